@@ -1,0 +1,57 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -DPKGDATADIR='"$(pkgdatadir)"'
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla $(WERROR)
+AM_CFLAGS = -std=c11 -fno-math-errno -fvisibility=hidden $(WARNINGS) $(OPENMP_CFLAGS) \
+	$(GSL_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
+
+# The whole library, inner functions included: the tests and the program link this archive.
+noinst_LTLIBRARIES = libinner.la
+libinner_la_SOURCES =
+libinner_la_LIBADD = $(GSL_LIBS) $(INIH_LIBS) $(CSV_LIBS) -lm
+
+lib_LTLIBRARIES = libballref.la
+libballref_la_SOURCES =
+libballref_la_LIBADD = libinner.la
+libballref_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^bref_'
+include_HEADERS = src/ballref.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = ballref.pc
+
+noinst_LTLIBRARIES += libwrite.la
+libwrite_la_SOURCES =
+libwrite_la_LIBADD = $(JANSSON_LIBS) $(CSV_LIBS)
+
+bin_PROGRAMS = ballref
+ballref_SOURCES =
+ballref_LDADD = libwrite.la libinner.la
+
+nobase_dist_pkgdata_DATA =
+EXTRA_DIST =
+EXTRA_PROGRAMS =
+CLEANFILES = ballref-data
+
+# Lets the program find plots/ and validation/ before it is installed.
+all-local:
+	@test -d ballref-data || { rm -f ballref-data && $(LN_S) '$(abs_srcdir)' ballref-data; }
+
+check_LTLIBRARIES = tests/libsupport.la
+tests_libsupport_la_SOURCES =
+tests_libsupport_la_LIBADD = libwrite.la libinner.la $(CHECK_LIBS)
+LDADD = tests/libsupport.la
+check_PROGRAMS =
+dist_check_SCRIPTS =
+TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
+TEST_EXTENSIONS = .test .sh
+TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(TEST_LOG_DRIVER)
+AM_TESTS_ENVIRONMENT = export BALLREF='$(abs_builddir)/ballref' SOURCE_DIR='$(abs_srcdir)' \
+	CK_TAP_LOG_FILE_NAME=-;
+
+include src/core.am
+include src/study/files.am
+include src/check/files.am
+include src/sweep/files.am
+include src/impact/files.am
+include src/validate/files.am

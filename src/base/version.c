@@ -1,0 +1,6 @@
+#include "ballref.h"
+
+const char *bref_version(void)
+{
+    return PACKAGE_VERSION;
+}

@@ -1,0 +1,81 @@
+/* What a command declares, and what it is handed. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "ballref.h"
+
+typedef enum cli_exit {
+    EXIT_DONE,
+    EXIT_CHECK_FAILED, /* or out of reach */
+    EXIT_BAD_INPUT,
+    EXIT_TROUBLE /* a failed write, no gnuplot, anything else */
+} cli_exit;
+
+typedef enum cli_format { FORMAT_DEFAULT, FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON } cli_format;
+
+typedef enum cli_option_kind {
+    OPTION_PLAIN,
+    OPTION_INPUT, /* names a file that is read */
+    OPTION_OUTPUT /* names a file that is written: refused if it is also an input */
+} cli_option_kind;
+
+typedef struct cli_option {
+    const char *name;
+    const char *argument; /* its placeholder in the help; NULL for a flag */
+    cli_option_kind kind;
+    const char *help;
+} cli_option;
+
+typedef struct cli_setting {
+    const cli_option *option;
+    const char *value; /* empty for a flag */
+} cli_setting;
+
+typedef struct cli_request {
+    bref_scenario *scenario; /* the file, then the keys given as options */
+    cli_format format;
+    bool imperial;
+    const char *plot; /* NULL, "-" or a file */
+    size_t operand_count, setting_count;
+    char *const *operands;
+    cli_setting *settings; /* the command's own options, in order */
+} cli_request;
+
+typedef struct cli_command {
+    const char *name;
+    const char *operands; /* in the usage line */
+    const char *summary;
+    const char *examples;      /* whole command lines, each ended by a newline */
+    const cli_option *options; /* ended by one without a name */
+    bool takes_scenario;       /* one optional operand, and every key as an option */
+    cli_exit (*run)(const cli_request *request);
+} cli_command;
+
+/* The last value given to an option, or NULL. */
+const char *cli_value(const cli_request *request, const char *option);
+
+/* The index-th value of an option that may be repeated; NULL past the last. */
+const char *cli_value_at(const cli_request *request, const char *option, size_t index);
+
+/* Reads an option's value, which must be above zero; *value is kept if it was not given. */
+cli_exit cli_quantity(const cli_request *request, const char *option, bref_dimension dimension,
+                      double *value);
+
+/* The same for a whole number from `least` to `most`. */
+cli_exit cli_count(const cli_request *request, const char *option, uint64_t least, uint64_t most,
+                   uint64_t *value);
+
+/* These print "ballref: ..." on standard error. */
+void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define cli_fail(code, ...) (cli_say(__VA_ARGS__), (code))
+
+/* Prints a failed library call's message. EXIT_DONE for BREF_OK. */
+cli_exit cli_report(bref_status status, const bref_error *err);
+
+/* Prints each of the bref_note bits. */
+void cli_say_notes(unsigned notes);
+
+extern const cli_command RUN_COMMAND, VALIDATE_COMMAND, TICK_COMMAND, COMPARE_COMMAND, FIT_COMMAND,
+    CHECK_COMMAND, VECTORS_COMMAND, SWEEP_COMMAND, SCENE_COMMAND;
+
+#endif
