@@ -112,7 +112,8 @@ static bool is_placeholder(const char *text)
 
 bref_cell bref_cell_read(const char *text, char mark)
 {
-    /* Engines print a vector as "(1, 2, 3)", so a cell may hold one of the brackets. */
+    /* Engines print a vector as "(1, 2, 3)", so a cell may hold one of the brackets.
+     * Both are a spreadsheet's minus sign. */
     const char *start = bref_is_digit(*text) ? text : bref_skip_blanks(text);
     const bool opened = *start == '(';
     const char *at = start + opened;
@@ -123,7 +124,8 @@ bref_cell bref_cell_read(const char *text, char mark)
     numeral n;
     int exponent = 0;
     at = scan_exponent(scan_numeral(at, &n), &exponent);
-    at += *at == ')' && !opened;
+    const bool closed = *at == ')';
+    at += closed;
     if (n.count == 0 || (*at && *bref_skip_blanks(at))) {
         return (bref_cell){.kind = is_placeholder(start) ? BREF_CELL_EMPTY : BREF_CELL_TEXT,
                            .value = NAN};
@@ -134,7 +136,7 @@ bref_cell bref_cell_read(const char *text, char mark)
     }
     cell.decimals -= exponent;
     const int dropped = n.digits > HELD_DIGITS ? n.digits - HELD_DIGITS : 0;
-    cell.value = (negative ? -1 : 1) * scaled(n.mantissa, dropped - cell.decimals);
+    cell.value = (negative || (opened && closed) ? -1 : 1) * scaled(n.mantissa, dropped - cell.decimals);
     if (cell.kind == BREF_CELL_TEXT || !isfinite(cell.value)) {
         return (bref_cell){.kind = BREF_CELL_TEXT, .value = NAN};
     }

@@ -109,10 +109,21 @@ void bref_cells_split(bref_cells *cells, const char *line, char separator)
     csv_fini(&cells->parser, take_cell, NULL, cells);
 }
 
+/* Such as #N/A, #DIV/0! or ####, with more cells after it. */
+static bool is_spreadsheet_error(const char *cell)
+{
+    const size_t length = strspn(cell, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    const char *end = cell + length + strspn(cell + length, "!?");
+    const bool known = end > cell + length || strncmp(cell, "#N/A", 4) == 0 ||
+                       (length > 2 && strspn(cell, "#") == length);
+    end += *end == '"';
+    return known && *end && strchr(",;\t", *end) && strpbrk(end, "123456789");
+}
+
 const char *bref_comment_text(const char *line)
 {
     line += strspn(line, " \t\"");
-    if (*line == '#') {
+    if (*line == '#' && !is_spreadsheet_error(line)) {
         return line + 1;
     }
     return line[0] == '/' && line[1] == '/' ? line + 2 : NULL;
