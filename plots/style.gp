@@ -1,0 +1,28 @@
+# Runs before every script, once the terminal and the script's variables are set.
+# TEXT_ONLY is 1 when drawing in the terminal, and IMPERIAL with --units imperial.
+
+set datafile separator comma
+set datafile missing NaN
+set key autotitle columnhead
+
+# The Okabe-Ito colours, which colour-blind readers can tell apart, without the yellow.
+BLUE = '#0072B2'; VERMILION = '#D55E00'; GREEN = '#009E73'; PURPLE = '#CC79A7'
+ORANGE = '#E69F00'; SKY = '#56B4E9'; BLACK = '#000000'; GREY = '#707070'; PALE = '#DDE6ED'
+array COLOURS[7] = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK]
+array MARKS[6] = [7, 5, 9, 13, 11, 15]
+
+# Series i is `linestyle i`. Dashes and marks differ too, for print in grey.
+do for [i = 1:35] {
+    set style line i linetype i linecolor rgb COLOURS[(i - 1) % 7 + 1] linewidth 2 \
+        dashtype 1 + (i - 1) % 5 pointtype MARKS[(i - 1) % 6 + 1] pointsize 0.6
+}
+
+set border 3 linecolor rgb '#404040'
+set tics nomirror out scale 0.6 textcolor rgb BLACK
+set format '%g'
+if (!TEXT_ONLY) {
+    set grid back linetype 1 linecolor rgb '#E4E4E4' linewidth 0.7
+}
+set key below Left reverse samplen 3 width 1 height 1
+
+with_unit(label, unit) = unit eq '' ? label : label . ' (' . unit . ')'

@@ -1,0 +1,35 @@
+#include "write/data_folder.h"
+
+#include "write/text.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+
+/* NULL if it is not there, or on a system that does not say where the program is. */
+static char *beside_program(const char *relative)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program) {
+        return NULL;
+    }
+    char *path = text_format("%s/%s", dirname(program), relative);
+    char *found = realpath(path, NULL);
+    free(path);
+    free(program);
+    return found;
+}
+
+char *data_path(const char *relative)
+{
+    const char *chosen = getenv("BALLREF_DATA");
+    if (chosen && *chosen) {
+        return text_format("%s%s/%s", *chosen == '/' ? "" : "./", chosen, relative);
+    }
+    char *folder = beside_program("ballref-data");
+    if (!folder) {
+        folder = beside_program("../share/ballref");
+    }
+    char *path = text_format("%s/%s", folder ? folder : PKGDATADIR, relative);
+    free(folder);
+    return path;
+}
