@@ -129,7 +129,7 @@ typedef struct bref_launch {
     double elevation; /* of the bore above the line of sight */
     double bearing;   /* of the bore to the right of the line of sight */
     bref_vec3 velocity;
-    double aim_error; /* bound on a solved direction's error, as the angle of its miss */
+    double aim_error; /* of a zero: the angle that its miss may take up */
 } bref_launch;
 
 typedef struct bref_air_state {
@@ -153,6 +153,7 @@ const char *bref_note_text(bref_note note);
 typedef struct bref_trajectory {
     bref_launch launch;
     bref_air_state air; /* at the muzzle */
+    double mass;        /* 0 if unknown */
     double stability;   /* Miller's Sg; 0 without a twist */
     bool round_earth;
     unsigned notes; /* bref_note bits */
@@ -178,7 +179,9 @@ typedef enum bref_run_option {
 bref_status bref_solver_run(bref_solver *solver, const bref_scenario *scenario, unsigned options,
                             bref_trajectory **out, bref_error *err);
 
-/* Rows of the solver's last run, at any time or range that it covered; false outside it. */
+/* The calls that take a solver's last run need its scenario alive and unchanged. */
+
+/* Rows of the last run, at any time or range that it covered; false outside it. */
 bool bref_solver_row_at_time(const bref_solver *solver, double time, bref_row *row);
 bool bref_solver_row_at_range(const bref_solver *solver, double range, bref_row *row);
 
@@ -205,22 +208,55 @@ typedef struct bref_miss {
     double up, right, size;
 } bref_miss;
 
+/* miss = stepping + physics. The last two are NaN where the game's limit does not get there. */
+typedef struct bref_tick_miss {
+    double range, time;
+    bref_miss miss;
+    bref_miss stepping; /* the game against its own limit as the tick goes to zero */
+    bref_miss physics;  /* that limit against the reference: the model error */
+} bref_tick_miss;
+
+typedef enum bref_evidence {
+    BREF_TEXTBOOK, /* a scheme or a formula, not an engine */
+    BREF_RECORDED, /* checked against a log of the real engine */
+    BREF_READ_ONLY /* read from source code or settings, never run */
+} bref_evidence;
+
 typedef struct bref_tick_check {
     const char *model;
+    bref_evidence evidence;
     double tick_rate;
-    bool by_time;       /* the range does not grow, so misses are taken at equal times */
-    bool falls_short;   /* the game does not reach every row */
-    double range, time; /* of the row with the worst miss */
-    bref_miss miss, stepping, physics; /* there: miss = stepping + physics (model error) */
-    double last_range;                 /* the last row that the game reached */
-    bref_miss last_miss, last_stepping, last_physics;
-    double elevation; /* with which the game was fired */
+    bool by_time;               /* the range does not grow, so misses are taken at equal times */
+    bool falls_short;           /* the game does not reach every row */
+    bool aimed_itself;          /* by its own physics, not with the reference's bore */
+    double elevation;           /* with which the game was fired */
+    bref_tick_miss worst, last; /* among the rows that it reached */
 } bref_tick_check;
 
 /* Flies the scenario's game model (by default `tutorial`) beside the rows of the last run. */
 bref_status bref_solver_check_tick(bref_solver *solver, const bref_scenario *scenario,
                                    const bref_trajectory *trajectory, bref_tick_check *out,
                                    bref_error *err);
+
+/* ---- The effect budget ---- */
+
+typedef enum bref_effect {
+    BREF_EFFECT_WIND,
+    BREF_EFFECT_CORIOLIS,
+    BREF_EFFECT_SPIN,
+    BREF_EFFECT_HUMIDITY,
+    BREF_EFFECT_LAYERED_AIR,
+    BREF_EFFECT_LINEAR_CD,
+    BREF_EFFECT_METRO_AIR,
+    BREF_EFFECT_ROUND_EARTH,
+    BREF_EFFECT_COUNT
+} bref_effect;
+
+/* Fills worth[i], for each row of the last run, with the shot that has the effect minus the shot
+ * without it, from the same bore. One of the two is the run. NaN where the other falls short. */
+bref_status bref_solver_budget(bref_solver *solver, const bref_scenario *scenario,
+                               const bref_trajectory *trajectory, bref_effect effect,
+                               bref_miss worth[], bref_error *err);
 
 /* ---- Aiming ---- */
 
@@ -243,12 +279,6 @@ bref_status bref_solver_point_blank(bref_solver *solver, const bref_scenario *sc
                                     bref_point_blank *out, bref_error *err);
 
 /* ---- Game models ---- */
-
-typedef enum bref_evidence {
-    BREF_TEXTBOOK, /* a scheme or a formula, not an engine */
-    BREF_RECORDED, /* checked against a log of the real engine */
-    BREF_READ_ONLY /* read from source code or settings, never run */
-} bref_evidence;
 
 typedef struct bref_game_info {
     const char *name, *rule;

@@ -20,7 +20,7 @@ void bref_error_set(bref_error *err, const char *format, ...) BREF_PRINTF(2, 3);
 void bref_error_prefix(bref_error *err, const char *format, ...) BREF_PRINTF(2, 3);
 
 /* A macro, so that static analysis sees which status comes back. */
-#define bref_fail(err, status, ...) (bref_error_set(err, __VA_ARGS__), (status))
+#define bref_fail(err, status, ...) (bref_error_set(err, __VA_ARGS__), (bref_status)(status))
 #define bref_fail_memory(err) bref_fail(err, BREF_ERR_SYSTEM, "out of memory")
 
 #endif

@@ -17,8 +17,9 @@ typedef struct bref_ini {
 } bref_ini;
 
 /* Comments start with ';' or '#', at the start of a line or after a blank. Quotes around a value
- * are dropped. A line that ends in a comma runs on in the next. "-" is standard input.
- * On failure there is nothing to release. */
+ * are dropped. A value runs on after a comma, and in indented lines. "-" is standard input.
+ * Reading ends at a line "[rows]", as a table follows it. On failure there is nothing to release.
+ */
 bref_status bref_ini_read(const char *path, bref_ini *out, bref_error *err);
 bool bref_ini_copy(const bref_ini *ini, bref_ini *out);
 void bref_ini_release(bref_ini *ini);

@@ -1,0 +1,26 @@
+/* Cd against Mach, as one cubic between each two knots. */
+#ifndef BREF_DRAG_CURVE_H
+#define BREF_DRAG_CURVE_H
+
+#include "drag/families.h"
+
+typedef enum bref_interpolation { BREF_STEFFEN, BREF_LINEAR } bref_interpolation;
+
+/* Cd = sum of cubic[i] (Mach - start)^i */
+typedef struct bref_drag_piece {
+    double start, cubic[4];
+} bref_drag_piece;
+
+typedef struct bref_drag_curve {
+    size_t count;
+    double *mach, *cd;
+    /* For each interpolation, count + 1 pieces: piece i ends at mach[i]. The outer two keep the
+     * table's end values. */
+    bref_drag_piece *pieces[2];
+} bref_drag_curve;
+
+/* From three or more points with rising Mach. Release it with free(); NULL without memory. */
+bref_drag_curve *bref_drag_curve_new(const double *mach, const double *cd, size_t count);
+bref_drag_curve *bref_drag_curve_of_family(bref_family family);
+
+#endif
