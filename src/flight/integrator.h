@@ -1,0 +1,27 @@
+/* Flies a model with one of GSL's embedded Runge-Kutta steppers. The step control is ours: it
+ * weighs errors in metres at the end of the flight, and ends steps on the regime's edges. */
+#ifndef BREF_FLIGHT_INTEGRATOR_H
+#define BREF_FLIGHT_INTEGRATOR_H
+
+#include "flight/path.h"
+
+#include <gsl/gsl_odeiv2.h>
+
+/* Start with {0}, which is rkck. */
+typedef struct bref_integrator {
+    bref_stepper stepper;
+    bref_stepper allocated;
+    gsl_odeiv2_step *step;
+} bref_integrator;
+
+void bref_integrator_release(bref_integrator *integrator);
+
+/* Flies from `start`, at time 0, to the goal, with positions good to `tolerance` at a given time.
+ * That is the step control's aim; the bound in measure/ checks it. BREF_ROUGH asks for a first
+ * guess: a few steps that ignore the edges. */
+#define BREF_ROUGH INFINITY
+bref_status bref_integrate(bref_integrator *integrator, const bref_model *model,
+                           const bref_state *start, const bref_goal *goal, double tolerance,
+                           bref_path *path, bref_error *err);
+
+#endif
