@@ -1,0 +1,99 @@
+/* A game's limit as its tick goes to zero. Stepping error is the game against it; model error is
+ * it against the reference. */
+#include "game/ticker.h"
+
+enum { FINE_TICKS = 2000 };
+
+/* The d of -d v that the rule's damping tends to. */
+static double damping_rate(const bref_game *game)
+{
+    const bref_rule *rule = &game->rule;
+    const double d = game->model.damping + rule->extra_damping;
+    const int steps =
+        rule->damping_order != BREF_DAMP_AFTER_TICK && rule->substeps > 1 ? rule->substeps : 1;
+
+    return rule->damping_law == BREF_DAMPING_POWER      ? -log1p(-d)
+           : rule->damping_law == BREF_DAMPING_PER_STEP ? -log1p(-d) * steps / game->tick
+                                                        : d;
+}
+
+static bref_game smoothed(const bref_game *game)
+{
+    const bref_rule *rule = &game->rule;
+    const double step_cap = rule->step_cap > 0 ? rule->step_cap / game->tick : INFINITY;
+    const double cap = fmin(rule->speed_cap > 0 ? rule->speed_cap : INFINITY, step_cap);
+    const bool stepped = rule->scheme < SCHEME_TUTORIAL;
+    bref_game smooth = {.tick = game->tick, .model = game->model};
+
+    smooth.rule = (bref_rule){.about = rule->about,
+                              .scheme = stepped ? SCHEME_SEMI_IMPLICIT : rule->scheme,
+                              .speed_cap = cap < INFINITY ? cap : 0,
+                              .cap_at_launch = true,
+                              .slips = rule->slips};
+    smooth.model.damping = stepped ? damping_rate(game) : game->model.damping + rule->extra_damping;
+    return smooth;
+}
+
+static bool stays_below(const bref_path *path, double speed)
+{
+    for (size_t i = 0; i < path->count; i++) {
+        if (vec3_norm(path->nodes[i].state.velocity) > speed * (1 + 1e-12)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* For a first-order rule, twice the run at half a tick, less the run at a whole one, cancels the
+ * leading error (Richardson). */
+static bref_status extrapolate(const bref_game *game, const bref_state *start,
+                               const bref_goal *goal, bref_path *path, bref_error *err)
+{
+    bref_ticker coarse;
+    bref_ticker fine;
+
+    bref_ticker_start(&coarse, game, &game->model, start);
+    bref_ticker_start(&fine, game, &game->model, start);
+    bref_path_reset(path, true, 0);
+    BREF_TRY(bref_ticker_record(&fine, path, err));
+    do {
+        bref_ticker_step(&coarse, game->tick);
+        bref_ticker_step(&fine, game->tick / 2);
+        bref_ticker_step(&fine, game->tick / 2);
+        BREF_TRY(bref_ticker_record(&fine, path, err));
+        bref_state *state = &path->nodes[path->count - 1].state;
+        state->position = vec3_sub(vec3_scale(state->position, 2), coarse.state.position);
+        state->velocity = vec3_sub(vec3_scale(state->velocity, 2), coarse.state.velocity);
+    } while (!bref_path_meets(path, &game->model.earth, goal));
+    return BREF_OK;
+}
+
+bref_status bref_game_fly_limit(const bref_game *game, bref_integrator *integrator,
+                                const bref_state *start, const bref_goal *goal, double duration,
+                                bref_path *path, bref_error *err)
+{
+    bref_game smooth = smoothed(game);
+    const double cap = smooth.rule.speed_cap > 0 ? smooth.rule.speed_cap : INFINITY;
+    const bref_drag *drag = &smooth.model.drag;
+    const bool is_plain =
+        smooth.rule.scheme != SCHEME_TUTORIAL ||
+        (drag->law != BREF_DRAG_FAMILY && !smooth.rule.slips && !smooth.model.earth.round &&
+         smooth.model.bullet.twist == 0 && vec3_norm1(smooth.model.earth.twice_omega) == 0);
+
+    if (bref_rule_is_formula(&smooth.rule)) {
+        return bref_game_fly(&smooth, &smooth.model, start, goal, path, err);
+    }
+    /* Where the forces are the reference's own and no cap holds in flight, the limit is exact. */
+    if (is_plain) {
+        const bref_state capped = {
+            start->position,
+            vec3_scale(start->velocity, fmin(1, cap / vec3_norm(start->velocity)))};
+        smooth.model.bullet.twist = 0;
+        BREF_TRY(bref_integrate(integrator, &smooth.model, &capped, goal, 1e-7, path, err));
+        if (stays_below(path, cap)) {
+            return BREF_OK;
+        }
+    }
+    smooth.tick = fmax(fmin(game->tick, duration / FINE_TICKS), goal->time / 1e6);
+    return extrapolate(&smooth, start, goal, path, err);
+}

@@ -1,0 +1,50 @@
+/* How a game advances a projectile, as a row of data. Every scheme and engine is one. */
+#ifndef BREF_GAME_RULE_H
+#define BREF_GAME_RULE_H
+
+#include "read/scenario.h"
+
+typedef enum bref_scheme {
+    SCHEME_EULER,
+    SCHEME_SEMI_IMPLICIT,
+    SCHEME_TRAPEZOID,
+    SCHEME_VERLET,
+    SCHEME_MIDPOINT,
+    SCHEME_HEUN,
+    SCHEME_RK4,
+    SCHEME_TUTORIAL,
+    /* From here on, formulas in time: nothing is stepped. */
+    SCHEME_CLOSED_FORM,
+    SCHEME_CLOSED_FORM_LOG,
+    SCHEME_HITSCAN
+} bref_scheme;
+
+typedef struct bref_rule {
+    bref_game_info about;
+    bref_scheme scheme;
+    bref_precision precision;
+    int substeps;    /* 0 counts as 1 */
+    bool hold_force; /* forces are taken once a tick */
+    bref_damping_law damping_law;
+    bref_damping_order damping_order;
+    bref_first_tick first_tick;
+    double speed_cap, step_cap; /* m/s and m a tick; 0 for none */
+    bool cap_at_launch;
+    double longest_step; /* a longer frame is split, at most `most_steps` ways; 0 for never */
+    int most_steps;
+    double extra_damping;                    /* always added */
+    double default_damping, default_gravity; /* where the scenario gives none; 0 for no default */
+    unsigned slips;                          /* of the tutorial: bref_slip bits */
+} bref_rule;
+
+/* NULL past the last. */
+const bref_rule *bref_rule_at(size_t index);
+
+bref_status bref_rule_find(const char *name, const bref_rule **rule, bref_error *err);
+
+static inline bool bref_rule_is_formula(const bref_rule *rule)
+{
+    return rule->scheme >= SCHEME_CLOSED_FORM;
+}
+
+#endif

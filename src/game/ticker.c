@@ -1,0 +1,92 @@
+#include "game/ticker.h"
+
+#include "base/constants.h"
+
+bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 velocity, double h)
+{
+    const bref_rule *rule = &ticker->game->rule;
+    if (rule->speed_cap == 0 && rule->step_cap == 0) {
+        return velocity;
+    }
+    const double cap = fmin(rule->speed_cap > 0 ? rule->speed_cap : INFINITY,
+                            rule->step_cap > 0 ? rule->step_cap / h : INFINITY);
+    const double speed = vec3_norm(velocity);
+    return speed > cap ? bref_ticker_round3(
+                             ticker, vec3_scale(velocity, bref_ticker_round(ticker, cap / speed)))
+                       : velocity;
+}
+
+void bref_ticker_start(bref_ticker *ticker, const bref_game *game, const bref_model *model,
+                       const bref_state *start)
+{
+    const bref_rule *rule = &game->rule;
+
+    ticker->game = game;
+    ticker->model = *model;
+    ticker->damping = model->damping + rule->extra_damping;
+    ticker->model.damping = rule->damping_law == BREF_DAMPING_FORCE ? ticker->damping : 0;
+    ticker->single = rule->precision == BREF_FLOAT32;
+    ticker->ticks = ticker->evaluations = 0;
+    ticker->time = 0;
+    ticker->acceleration = (bref_vec3){0, 0, 0};
+    ticker->state.position = bref_ticker_move(ticker, start->position, ticker->acceleration, 0);
+    ticker->state.velocity = bref_ticker_round3(ticker, start->velocity);
+    if (rule->cap_at_launch) {
+        ticker->state.velocity = bref_ticker_cap(ticker, ticker->state.velocity, game->tick);
+    }
+    ticker->launch = ticker->state;
+    bref_regime_start(&ticker->regime, &ticker->model, &ticker->state);
+    if (rule->scheme == SCHEME_TUTORIAL) {
+        bref_tutorial_start(ticker);
+    } else if (bref_rule_is_formula(rule)) {
+        bref_formula_place(ticker);
+    }
+}
+
+static void advance(bref_ticker *ticker, double h, double time)
+{
+    const bref_rule *rule = &ticker->game->rule;
+
+    if (rule->scheme == SCHEME_TUTORIAL) {
+        bref_tutorial_tick(ticker, h);
+    } else if (!bref_rule_is_formula(rule)) {
+        bref_scheme_tick(ticker, h);
+    }
+    ticker->time = time;
+    ticker->ticks++;
+    if (bref_rule_is_formula(rule)) {
+        bref_formula_place(ticker);
+    }
+}
+
+void bref_ticker_step(bref_ticker *ticker, double h)
+{
+    advance(ticker, h, ticker->time + h);
+}
+
+void bref_ticker_next(bref_ticker *ticker)
+{
+    const bref_game *game = ticker->game;
+    if (game->frame_times) {
+        bref_ticker_step(ticker, game->frame_times[ticker->ticks % game->frame_count]);
+    } else {
+        advance(ticker, game->tick, (double)(ticker->ticks + 1) * game->tick);
+    }
+}
+
+bref_status bref_ticker_record(const bref_ticker *ticker, bref_path *path, bref_error *err)
+{
+    if (!(vec3_norm1(ticker->state.position) + vec3_norm1(ticker->state.velocity) < 1e15)) {
+        return bref_fail(err, BREF_ERR_CONVERGENCE, "%s blows up in tick %zu: %s",
+                         ticker->game->rule.about.name, ticker->ticks,
+                         bref_rule_is_formula(&ticker->game->rule)
+                             ? "a negative d has a pole at t = 1/|d|"
+                             : "the tick is too long for these forces");
+    }
+    if (path->count == path->capacity || path->count > BREF_MAX_STEPS) {
+        BREF_TRY(bref_path_grow(path, err));
+    }
+    path->nodes[path->count++] =
+        (bref_node){ticker->time, ticker->state, ticker->acceleration, ticker->acceleration, 0};
+    return BREF_OK;
+}

@@ -1,0 +1,82 @@
+/* One projectile in a game, a tick at a time. */
+#ifndef BREF_GAME_TICKER_H
+#define BREF_GAME_TICKER_H
+
+#include "game/game.h"
+
+/* What the tutorial's script keeps from tick to tick. */
+typedef struct bref_tutorial {
+    double spin_scale;
+    double spin; /* last tick's offsets */
+    bref_vec3 rotation;
+} bref_tutorial;
+
+/* It points into itself: start it where it lives, and do not copy it. */
+typedef struct bref_ticker {
+    const bref_game *game;
+    bref_model model; /* without the damping, unless the rule takes that as a force */
+    bref_regime regime;
+    double damping;
+    bool single; /* round to float32 after each operation */
+
+    size_t ticks, evaluations;
+    double time;
+    bref_state state;       /* as the game would log it, from the muzzle */
+    bref_state launch;      /* the same at tick 0 */
+    bref_vec3 acceleration; /* of a formula; otherwise zero */
+    bref_tutorial tutorial;
+} bref_ticker;
+
+void bref_ticker_start(bref_ticker *ticker, const bref_game *game, const bref_model *model,
+                       const bref_state *start);
+
+/* One tick of length h, or the next on the game's own clock. */
+void bref_ticker_step(bref_ticker *ticker, double h);
+void bref_ticker_next(bref_ticker *ticker);
+
+/* Appends the present state to a path. Fails if the game has blown up. */
+bref_status bref_ticker_record(const bref_ticker *ticker, bref_path *path, bref_error *err);
+
+/* ---- For the steppers in this folder ---- */
+
+static inline double bref_ticker_round(const bref_ticker *ticker, double value)
+{
+    return ticker->single ? (double)(float)value : value;
+}
+
+static inline bref_vec3 bref_ticker_round3(const bref_ticker *ticker, bref_vec3 a)
+{
+    return ticker->single ? (bref_vec3){(float)a.x, (float)a.y, (float)a.z} : a;
+}
+
+/* a + b factor, in the game's precision. */
+static inline bref_vec3 bref_ticker_add(const bref_ticker *ticker, bref_vec3 a, bref_vec3 b,
+                                        double factor)
+{
+    return bref_ticker_round3(ticker,
+                              vec3_add(a, bref_ticker_round3(ticker, vec3_scale(b, factor))));
+}
+
+/* The same for a position, which the game holds from the world's origin. */
+static inline bref_vec3 bref_ticker_move(const bref_ticker *ticker, bref_vec3 position,
+                                         bref_vec3 velocity, double h)
+{
+    const double offset = bref_ticker_round(ticker, ticker->game->world_offset);
+    const bref_vec3 muzzle = {offset, offset, offset};
+    return vec3_sub(bref_ticker_add(ticker, vec3_add(position, muzzle), velocity, h), muzzle);
+}
+
+/* The velocity within the rule's caps, for a tick of length h. */
+bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 velocity, double h);
+
+void bref_scheme_tick(bref_ticker *ticker, double h);
+
+bool bref_tutorial_is_defined(const bref_rule *rule, const bref_model *model);
+double bref_tutorial_stability(unsigned slips, const bref_model *model);
+void bref_tutorial_start(bref_ticker *ticker);
+void bref_tutorial_tick(bref_ticker *ticker, double h);
+
+/* Sets the state and acceleration for ticker->time. */
+void bref_formula_place(bref_ticker *ticker);
+
+#endif
