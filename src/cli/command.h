@@ -67,7 +67,7 @@ cli_exit cli_count(const cli_request *request, const char *option, uint64_t leas
 
 /* These print "ballref: ..." on standard error. */
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
-#define cli_fail(code, ...) (cli_say(__VA_ARGS__), (code))
+#define cli_fail(code, ...) (cli_say(__VA_ARGS__), (cli_exit)(code))
 
 /* Prints a failed library call's message. EXIT_DONE for BREF_OK. */
 cli_exit cli_report(bref_status status, const bref_error *err);

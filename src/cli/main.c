@@ -1,4 +1,97 @@
-int main(void)
+#include "cli/help.h"
+#include "cli/options.h"
+#include "write/output.h"
+
+#include <errno.h>
+#include <gsl/gsl_errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+static const cli_command *const COMMANDS[] = {
+    &RUN_COMMAND,   &VALIDATE_COMMAND, &TICK_COMMAND,  &COMPARE_COMMAND, &FIT_COMMAND,
+    &CHECK_COMMAND, &VECTORS_COMMAND,  &SWEEP_COMMAND, &SCENE_COMMAND,   NULL,
+};
+
+static cli_exit finish_standard_output(cli_exit code)
 {
-    return 3;
+    if (fflush(stdout) == 0 && !ferror(stdout)) {
+        return code;
+    }
+    /* A reader such as `head` that has had enough needs no message. */
+    return errno == EPIPE ? EXIT_TROUBLE
+                          : cli_fail(EXIT_TROUBLE, "cannot write the result: %s", strerror(errno));
+}
+
+/* Standard output goes to a draft, which takes the file's place only with a whole result. */
+static cli_exit run_into_file(const cli_command *command, const cli_request *request,
+                              const char *path)
+{
+    bref_error err;
+    output file;
+
+    if (cli_report(output_open(&file, path, &err), &err) != EXIT_DONE) {
+        return EXIT_TROUBLE;
+    }
+    const bool redirected = dup2(fileno(file.stream), STDOUT_FILENO) >= 0;
+    const cli_exit code =
+        redirected ? finish_standard_output(command->run(request))
+                   : cli_fail(EXIT_TROUBLE, "cannot write %s: %s", path, strerror(errno));
+    if (code > EXIT_CHECK_FAILED || lseek(STDOUT_FILENO, 0, SEEK_CUR) == 0) {
+        output_abandon(&file);
+        return code;
+    }
+    return cli_report(output_finish(&file, &err), &err) == EXIT_DONE ? code : EXIT_TROUBLE;
+}
+
+static cli_exit run_command(const cli_command *command, int count, char **words)
+{
+    cli_request request;
+
+    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
+        if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
+            help_print_command(command);
+            return finish_standard_output(EXIT_DONE);
+        }
+    }
+    cli_exit code = options_parse(command, count, words, &request);
+    if (code == EXIT_DONE) {
+        const char *path = options_output(&request);
+        code = path ? run_into_file(command, &request, path)
+                    : finish_standard_output(command->run(&request));
+    }
+    options_release(&request);
+    return code;
+}
+
+int main(int argc, char **argv)
+{
+    const char *name = argc > 1 ? argv[1] : "";
+    const bool wants_help =
+        strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+
+    gsl_set_error_handler_off();
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    name = wants_help && argc > 2 ? argv[2] : name;
+    for (const cli_command *const *command = COMMANDS; *command; command++) {
+        if (strcmp(name, (*command)->name) == 0) {
+            return (int)(wants_help ? run_command(*command, 1, (char *[]){"--help"})
+                                    : run_command(*command, argc - 2, argv + 2));
+        }
+    }
+    if (strcmp(name, "--version") == 0) {
+        printf("ballref %s\n", bref_version());
+    } else if (wants_help && strcmp(name, "keys") == 0) {
+        help_print_key_page();
+    } else if (wants_help && argc == 2) {
+        help_print_overview(COMMANDS, stdout);
+    } else {
+        if (argc > 1) {
+            cli_say("unknown command '%s'", name);
+        }
+        help_print_overview(COMMANDS, stderr);
+        return EXIT_BAD_INPUT;
+    }
+    return (int)finish_standard_output(EXIT_DONE);
 }

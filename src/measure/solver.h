@@ -1,0 +1,23 @@
+#ifndef BREF_MEASURE_SOLVER_H
+#define BREF_MEASURE_SOLVER_H
+
+#include "flight/launch.h"
+
+struct bref_solver {
+    bref_integrator integrator;
+    bref_path spare[2]; /* free for any call to use */
+
+    /* The last run. */
+    bool has_run;
+    bref_model model;
+    bref_shot shot;
+    bref_path path;
+};
+
+/* Builds the model, aims, and flies once to the scenario's goal, at its tolerance. */
+bref_status bref_solver_fly(bref_solver *solver, const bref_scenario *scenario, bref_error *err);
+
+/* Flies solver->model and solver->shot again. */
+bref_status bref_solver_refly(bref_solver *solver, double tolerance, bref_error *err);
+
+#endif

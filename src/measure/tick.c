@@ -1,0 +1,118 @@
+/* A game model's own log, and its check against the reference. */
+#include "base/constants.h"
+#include "game/game.h"
+#include "measure/miss.h"
+#include "measure/rows.h"
+#include "measure/solver.h"
+
+#include <stdlib.h>
+
+static bool aims_itself(const bref_scenario *scenario, bool by_default)
+{
+    return bref_given(scenario, KEY_AIM_WITH) ? scenario->aim_with == BREF_AIM_MODEL : by_default;
+}
+
+static bref_status log_ticks(bref_solver *solver, const bref_scenario *scenario,
+                             bref_trajectory *out, bref_error *err)
+{
+    bref_path *path = &solver->spare[0];
+    bref_model model;
+    bref_game game;
+    bref_shot shot;
+
+    BREF_TRY(bref_model_build(scenario, &model, err));
+    BREF_TRY(bref_game_build(scenario, &model, &game, err));
+    const bool own = aims_itself(scenario, true);
+    const bref_flyer flyer =
+        own ? bref_game_flyer(&game, path) : bref_reference_flyer(&solver->integrator, path);
+    BREF_TRY(bref_shot_plan(scenario, own ? &game.model : &model, &flyer, &shot, err));
+    if (bref_given(scenario, KEY_DURATION) && scenario->duration / game.tick > BREF_MAX_STEPS) {
+        return bref_refuse(scenario, KEY_DURATION, err,
+                           "that makes %.6g ticks, and the limit is %d",
+                           scenario->duration / game.tick, BREF_MAX_STEPS);
+    }
+    BREF_TRY(bref_game_fly(&game, &game.model, &(bref_state){{0, 0, 0}, shot.launch.velocity},
+                           &shot.goal, path, err));
+
+    out->rows = malloc(path->count * sizeof *out->rows);
+    if (!out->rows) {
+        return bref_fail_memory(err);
+    }
+    for (const bref_node *node = path->nodes; node < path->nodes + path->count; node++) {
+        bref_row_fill(&game.model, path, node->time, &node->state, &out->rows[out->row_count++]);
+    }
+    bref_trajectory_describe(out, scenario, &game.model, &shot.launch, path);
+    return BREF_OK;
+}
+
+bref_status bref_solver_tick(bref_solver *solver, const bref_scenario *scenario,
+                             bref_trajectory **out, bref_error *err)
+{
+    *out = calloc(1, sizeof **out);
+    const bref_status status =
+        *out ? log_ticks(solver, scenario, *out, err) : bref_fail_memory(err);
+    if (status != BREF_OK) {
+        bref_trajectory_free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+static void compare_rows(const bref_solver *solver, const bref_trajectory *trajectory,
+                         bref_tick_check *out)
+{
+    const bref_sight *sight = &solver->model.sight;
+    const bref_miss unknown = {NAN, NAN, NAN};
+    bref_follower game = {&solver->spare[0], 0};
+    bref_follower limit = {&solver->spare[1], 0};
+
+    for (const bref_row *row = trajectory->rows + 1; row < trajectory->rows + trajectory->row_count;
+         row++) {
+        const bref_vec3 truth = bref_view_of_row(row);
+        bref_vec3 stepped;
+        bref_vec3 smooth;
+        if (!bref_view_at_row(&game, sight, row, out->by_time, &stepped)) {
+            out->falls_short = true;
+            return;
+        }
+        const bool split = bref_view_at_row(&limit, sight, row, out->by_time, &smooth);
+        out->last = (bref_tick_miss){row->range, row->time, bref_miss_between(stepped, truth),
+                                     split ? bref_miss_between(stepped, smooth) : unknown,
+                                     split ? bref_miss_between(smooth, truth) : unknown};
+        out->worst = out->last.miss.size >= out->worst.miss.size ? out->last : out->worst;
+    }
+}
+
+bref_status bref_solver_check_tick(bref_solver *solver, const bref_scenario *scenario,
+                                   const bref_trajectory *trajectory, bref_tick_check *out,
+                                   bref_error *err)
+{
+    const bref_row *last = &trajectory->rows[trajectory->row_count - 1];
+    bref_launch launch = solver->shot.launch;
+    bref_game game;
+
+    if (!solver->has_run) {
+        return bref_fail(err, BREF_ERR_INPUT, "the solver has no run to check");
+    }
+    BREF_TRY(bref_game_build(scenario, &solver->model, &game, err));
+    *out = (bref_tick_check){.model = game.rule.about.name,
+                             .evidence = game.rule.about.evidence,
+                             .tick_rate = 1 / game.tick,
+                             .aimed_itself = aims_itself(scenario, false)};
+    out->by_time = bref_miss_is_by_time(scenario, &solver->path, &solver->model.sight);
+    if (out->aimed_itself) {
+        const bref_flyer flyer = bref_game_flyer(&game, &solver->spare[0]);
+        BREF_TRY(bref_launch_solve(scenario, &game.model, &flyer, &launch, err));
+    }
+    out->elevation = launch.elevation;
+    if (last->time == 0) {
+        return BREF_OK;
+    }
+    const bref_state start = {{0, 0, 0}, launch.velocity};
+    const bref_goal goal = bref_goal_to_match(&solver->model.sight, last, out->by_time);
+    BREF_TRY(bref_game_fly(&game, &game.model, &start, &goal, &solver->spare[0], err));
+    BREF_TRY(bref_game_fly_limit(&game, &solver->integrator, &start, &goal, last->time,
+                                 &solver->spare[1], err));
+    compare_rows(solver, trajectory, out);
+    return BREF_OK;
+}
