@@ -1,5 +1,5 @@
 /* Models that are a formula in time. In wind, each holds in the frame of the muzzle's air. */
-#include "game/ticker.h"
+#include "game/formula.h"
 
 /* r = u0 x along + g x fall, and the same for its first and second derivatives. */
 typedef struct weights {
@@ -21,18 +21,41 @@ static weights logarithmic(double rate, double t)
     const double p = 1 / (1 + s);
     /* (s - ln(1 + s)) / s^2, by its series where the difference would cancel. */
     const double lag =
-        s < 1e-3 ? 1.0 / 2 - s * (1.0 / 3 - s * (1.0 / 4 - s / 5)) : (s - log1p(s)) / (s * s);
+        fabs(s) < 1e-3 ? 1.0 / 2 - s * (1.0 / 3 - s * (1.0 / 4 - s / 5)) : (s - log1p(s)) / (s * s);
     return (weights){{t * (1 - s * lag), p, -rate * p * p},
                      {t * t * (0.25 + lag / 2), t * (1 + p) / 2, (1 + p * p) / 2}};
 }
 
-/* The share of its airspeed that the model's drag takes each second, at the muzzle. */
-static double muzzle_drag_rate(const bref_ticker *ticker)
+double bref_muzzle_air_friction(const bref_model *model, double airspeed)
 {
-    bref_readings muzzle;
-    bref_regime_read(&ticker->regime, &ticker->launch, ticker->launch.velocity, &muzzle);
-    return bref_regime_drag_factor(&ticker->regime, muzzle.value[GAUGE_MACH], muzzle.density) *
-           muzzle.value[GAUGE_BC_BAND];
+    bref_state muzzle = {{0, 0, 0}, {0, 0, 0}};
+    bref_regime regime;
+    bref_readings readings;
+
+    bref_regime_start(&regime, model, &muzzle);
+    muzzle.velocity = bref_regime_wind(&regime, muzzle.position);
+    muzzle.velocity.x += airspeed;
+    bref_regime_follow(&regime, &muzzle);
+    bref_regime_read(&regime, &muzzle, muzzle.position, &readings);
+    return bref_regime_drag_factor(&regime, readings.value[GAUGE_MACH], readings.density);
+}
+
+/* Without a damping, the closed form takes the d that slows it as the drag does at the muzzle in
+ * still air. So d is one number for all directions, as in a game. */
+void bref_formula_start(bref_ticker *ticker)
+{
+    const bool rational_form = ticker->game->rule.scheme == SCHEME_CLOSED_FORM;
+    const bref_vec3 wind = bref_regime_wind(&ticker->regime, ticker->launch.position);
+    const double over_ground = vec3_norm(ticker->launch.velocity);
+    const double speed = over_ground == 0 ? ticker->game->usual_speed
+                         : rational_form  ? over_ground
+                                          : vec3_distance(ticker->launch.velocity, wind);
+    const double drag_rate = bref_muzzle_air_friction(&ticker->model, speed) * speed;
+
+    ticker->formula_rate = !rational_form         ? drag_rate + ticker->damping
+                           : ticker->damping != 0 ? ticker->damping
+                                                  : drag_rate / 2;
+    bref_formula_place(ticker);
 }
 
 void bref_formula_place(bref_ticker *ticker)
@@ -45,9 +68,9 @@ void bref_formula_place(bref_ticker *ticker)
     weights w = {{t, 1, 0}, {0, 0, 0}};
 
     if (scheme == SCHEME_CLOSED_FORM) {
-        w = rational(ticker->damping != 0 ? ticker->damping : muzzle_drag_rate(ticker) / 2, t);
+        w = rational(ticker->formula_rate, t);
     } else if (scheme == SCHEME_CLOSED_FORM_LOG) {
-        w = logarithmic(muzzle_drag_rate(ticker), t);
+        w = logarithmic(ticker->formula_rate, t);
     }
     const bref_vec3 flown =
         vec3_add_scaled(vec3_add_scaled(vec3_scale(wind, t), u, w.along[0]), g, w.fall[0]);

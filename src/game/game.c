@@ -1,6 +1,6 @@
 #include "game/game.h"
 
-#include "game/ticker.h"
+#include "game/formula.h"
 
 static void describe_engine(const bref_scenario *scenario, bref_rule *rule)
 {
@@ -36,6 +36,8 @@ static void set_physics(const bref_scenario *scenario, bref_game *game)
 {
     const bref_rule *rule = &game->rule;
     bref_model *model = &game->model;
+    const bool has_stand_in =
+        bref_given(scenario, KEY_AIR_FRICTION) && model->drag.law != BREF_DRAG_QUADRATIC;
 
     if (bref_given(scenario, KEY_GAME_DAMPING)) {
         model->drag = (bref_drag){.law = BREF_DRAG_NONE};
@@ -43,8 +45,7 @@ static void set_physics(const bref_scenario *scenario, bref_game *game)
     } else if (!bref_given(scenario, KEY_DAMPING)) {
         model->damping = rule->default_damping;
     }
-    if (bref_given(scenario, KEY_AIR_FRICTION) &&
-        !(bref_given(scenario, KEY_GAME_DAMPING) && scenario->drag == BREF_DRAG_QUADRATIC)) {
+    if (has_stand_in) {
         model->drag = bref_drag_quadratic(scenario->air_friction);
     }
     if (rule->default_gravity != 0 && !bref_given(scenario, KEY_GRAVITY) && !model->earth.round) {
@@ -58,6 +59,7 @@ bref_status bref_game_build_with(const bref_scenario *scenario, const bref_model
     game->rule = *rule;
     game->model = *reference;
     game->world_offset = scenario->world_offset;
+    game->usual_speed = scenario->speed;
     describe_engine(scenario, &game->rule);
     set_clock(scenario, game);
     set_physics(scenario, game);
@@ -123,5 +125,6 @@ static bref_status fly_trial(void *context, const bref_model *model, const bref_
 
 bref_flyer bref_game_flyer(const bref_game *game, bref_path *scratch)
 {
-    return (bref_flyer){fly_trial, (void *)game, scratch, NULL};
+    return (bref_flyer){fly_trial, (void *)game, scratch,
+                        game->rule.scheme == SCHEME_CLOSED_FORM ? bref_closed_form_aim : NULL};
 }

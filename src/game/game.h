@@ -11,6 +11,7 @@ typedef struct bref_game {
     const double *frame_times; /* NULL, or repeated in turn */
     size_t frame_count;
     double world_offset;
+    double usual_speed; /* gives a formula its constant for a body that is only dropped */
     bref_model model; /* its damping is the body's d, as the rule's law takes it */
 } bref_game;
 

@@ -20,10 +20,9 @@ static double damping_rate(const bref_game *game)
 static bref_game smoothed(const bref_game *game)
 {
     const bref_rule *rule = &game->rule;
-    const double step_cap = rule->step_cap > 0 ? rule->step_cap / game->tick : INFINITY;
-    const double cap = fmin(rule->speed_cap > 0 ? rule->speed_cap : INFINITY, step_cap);
+    const double cap = bref_rule_cap(rule, game->tick);
     const bool stepped = rule->scheme < SCHEME_TUTORIAL;
-    bref_game smooth = {.tick = game->tick, .model = game->model};
+    bref_game smooth = {.tick = game->tick, .usual_speed = game->usual_speed, .model = game->model};
 
     smooth.rule = (bref_rule){.about = rule->about,
                               .scheme = stepped ? SCHEME_SEMI_IMPLICIT : rule->scheme,
@@ -73,7 +72,7 @@ bref_status bref_game_fly_limit(const bref_game *game, bref_integrator *integrat
                                 bref_path *path, bref_error *err)
 {
     bref_game smooth = smoothed(game);
-    const double cap = smooth.rule.speed_cap > 0 ? smooth.rule.speed_cap : INFINITY;
+    const double cap = bref_rule_cap(&smooth.rule, smooth.tick);
     const bref_drag *drag = &smooth.model.drag;
     const bool is_plain =
         smooth.rule.scheme != SCHEME_TUTORIAL ||

@@ -4,6 +4,8 @@
 
 #include "read/scenario.h"
 
+#include <math.h>
+
 typedef enum bref_scheme {
     SCHEME_EULER,
     SCHEME_SEMI_IMPLICIT,
@@ -45,6 +47,13 @@ bref_status bref_rule_find(const char *name, const bref_rule **rule, bref_error 
 static inline bool bref_rule_is_formula(const bref_rule *rule)
 {
     return rule->scheme >= SCHEME_CLOSED_FORM;
+}
+
+/* The greatest speed that the rule allows in a tick of length h; INFINITY without a cap. */
+static inline double bref_rule_cap(const bref_rule *rule, double h)
+{
+    return fmin(rule->speed_cap > 0 ? rule->speed_cap : INFINITY,
+                rule->step_cap > 0 ? rule->step_cap / h : INFINITY);
 }
 
 #endif

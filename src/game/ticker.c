@@ -1,6 +1,7 @@
 #include "game/ticker.h"
 
 #include "base/constants.h"
+#include "game/formula.h"
 
 bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 velocity, double h)
 {
@@ -8,8 +9,7 @@ bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 velocity, double 
     if (rule->speed_cap == 0 && rule->step_cap == 0) {
         return velocity;
     }
-    const double cap = fmin(rule->speed_cap > 0 ? rule->speed_cap : INFINITY,
-                            rule->step_cap > 0 ? rule->step_cap / h : INFINITY);
+    const double cap = bref_rule_cap(rule, h);
     const double speed = vec3_norm(velocity);
     return speed > cap ? bref_ticker_round3(
                              ticker, vec3_scale(velocity, bref_ticker_round(ticker, cap / speed)))
@@ -39,7 +39,7 @@ void bref_ticker_start(bref_ticker *ticker, const bref_game *game, const bref_mo
     if (rule->scheme == SCHEME_TUTORIAL) {
         bref_tutorial_start(ticker);
     } else if (bref_rule_is_formula(rule)) {
-        bref_formula_place(ticker);
+        bref_formula_start(ticker);
     }
 }
 

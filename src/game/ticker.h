@@ -24,6 +24,7 @@ typedef struct bref_ticker {
     bref_state state;       /* as the game would log it, from the muzzle */
     bref_state launch;      /* the same at tick 0 */
     bref_vec3 acceleration; /* of a formula; otherwise zero */
+    double formula_rate;    /* its constant (1/s): d, or k times the muzzle's airspeed */
     bref_tutorial tutorial;
 } bref_ticker;
 
@@ -75,8 +76,5 @@ bool bref_tutorial_is_defined(const bref_rule *rule, const bref_model *model);
 double bref_tutorial_stability(unsigned slips, const bref_model *model);
 void bref_tutorial_start(bref_ticker *ticker);
 void bref_tutorial_tick(bref_ticker *ticker, double h);
-
-/* Sets the state and acceleration for ticker->time. */
-void bref_formula_place(bref_ticker *ticker);
 
 #endif

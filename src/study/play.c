@@ -1,0 +1,174 @@
+/* Flies one game beside the reference, and measures the gap. */
+#include "study/study.h"
+
+#include "measure/miss.h"
+
+#include <time.h>
+
+/* A longer flight is looked at in no more ticks than this: its corners are then too slight to hide
+ * between the study's points. */
+enum { MOST_TICKS_SEEN = 1000 };
+
+static const bref_miss UNREACHED = {NAN, NAN, NAN};
+
+void bref_study_misses(const bref_study *study, const bref_row rows[], size_t count,
+                       bref_miss out[])
+{
+    bref_follower game = {&study->solver->spare[0], 0};
+    bool reached = true;
+
+    for (size_t i = 0; i < count; i++) {
+        bref_vec3 view;
+        reached = reached && bref_view_at_row(&game, &study->solver->model.sight, &rows[i],
+                                              study->by_time, &view);
+        out[i] = reached ? bref_miss_between(view, bref_view_of_row(&rows[i])) : UNREACHED;
+    }
+}
+
+static void weigh(bref_play *play, double miss, double at)
+{
+    if (miss > play->max_miss) {
+        play->max_miss = miss;
+        play->worst_at = at;
+    }
+}
+
+/* A game's path is a polygon. It is farthest from a curve at its corners, or midway between. */
+static void weigh_corners(const bref_study *study, const bref_path *path, bref_play *play)
+{
+    const bref_sight *sight = &study->solver->model.sight;
+    bref_follower reference = {&study->solver->path, 0};
+    double reached = 0;
+
+    for (size_t i = 1; i + 1 < 2 * path->count; i++) {
+        const bref_vec3 twice =
+            vec3_add(path->nodes[i / 2].state.position, path->nodes[(i + 1) / 2].state.position);
+        const bref_vec3 view = bref_sight_view(sight, vec3_scale(twice, 0.5));
+        bref_vec3 truth;
+        if (view.x > reached && bref_view_at_range(&reference, sight, view.x, &truth)) {
+            weigh(play, vec3_distance(view, truth), view.x);
+            reached = view.x;
+        }
+    }
+}
+
+/* Spin drift is no part of a point mass, so it counts only where the game's positions hold it. */
+static double greatest_error(const bref_study *study, const bref_path *path, bool holds_drift)
+{
+    const bref_path *reference = &study->solver->path;
+    const size_t count = path->straight ? path->count : BREF_STUDY_POINTS;
+    const size_t stride = 1 + count / MOST_TICKS_SEEN;
+    const double end = fmin(reference->end_time * (1 + 1e-12), path->nodes[path->count - 1].time);
+    double greatest = NAN;
+
+    for (size_t i = stride; i < count; i += stride) {
+        const double time = path->straight ? path->nodes[i].time : study->points[i].time;
+        if (time > end) {
+            break;
+        }
+        const bref_vec3 truth = holds_drift ? bref_path_seen(reference, time)
+                                            : bref_path_state(reference, time).position;
+        const bref_state state =
+            path->straight ? path->nodes[i].state : bref_path_state(path, time);
+        greatest = fmax(greatest, vec3_distance(state.position, truth));
+    }
+    return greatest;
+}
+
+static void measure(const bref_study *study, const bref_game *game, bref_play *play)
+{
+    const bref_path *path = &study->solver->spare[0];
+
+    bref_study_misses(study, study->points, BREF_STUDY_POINTS, play->misses);
+    play->evaluations = bref_rule_is_formula(&game->rule) ? 1 : path->evaluations;
+    play->max_error = greatest_error(study, path, game->rule.scheme == SCHEME_TUTORIAL);
+    if (isnan(play->misses[BREF_STUDY_POINTS - 1].size)) {
+        return;
+    }
+    play->max_miss = play->worst_at = 0;
+    for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
+        const bref_row *point = &study->points[i];
+        weigh(play, play->misses[i].size, study->by_time ? point->time : point->range);
+    }
+    if (path->straight && !study->by_time && path->count <= MOST_TICKS_SEEN) {
+        weigh_corners(study, path, play);
+    }
+}
+
+static bref_status describe(const bref_study *study, const bref_scenario *variation,
+                            const bref_game *game, bref_play *play, bref_error *err)
+{
+    const bref_rule *preset = NULL;
+    const bool formula = bref_rule_is_formula(&game->rule);
+    const double cap = bref_rule_cap(&game->rule, game->tick);
+    const bool asked = bref_given(variation, KEY_DAMPING) || bref_given(variation, KEY_GAME_DAMPING);
+
+    BREF_TRY(bref_rule_find(variation->model, &preset, err));
+    play->about = &preset->about;
+    play->tick_rate = formula                                ? NAN
+                      : bref_given(variation, KEY_TICK_RATE) ? variation->tick_rate
+                                                             : 1 / game->tick;
+    play->unasked_damping = game->rule.extra_damping + (asked ? 0 : game->rule.default_damping);
+    for (size_t i = 0; i < BREF_STUDY_POINTS && !formula; i++) {
+        play->speed_cap = study->points[i].speed > cap * (1 + 1e-9) ? cap : play->speed_cap;
+    }
+    return BREF_OK;
+}
+
+/* The game keeps the reference's muzzle speed, however it is aimed. */
+static bref_status aim(const bref_study *study, const bref_scenario *variation,
+                       const bref_model *model, const bref_flyer *flyer, bref_launch *launch,
+                       bref_error *err)
+{
+    *launch = study->trajectory->launch;
+    if (variation->aim_with != BREF_AIM_MODEL) {
+        return BREF_OK;
+    }
+    bref_scenario own = *variation;
+    bref_scenario_clear(&own, KEY_CHRONOGRAPH);
+    BREF_TRY(bref_scenario_put(&own, KEY_SPEED, launch->speed, err));
+    return bref_launch_solve(&own, model, flyer, launch, err);
+}
+
+static double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_play *out,
+                            bref_error *err)
+{
+    bref_solver *solver = study->solver;
+    bref_path *path = &solver->spare[0];
+    const bool exact = !bref_given(game, KEY_MODEL);
+    bref_game built;
+
+    *out = (bref_play){.tick_rate = NAN,
+                       .launch.elevation = NAN,
+                       .max_miss = INFINITY,
+                       .worst_at = NAN,
+                       .max_error = NAN,
+                       .seconds = NAN};
+    for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
+        out->misses[i] = UNREACHED;
+    }
+    BREF_TRY(bref_study_game(game, &built, err));
+    BREF_TRY(exact ? BREF_OK : describe(study, game, &built, out, err));
+    const bref_flyer flyer =
+        exact ? bref_reference_flyer(&solver->integrator, path) : bref_game_flyer(&built, path);
+    solver->integrator.stepper = BREF_RKCK;
+    BREF_TRY(aim(study, game, &built.model, &flyer, &out->launch, err));
+
+    const bref_state start = {{0, 0, 0}, out->launch.velocity};
+    const bref_goal goal =
+        bref_goal_to_match(&solver->model.sight, bref_study_end(study), study->by_time);
+    const double began = clock_seconds();
+    solver->integrator.stepper = game->stepper;
+    BREF_TRY(exact ? bref_flyer_try(&flyer, &built.model, start.velocity, &goal, game->tolerance, err)
+                   : bref_game_fly(&built, &built.model, &start, &goal, path, err));
+    out->seconds = clock_seconds() - began;
+    measure(study, &built, out);
+    return BREF_OK;
+}
