@@ -82,13 +82,14 @@ static void cross(bref_regime *regime, const int sides[], int direction)
 }
 
 /* Crosses the edges if the two regimes differ too little, over that time, to matter. */
-static bool try_crossing(bref_regime *regime, const bref_attempt *attempt, const int sides[],
-                         double late)
+static bool try_crossing(bref_regime *regime, bref_attempt *attempt, const int sides[], double late)
 {
     cross(regime, sides, 1);
     const bref_vec3 leaving = bref_regime_acceleration(regime, &attempt->to->state);
-    if (vec3_norm1(vec3_sub(leaving, attempt->to->arriving)) * late <= attempt->harmless ||
-        late <= 1e-15 * attempt->to->time) {
+    const double slip = vec3_norm1(vec3_sub(leaving, attempt->to->arriving)) * late;
+    if (slip <= attempt->harmless || late <= 1e-15 * attempt->to->time) {
+        attempt->crossed = true;
+        attempt->slip = slip;
         attempt->to->leaving = leaving;
         return true;
     }

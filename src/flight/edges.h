@@ -13,6 +13,8 @@ typedef struct bref_attempt {
     int aim_gauge,
         aim_side;    /* the edge that it was meant to end on; side is -1 or +1, 0 for none */
     double harmless; /* an error in velocity that does not matter (m/s) */
+    bool crossed;    /* it stands, and the regime has changed... */
+    double slip;     /* ...this error in velocity early or late */
 } bref_attempt;
 
 /* Predicts the time to the next knot of the drag table, and the side on which it lies; INFINITY if

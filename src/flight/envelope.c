@@ -12,12 +12,14 @@
 #include "flight/steering.h"
 
 #define TIME_GROWTH 1.4
-enum { MAX_TURNS = 60, PATIENCE = 3 };
+#define USUAL_SLACK 1e-3
+enum { MAX_TURNS = 40, RESTARTS = 24, PATIENCE = 3 };
 
 typedef struct shell {
     const bref_aim_task *task;
     double
         tolerance; /* of the miss across the ray; looser while the target is far from the shell */
+    double slack;  /* or this share of the target's distance from the shell */
     double time;
     bref_vec3 centre, ray; /* the dropped body, and the unit vector from it to the target */
     bref_vec3 direction;   /* of the shot that lies on that ray */
@@ -76,6 +78,18 @@ static bref_steering measure_slopes(shell *search, const bref_vec3 axes[2], cons
     return steering;
 }
 
+static double outside_now(const shell *search)
+{
+    return vec3_distance(search->task->target, search->centre) -
+           vec3_dot(search->point, search->ray);
+}
+
+/* How far the present shot is from the ray. */
+static double stray(const shell *search)
+{
+    return vec3_distance(search->point, vec3_scale(search->ray, vec3_norm(search->point)));
+}
+
 /* Turns search->direction until its shot lies on the ray. */
 static bool steer_onto_ray(shell *search)
 {
@@ -88,7 +102,7 @@ static bool steer_onto_ray(shell *search)
     search->point = fire(search, search->direction, miss);
     for (int i = 0; i < MAX_TURNS && search->status == BREF_OK; i++) {
         const double size = hypot(miss[0], miss[1]);
-        if (size * vec3_norm(search->point) <= search->tolerance) {
+        if (stray(search) <= fmax(search->tolerance, search->slack * fabs(outside_now(search)))) {
             return true;
         }
         if (i == 0 || (boldness < 1 && !fresh)) {
@@ -135,16 +149,24 @@ static double outside_to(shell *search, double time, double tolerance)
     if (!(vec3_dot(last_ray, search->ray) > 0.9)) {
         search->direction = search->ray;
     }
-    /* A stalled search from the last direction gets a second try, from the ray itself. */
     bool on_ray = steer_onto_ray(search);
-    if (!on_ray) {
-        search->direction = search->ray;
-        on_ray = steer_onto_ray(search);
+    /* A wind zone can crease the shell and stall the search: start again from a spiral of
+     * directions, and take a rough answer where the target is far off. */
+    const bref_vec3 stalled = search->direction;
+    bref_vec3 axes[2];
+    vec3_basis(stalled, &axes[0], &axes[1]);
+    for (int i = 1; i <= RESTARTS && search->status == BREF_OK && !on_ray; i++) {
+        const double radius = 2 * pow((double)i / RESTARTS, 3);
+        on_ray = stray(search) < fabs(outside_now(search)) / 4;
+        if (!on_ray) {
+            search->direction = turned(stalled, axes, radius * cos(2.4 * i), radius * sin(2.4 * i));
+            on_ray = steer_onto_ray(search);
+        }
     }
     if (!on_ray && search->status == BREF_OK) {
         search->status = bref_fail(search->err, BREF_ERR_CONVERGENCE, "the aim did not converge");
     }
-    return on_ray ? vec3_norm(offset) - vec3_dot(search->point, search->ray) : NAN;
+    return on_ray ? outside_now(search) : NAN;
 }
 
 /* The same to the task's tolerance, which it reaches in stages as the target nears the shell. */
@@ -171,7 +193,10 @@ static double exactly_outside_at(double time, void *context)
 {
     shell *search = context;
     search->best_miss = fmin(search->best_miss, 1);
-    return outside_at(time, search);
+    search->slack = 0;
+    const double outside = outside_at(time, search);
+    search->slack = USUAL_SLACK;
+    return outside;
 }
 
 static bref_sample sample_at(shell *search, double time)
@@ -234,7 +259,7 @@ static void approach(shell *search, double depth, bref_sample *before, bref_samp
 bref_status bref_envelope_search(const bref_aim_task *task, bool nearest, bref_aim *out,
                                  double *outside, bref_error *err)
 {
-    shell search = {.task = task, .best_miss = INFINITY, .err = err};
+    shell search = {.task = task, .slack = USUAL_SLACK, .best_miss = INFINITY, .err = err};
     const double hit = task->tolerance / 2;
     bref_sample before;
     bref_sample inside;
@@ -245,7 +270,7 @@ bref_status bref_envelope_search(const bref_aim_task *task, bool nearest, bref_a
     BREF_TRY(search.status);
     if (nearest || inside.y > hit) {
         search.best_miss = 0;
-        *outside = outside_at(inside.x, &search);
+        *outside = exactly_outside_at(inside.x, &search);
         *out = (bref_aim){search.direction, inside.x};
         return nearest || search.status != BREF_OK
                    ? search.status

@@ -34,10 +34,13 @@ typedef struct flight {
     const bref_goal *goal;
     bref_path *path;
     bool rough;
+    double first_cut;   /* the integrator's */
+    bool entering;      /* the next step is the first in its regime */
     double allowance;   /* for one step's error, as it will be at the end of the flight (m) */
     double wanted;      /* the step that the error estimate asks for */
     double speed_drift; /* the sum of the steps' error estimates in velocity */
     bref_readings *now, *next;
+    int zone; /* of the wind, when `now` was read */
 } flight;
 
 void bref_integrator_release(bref_integrator *integrator)
@@ -97,6 +100,9 @@ static double plan_step(const flight *run, const bref_node *node, bref_attempt *
     const double to_knot =
         run->rough ? INFINITY : bref_edges_time_to_knot(&run->regime, run->now, &side);
 
+    if (run->first_cut > 0 && run->entering) {
+        return run->first_cut * GSL_MIN(step, to_knot);
+    }
     attempt->aim_gauge = GAUGE_MACH;
     attempt->aim_side = to_knot <= step ? side : 0;
     return to_knot <= step ? to_knot : to_knot < 2 * step ? to_knot / 2 : step;
@@ -151,6 +157,17 @@ static void note_limits(const flight *run)
     }
 }
 
+/* Reads the forces and gauges anew at a node, where the regime may have jumped. */
+static void restart(flight *run, bref_node *node)
+{
+    if (run->zone != run->regime.gauges[GAUGE_WIND_ZONE].cell) {
+        run->zone = run->regime.gauges[GAUGE_WIND_ZONE].cell;
+        bref_regime_follow_airspeed(&run->regime, &node->state);
+    }
+    node->leaving = bref_regime_acceleration(&run->regime, &node->state);
+    bref_regime_read(&run->regime, &node->state, node->leaving, run->now);
+}
+
 /* Adds one node to the path. */
 static bool advance(flight *run)
 {
@@ -159,7 +176,8 @@ static bool advance(flight *run)
     const double left = run->goal->time - from->time;
     const double weight = horizon(run, from);
     const double allowed = run->allowance + 2 * DBL_EPSILON * vec3_norm1(from->state.position);
-    bref_attempt attempt = {from, to, run->now, run->next, 0, 0, 0.1 * allowed / (weight + 1e-3)};
+    bref_attempt attempt = {from, to, run->now, run->next,
+                            .harmless = 0.1 * allowed / (weight + 1e-3)};
     double step = plan_step(run, from, &attempt);
 
     for (int retry = 0; retry < MAX_RETRIES; retry++) {
@@ -183,12 +201,12 @@ static bool advance(flight *run)
                 run->wanted = taken * step_factor(run, share);
             }
             to->drift = from->drift + error.x + (run->speed_drift + error.y) * taken;
-            run->speed_drift += error.y;
+            run->speed_drift += error.y + attempt.slip;
+            run->entering = attempt.crossed;
             run->path->count++;
             return true;
         }
-        from->leaving = bref_regime_acceleration(&run->regime, &from->state);
-        bref_regime_read(&run->regime, &from->state, from->leaving, run->now);
+        restart(run, from);
     }
     return false;
 }
@@ -206,7 +224,7 @@ static bref_status fly(flight *run, bref_error *err)
                 "the solver finds no step that meets the tolerance, %g s into the flight",
                 path->nodes[path->count - 1].time);
         }
-        const bref_node *node = &path->nodes[path->count - 1];
+        bref_node *node = &path->nodes[path->count - 1];
         if (!(vec3_norm1(node->state.position) < 1e15)) {
             return bref_fail(err, BREF_ERR_INPUT,
                              "damping: the flight runs away, past 1e15 m after %g s", node->time);
@@ -214,8 +232,12 @@ static bref_status fly(flight *run, bref_error *err)
         bref_readings *spare = run->now;
         run->now = run->next;
         run->next = spare;
-        if (run->regime.gauges_used > GAUGE_BC_BAND) { /* the forces may have jumped */
-            bref_regime_read(&run->regime, &node->state, node->leaving, run->now);
+        const double height = run->now->value[GAUGE_WIND_LAYER];
+        if (fabs(height - run->regime.air.centre) > 0.7 * run->regime.air.reach) {
+            bref_regime_lead_air(&run->regime, height, run->now->rate[GAUGE_WIND_LAYER]);
+        }
+        if (run->regime.gauges_used > GAUGE_BC_BAND) {
+            restart(run, node);
         }
     } while (!bref_path_meets(path, &run->regime.model->earth, run->goal));
     return BREF_OK;
@@ -246,17 +268,22 @@ bref_status bref_integrate(bref_integrator *integrator, const bref_model *model,
     run.system = (gsl_odeiv2_system){run.rough ? rough_derivative : bref_regime_derivative, NULL, 6,
                                      &run.regime};
     run.allowance = run.rough ? ROUGH_ALLOWANCE : tolerance * STEPPERS[run.stepper].share;
+    run.first_cut = integrator->first_cut;
+    run.entering = true;
     run.speed_drift = 0;
     run.now = readings;
     run.next = readings + 1;
     bref_regime_start(&run.regime, model, start);
 
-    const bref_vec3 push = bref_regime_acceleration(&run.regime, start);
-    path->nodes[path->count++] = (bref_node){0, *start, push, push, 0};
+    run.zone = run.regime.gauges[GAUGE_WIND_ZONE].cell;
+
+    bref_node *first = &path->nodes[path->count++];
+    *first = (bref_node){.state = *start};
+    restart(&run, first);
+    first->arriving = first->leaving;
     path->evaluations = 1;
-    bref_regime_read(&run.regime, start, push, run.now);
     /* Long enough to change the velocity by a few percent. */
-    run.wanted =
-        (run.rough ? 0.2 : 0.03) * (vec3_norm1(start->velocity) + 1) / (vec3_norm1(push) + 1);
+    run.wanted = (run.rough ? 0.2 : 0.03) * (vec3_norm1(start->velocity) + 1) /
+                 (vec3_norm1(first->leaving) + 1);
     return fly(&run, err);
 }

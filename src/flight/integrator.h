@@ -10,6 +10,9 @@
 /* Start with {0}, which is rkck. */
 typedef struct bref_integrator {
     bref_stepper stepper;
+    /* 0, or the share to which the first step in each regime is cut. Steps that run from knot to
+     * knot are the same at any tolerance: this makes a second pass take other ones. */
+    double first_cut;
     bref_stepper allocated;
     gsl_odeiv2_step *step;
 } bref_integrator;

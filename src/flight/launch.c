@@ -75,6 +75,9 @@ static bref_status aim_or_explain(const bref_scenario *scenario, bref_key_id key
             bref_error_prefix(err, "out of reach: ");
         }
     }
+    if (status == BREF_ERR_CONVERGENCE && task->model->wind.zones) {
+        bref_error_prefix(err, "the edge of a wind zone may leave no such arc: ");
+    }
     if (status != BREF_OK) {
         bref_scenario_blame(scenario, key, err);
     }

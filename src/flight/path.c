@@ -82,10 +82,12 @@ bref_state bref_segment_state(const bref_segment *segment, double time)
 
 double bref_segment_error(const bref_segment *segment)
 {
-    /* The next term, guessed from how the last two shrink, errs by 1/64 of itself: take twice. */
+    /* The next term, guessed from how the last three shrink, errs by 1/64 of itself: take twice. */
+    const double third = vec3_norm1(segment->c[3]);
     const double fourth = vec3_norm1(segment->c[4]);
     const double fifth = vec3_norm1(segment->c[5]);
-    return (fifth < fourth ? fifth * fifth / fourth : fifth) / 32;
+    const double shrink = fmin(1, fmax(fourth / third, fifth / fourth));
+    return fmax(fifth, fourth * shrink) * shrink / 32;
 }
 
 size_t bref_path_index(const bref_path *path, double time)

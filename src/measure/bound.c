@@ -98,6 +98,7 @@ bref_status bref_bound_rows(bref_solver *solver, const bref_scenario *scenario,
         solver->path = *coarse;
         *coarse = last;
         tolerance /= REFINEMENT;
+        solver->integrator.first_cut = pass % 2 ? 0.3 : 0.5;
         BREF_TRY(bref_solver_refly(solver, tolerance, err));
         BREF_TRY(bref_rows_fill(scenario, &solver->model, &solver->path, out, err));
         improvable =

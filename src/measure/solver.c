@@ -56,6 +56,7 @@ static bref_status measure(bref_solver *solver, const bref_scenario *scenario, u
                                    ? bref_bound_rows(solver, scenario, out, err)
                                    : bref_refine_touchy_rows(solver, scenario, out, err);
     solver->integrator.stepper = BREF_RKCK;
+    solver->integrator.first_cut = 0;
     BREF_TRY(status);
     if (options & BREF_RUN_EVENTS) {
         BREF_TRY(bref_events_fill(&solver->model, &solver->path, bref_given(scenario, KEY_GROUND),

@@ -49,6 +49,16 @@ static void hold_air(bref_regime *regime)
     regime->chill = -law->lapse / (2 * law->temperature * law->slowness * law->slowness);
 }
 
+void bref_regime_lead_air(bref_regime *regime, double height, double climb)
+{
+    const double reach = fmax(regime->air.reach, 0);
+    if ((height - regime->air.centre) * copysign(1, climb) >= 0.7 * reach ||
+        fabs(height - regime->air.centre) > reach) {
+        regime->air = bref_air_series_at(&regime->model->air, &regime->air_layer,
+                                         height + copysign(0.9 * fmin(reach, 1e3), climb));
+    }
+}
+
 static void hold_wind(bref_regime *regime)
 {
     const bref_wind *wind = &regime->model->wind;
@@ -133,6 +143,19 @@ bref_vec3 bref_regime_wind(const bref_regime *regime, bref_vec3 position)
     return wind_at(regime, &place);
 }
 
+static void follow_airspeed(bref_regime *regime, const bref_state *state, const bref_place *place)
+{
+    const double airspeed = vec3_distance(state->velocity, wind_at(regime, place));
+    follow_gauge(regime, GAUGE_BC_BAND, airspeed);
+    follow_gauge(regime, GAUGE_MACH, airspeed * air_at(regime, place->height).slowness);
+}
+
+void bref_regime_follow_airspeed(bref_regime *regime, const bref_state *state)
+{
+    const bref_place place = bref_earth_place(&regime->model->earth, state->position);
+    follow_airspeed(regime, state, &place);
+}
+
 void bref_regime_follow(bref_regime *regime, const bref_state *state)
 {
     const bref_place place = bref_earth_place(&regime->model->earth, state->position);
@@ -140,9 +163,7 @@ void bref_regime_follow(bref_regime *regime, const bref_state *state)
     follow_gauge(regime, GAUGE_WIND_ZONE, state->position.x);
     follow_gauge(regime, GAUGE_WIND_LAYER, place.height);
     follow_gauge(regime, GAUGE_AIR_LAYER, regime->model->air.altitude + place.height);
-    const double airspeed = vec3_distance(state->velocity, wind_at(regime, &place));
-    follow_gauge(regime, GAUGE_BC_BAND, airspeed);
-    follow_gauge(regime, GAUGE_MACH, airspeed * air_at(regime, place.height).slowness);
+    follow_airspeed(regime, state, &place);
 }
 
 static void use_gauge(bref_regime *regime, bref_gauge_id id, const double *edges, size_t count,

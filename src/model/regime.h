@@ -55,6 +55,12 @@ void bref_regime_set_cell(bref_regime *regime, bref_gauge_id gauge, int cell);
 /* Moves to the regime of a state, which is quick if that is near. */
 void bref_regime_follow(bref_regime *regime, const bref_state *state);
 
+/* The same for the gauges that read the airspeed, which jumps at the edge of a wind zone. */
+void bref_regime_follow_airspeed(bref_regime *regime, const bref_state *state);
+
+/* Keeps the air's series, which is quicker than its formula, ahead of a flight. */
+void bref_regime_lead_air(bref_regime *regime, double height, double climb);
+
 /* dv/dt by this regime's formulas, wherever the state is. */
 bref_vec3 bref_regime_acceleration(const bref_regime *regime, const bref_state *state);
 

@@ -1,0 +1,104 @@
+/* The tolerance and the bound, against a solver that shares no code with ours. */
+#include "../support/oracle.h"
+
+#include <stdio.h>
+
+/* The oracle's own error: it keeps steps to 1e-13, and takes its forces in double. */
+#define ORACLE_ERROR 2e-11
+
+typedef struct tally {
+    double worst, worst_share; /* the error, and the error over the row's bound */
+} tally;
+
+static void judge(const oracle_shot *shot, const bref_scenario *scenario,
+                  const bref_trajectory *flown, tally *sum)
+{
+    const double tolerance = bref_scenario_number(scenario, "tolerance");
+    oracle flight = oracle_start(shot);
+
+    for (const bref_row *row = flown->rows; row <= last_row(flown); row++) {
+        const double error =
+            fmax(oracle_distance(&flight, row, false),
+                 oracle_distance(&flight, row, bref_scenario_has(scenario, "range")));
+        if (!(error <= tolerance) || error > row->error + ORACLE_ERROR || row->error > tolerance) {
+            ck_abort_msg("family %d at %.17g m/s, %g s: error %g m, bound %g m", shot->family,
+                         shot->speed, row->time, error, row->error);
+        }
+        sum->worst = fmax(sum->worst, error);
+        sum->worst_share = fmax(sum->worst_share, error / (row->error + ORACLE_ERROR));
+    }
+}
+
+static bref_scenario *random_flight(gsl_rng *source, int index, oracle_shot *shot)
+{
+    const bool lofted = index % 3 == 0;
+
+    *shot = random_shot(source, lofted);
+    bref_scenario *scenario = scenario_of_shot(shot);
+    if (lofted) {
+        set_number(scenario, "duration", uniform(source, 1, 60));
+    } else {
+        const double reach = shot->family < 0 ? 2 / shot->air_friction : 3000 * shot->bc;
+        set_number(scenario, "range", uniform(source, 0.1, 1) * fmin(reach, 2.5 * shot->speed));
+    }
+    return scenario;
+}
+
+static void try_random_shots(const char *keys, int count, unsigned long seed)
+{
+    gsl_rng *source = random_source(seed);
+    bref_solver *solver = new_solver();
+    tally bounded = {0, 0};
+    tally single = {0, 0};
+
+    for (int i = 0; i < count; i++) {
+        oracle_shot shot;
+        bref_scenario *scenario = random_flight(source, i, &shot);
+        bref_trajectory *once = NULL;
+
+        set_keys(scenario, keys);
+        judge(&shot, scenario, fly_scenario(solver, scenario), &bounded);
+        ck_assert_int_eq(bref_solver_run(solver, scenario, 0, &once, NULL), BREF_OK);
+        judge(&shot, scenario, once, &single);
+        bref_trajectory_free(once);
+    }
+    printf(
+        "# %d shots, %s: worst error %.2g m, at most %.2g of its bound; without the bound %.2g m\n",
+        count, keys, bounded.worst, bounded.worst_share, single.worst);
+    fflush(stdout);
+}
+
+START_TEST(a_thousand_random_shots_are_within_a_micrometre_and_their_own_bound)
+{
+    try_random_shots("tolerance=1um", sample_size(1000), 1);
+}
+END_TEST
+
+static const char *const SETTINGS[] = {
+    "tolerance=1cm", "tolerance=0.1mm", "tolerance=10nm", "stepper=rkf45",
+    "stepper=rk8pd", "stepper=rk4",     "stepper=rk2",
+};
+
+START_TEST(every_tolerance_and_stepper_keeps_its_word)
+{
+    try_random_shots(SETTINGS[_i], sample_size(90), 2 + (unsigned long)_i);
+}
+END_TEST
+
+START_TEST(the_oracle_itself_gives_the_known_answer)
+{
+    const oracle_shot w1 = {
+        .family = 4, .bc = 0.243, .speed = 800, .temperature = 288.15, .pressure = 101325};
+    const bref_row known = {.time = 2.03374048, .position = {1000, -15.13401819, 0}};
+    oracle flight = oracle_start(&w1);
+
+    assert_near(oracle_distance(&flight, &known, true), 0, 1e-8);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_oracle_itself_gives_the_known_answer);
+    tcase_add_test(tests, a_thousand_random_shots_are_within_a_micrometre_and_their_own_bound);
+    tcase_add_loop_test(tests, every_tolerance_and_stepper_keeps_its_word, 0, COUNT(SETTINGS));
+}
