@@ -8,9 +8,10 @@ if (LOG_X) { set logscale x }
 if (LOG_Y) { set logscale y }
 if (DATA_columns == 2) { unset key }
 
-shown(value, size, logarithmic) = !logarithmic ? value / size : value == 0 ? NaN : abs(value) / size
+on_axis(value, logarithmic) = !logarithmic ? value : value == 0 ? NaN : abs(value)
+shown(value, i, logarithmic) = on_axis((value - DATA_zero[i]) / DATA_size[i], logarithmic)
 
 if (POINTS || DATA_rows == 1) { set style data linespoints } else { set style data lines }
 plot for [i = 2:DATA_columns] DATA \
-    using (shown($1, DATA_size[1], LOG_X)):(shown(column(i), DATA_size[2], LOG_Y)) \
+    using (shown($1, 1, LOG_X)):(shown(column(i), 2, LOG_Y)) \
     linestyle (i - 2) % 35 + 1 title DATA_heading[i]

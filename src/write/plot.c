@@ -29,10 +29,20 @@ bool plot_target_ok(const char *target)
     return medium_of(target) != MEDIUM_NONE;
 }
 
+int plot_width(const plot *figure)
+{
+    return figure->width ? figure->width : 800;
+}
+
+int plot_height(const plot *figure)
+{
+    return figure->height ? figure->height : 500;
+}
+
 static void write_terminal(FILE *out, const plot *figure, medium kind)
 {
-    const int width = figure->width ? figure->width : 800;
-    const int height = figure->height ? figure->height : 500;
+    const int width = plot_width(figure);
+    const int height = plot_height(figure);
     fputs("set encoding utf8\nset terminal ", out);
     if (kind == MEDIUM_TEXT) {
         fprintf(out, "dumb nofeed size 100,%d", height / 16);
@@ -131,8 +141,10 @@ static void write_data(FILE *out, const sheet *rows)
 static void describe_columns(FILE *out, const char *name, const sheet *rows, bool imperial)
 {
     const size_t most = sheet_column_count(rows);
-    fprintf(out, "\narray %s_heading[%zu]; array %s_unit[%zu]; array %s_size[%zu]\n", name, most,
-            name, most, name, most);
+    static const char *const ARRAYS[] = {"heading", "unit", "size", "zero"};
+    for (size_t i = 0; i < sizeof ARRAYS / sizeof ARRAYS[0]; i++) {
+        fprintf(out, "\narray %s_%s[%zu]\n", name, ARRAYS[i], most);
+    }
     size_t count = 0;
     for (size_t i = 0; i < most; i++) {
         const sheet_column *column = sheet_column_at(rows, i);
@@ -142,6 +154,7 @@ static void describe_columns(FILE *out, const char *name, const sheet *rows, boo
             write_label(out, column->heading ? column->heading : column->name);
             fprintf(out, "\n%s_unit[%zu] = '%s'; %s_size[%zu] = %.17e\n", name, count, unit.name,
                     name, count, kind_exported(column->kind, unit.size));
+            fprintf(out, "%s_zero[%zu] = %.17e\n", name, count, unit.offset);
         }
     }
     fprintf(out, "%s_columns = %zu; %s_rows = %zu", name, count, name, sheet_row_count(rows));

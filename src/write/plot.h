@@ -12,8 +12,9 @@ bool plot_target_ok(const char *target);
  *
  * A sheet DATA becomes the name of a CSV file with the sheet's header and SI values, so that a
  * script says `plot DATA using "range_m":"path_m"`. With it come DATA_rows, DATA_columns and, for
- * each column from 1, DATA_heading[i], DATA_unit[i] and DATA_size[i]: the unit that tables use,
- * and its size in SI. Columns without a name are left out. IMPERIAL is 0 or 1. */
+ * each column from 1, DATA_heading[i], DATA_unit[i], DATA_size[i] and DATA_zero[i]: the unit that
+ * tables use, its size in SI, and where its scale starts. Columns without a name are left out.
+ * IMPERIAL is 0 or 1. */
 typedef struct plot_variable {
     const char *name;
     const char *text;
@@ -29,6 +30,9 @@ typedef struct plot {
     int width, height; /* in points of SVG; 0 is 800 by 500 */
     plot_variable variables[PLOT_MAX_VARIABLES];
 } plot;
+
+int plot_width(const plot *figure);
+int plot_height(const plot *figure);
 
 /* Replaces the target only with a whole plot. `err` must not be NULL. */
 bref_status plot_draw(const plot *figure, const char *target, bref_error *err);

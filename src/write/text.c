@@ -1,7 +1,6 @@
 #include "write/text.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,16 +15,22 @@ void *must_have(void *memory)
     return memory;
 }
 
-char *text_format(const char *format, ...)
+char *text_vformat(const char *format, va_list arguments)
 {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = must_have(open_memstream(&text, &size));
+    vfprintf(stream, format, arguments);
+    return must_have(fclose(stream) == 0 ? text : NULL);
+}
+
+char *text_format(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stream, format, arguments);
+    char *text = text_vformat(format, arguments);
     va_end(arguments);
-    return must_have(fclose(stream) == 0 ? text : NULL);
+    return text;
 }
 
 static bool continues_character(char byte)
@@ -87,6 +92,24 @@ size_t text_width(const char *text)
         width += !continues_character(*text);
     }
     return width;
+}
+
+void text_write_wrapped(FILE *out, const char *text)
+{
+    enum { WIDTH = 100, INDENT = 4 };
+    char *line = text_one_line(text);
+    char *rest = NULL;
+    size_t used = 0;
+    for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        if (used > 0 && used + 1 + text_width(word) > WIDTH) {
+            fprintf(out, "\n%*s", INDENT - 1, "");
+            used = INDENT - 1;
+        }
+        fprintf(out, "%s%s", used ? " " : "", word);
+        used += (used > 0) + text_width(word);
+    }
+    putc('\n', out);
+    free(line);
 }
 
 void text_write_xml(FILE *out, const char *text)

@@ -5,6 +5,7 @@
 #include "ballref.h"
 
 #include <jansson.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 /* Returns `memory`. If that is NULL the program ends with status 3 and a message, so nothing in
@@ -13,12 +14,17 @@ void *must_have(void *memory) __attribute__((returns_nonnull));
 
 /* A new string, which the caller frees. */
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *text_vformat(const char *format, va_list arguments)
+    __attribute__((format(printf, 1, 0), returns_nonnull));
 
 /* A new copy on one line: control characters become blanks, and invalid UTF-8 becomes U+FFFD. */
 char *text_one_line(const char *text) __attribute__((returns_nonnull));
 
 /* The number of characters in valid UTF-8. */
 size_t text_width(const char *text);
+
+/* Writes a paragraph for a terminal, in indented lines of at most 100 characters. */
+void text_write_wrapped(FILE *out, const char *text);
 
 /* Writes text for HTML or XML, in an element or in a quoted attribute. */
 void text_write_xml(FILE *out, const char *text);

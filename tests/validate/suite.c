@@ -1,0 +1,93 @@
+/* The cases that come with ballref: that they hold, and that they could fail. */
+#include "../support/support.h"
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static size_t count_cases(json_t *json, const char *start, const char *status)
+{
+    size_t count = 0;
+    size_t index = 0;
+    json_t *item = NULL;
+    json_array_foreach(value_at(json, "cases"), index, item)
+    {
+        count += starts_with(string_at(item, "case"), start) &&
+                 starts_with(string_at(item, "status"), status);
+    }
+    return count;
+}
+
+START_TEST(no_case_fails_and_the_best_sources_are_met)
+{
+    const outcome result = ballref("validate --format json");
+    ck_assert_msg(result.status == 0, "%s%s", result.err, ballref("validate | grep FAIL").out);
+    ck_assert_uint_eq(count_cases(result.json, "jbm/g1-", "pass"), 3);
+    ck_assert_uint_eq(count_cases(result.json, "jbm/g7-calm", "pass"), 1);
+    ck_assert_uint_eq(count_cases(result.json, "nasa/", "pass"), 7);
+    ck_assert_uint_eq(count_cases(result.json, "engines/", "pass"), 25);
+    ck_assert_uint_ge(count_cases(result.json, "jbm/", "") +
+                          count_cases(result.json, "makers/", "") +
+                          count_cases(result.json, "calculators/", ""),
+                      35);
+}
+END_TEST
+
+/* The cases, and an edit to their inputs that must fail every one. */
+static const char *const PLANTED[][2] = {
+    {"jbm/g1-*", "s/^bc = 0.5$/bc = 0.5001/"},
+    {"jbm/g1-*", "/^air = uniform/d"},
+    {"jbm/g7-humid-* jbm/*saturated*", "/^humid-sound/d"},
+    {"jbm/*spin*", "s/^twist = /twist = -/"},
+    {"makers/federal-* makers/hornady-8*", "/^atmosphere = metro/d"},
+    {"calculators/lob-coriolis-*", "s/^latitude = 45/latitude = 46/"},
+    {"nasa/case[16789]*", "s/^earth = wgs84/earth = sphere/"},
+    {"nasa/case[4-9]*", "s/^cd = 0.1$/cd = 0.10001/"},
+    {"air/icao-* air/us-* air/pdas-*", "s/^duration/sea-level-pressure = 101300Pa\\\n&/"},
+};
+
+START_TEST(a_small_planted_error_fails_the_cases)
+{
+    const outcome edited =
+        shell("here=$PWD; cd '%s' && for f in %s; do sed '%s' $f >\"$here/${f#*/}\"; done",
+              source_path("validation"), PLANTED[_i][0], PLANTED[_i][1]);
+    ck_assert_int_eq(edited.status, 0);
+    const outcome result = ballref("validate . --format json");
+    ck_assert_msg(result.status == 1, "%s: %s", PLANTED[_i][1], result.err);
+    ck_assert_uint_eq(count_cases(result.json, "", "fail"), count_cases(result.json, "", ""));
+}
+END_TEST
+
+START_TEST(the_report_has_every_file_that_it_links_to)
+{
+    const outcome result = ballref("validate --out report");
+    ck_assert_msg(result.status == 0, "%s", result.err);
+    const char *page = read_file("report/index.html");
+    assert_contains(page, "Known disagreements");
+    assert_contains(page, "src=\"flat-earth.svg\"");
+    ck_assert_str_eq(
+        shell("cd report; grep -oE '(src|href)=\"[^#\"]+' index.html | cut -d'\"' -f2 | "
+              "while read -r f; do test -s \"$f\" || echo \"$f\"; done")
+            .out,
+        "");
+}
+END_TEST
+
+START_TEST(a_moved_program_finds_the_data_beside_it)
+{
+    const outcome result = shell("mkdir -p bin share/ballref/validation && cp \"$BALLREF\" bin && "
+                                 "cp '%s' share/ballref/validation && bin/ballref validate",
+                                 source_path("validation/spin/litz-drift.ini"));
+    assert_contains(result.out, "Cases: 1. Passed: 1.");
+    ck_assert_int_eq(shell("BALLREF_DATA=nowhere bin/ballref validate").status, 3);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, no_case_fails_and_the_best_sources_are_met);
+    tcase_add_loop_test(tests, a_small_planted_error_fails_the_cases, 0, COUNT(PLANTED));
+    tcase_add_test(tests, the_report_has_every_file_that_it_links_to);
+    tcase_add_test(tests, a_moved_program_finds_the_data_beside_it);
+}
