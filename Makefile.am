@@ -55,3 +55,4 @@ include src/check/files.am
 include src/sweep/files.am
 include src/impact/files.am
 include src/validate/files.am
+include tests/files.am
