@@ -95,8 +95,9 @@ static const bref_published_table TABLES[] = {
      .path_unit = 0.01, .bc = 0.243, ICAO_AIR, .speed_rounding = 0.05},
     {"the Siacci G1 space function", BREF_G1, ROWS(SIACCI_G1), .range_unit = BREF_FOOT, .bc = 1,
      METRO_AIR, .speed_rounding = 0.5},
+    /* Its legs of 50 ft/s are by turns up to 4 % long and short: 1 ft/s at each end. */
     {"the Siacci G7 space function", BREF_G7, ROWS(SIACCI_G7), .range_unit = BREF_FOOT, .bc = 1,
-     METRO_AIR, .speed_rounding = 0.5},
+     METRO_AIR, .speed_rounding = 1},
 };
 
 const bref_published_table *bref_published_table_at(size_t index)

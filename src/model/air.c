@@ -102,8 +102,7 @@ bref_air_series bref_air_series_at(const bref_air *air, const bref_air_layer *la
     /* The first term left out is below 2e-13 of the value in every layer. */
     bref_air_series series = {.centre = height,
                               .reach = layer->weight == 0     ? INFINITY
-                                       : layer->lapse < -5e-3 ? 0.5 * there.temperature
-                                                              : 0.2 * there.temperature};
+                                       : layer->lapse < -5e-3 ? 0.42 * there.temperature : 0.17 * there.temperature};
     /* q = H'/T, for the geopotential height H, as a series in height. */
     const double nearness = 1 / (EARTH_RADIUS + altitude);
     double slope[BREF_AIR_TERMS - 1] = {EARTH_RADIUS * nearness * EARTH_RADIUS * nearness};

@@ -18,6 +18,7 @@ typedef struct reader {
     bref_layout layout;
     bref_cell row[BREF_TABLE_MAX_COLUMNS];
     size_t capacity;
+    int first_line;
     bref_table *table;
 } reader;
 
@@ -127,7 +128,8 @@ static bref_status read_head(reader *r, bref_error *err)
         if (!line) {
             break;
         }
-        if (!(table->preamble[table->preamble_count++] = strdup(line))) {
+        const char *kept = r->lines.number < r->first_line ? "" : line;
+        if (!(table->preamble[table->preamble_count++] = strdup(kept))) {
             return bref_fail_memory(err);
         }
     }
@@ -189,13 +191,14 @@ static bref_status read_rows(reader *r, bref_error *err)
     return table->row_count ? BREF_OK : bref_fail(err, BREF_ERR_INPUT, " no row of numbers");
 }
 
-static bref_status read_file(FILE *file, bref_table *table, bref_error *err)
+static bref_status read_file(FILE *file, int first_line, bref_table *table, bref_error *err)
 {
     reader *r = table->path ? calloc(1, sizeof *r) : NULL;
     if (!r) {
         return bref_fail_memory(err);
     }
     r->lines.file = file;
+    r->first_line = first_line;
     r->table = table;
     bref_cells_init(&r->cells);
     const bref_status status = read_rows(r, err);
@@ -209,6 +212,11 @@ static bref_status read_file(FILE *file, bref_table *table, bref_error *err)
 
 bref_status bref_table_read(const char *path, bref_table *out, bref_error *err)
 {
+    return bref_table_read_from(path, 1, out, err);
+}
+
+bref_status bref_table_read_from(const char *path, int first_line, bref_table *out, bref_error *err)
+{
     *out = (bref_table){0};
     const bool piped = strcmp(path, "-") == 0;
     FILE *file = piped ? stdin : fopen(path, "rb");
@@ -216,7 +224,7 @@ bref_status bref_table_read(const char *path, bref_table *out, bref_error *err)
         return bref_fail(err, BREF_ERR_INPUT, "%s: %s", path, strerror(errno));
     }
     out->path = strdup(piped ? "standard input" : path);
-    const bref_status status = read_file(file, out, err);
+    const bref_status status = read_file(file, first_line, out, err);
     if (!piped) {
         fclose(file);
     }

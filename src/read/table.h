@@ -39,6 +39,10 @@ typedef struct bref_table {
 /* Reads at least one row; "-" is standard input. On failure there is nothing to release.
  * Text in a cell is no error here: call bref_table_require() for each column that is used. */
 bref_status bref_table_read(const char *path, bref_table *out, bref_error *err);
+
+/* The same, with the lines above `first_line` taken as empty. */
+bref_status bref_table_read_from(const char *path, int first_line, bref_table *out,
+                                 bref_error *err);
 void bref_table_release(bref_table *table);
 
 /* The first column of that name or heading, by bref_same_word(); NULL if there is none. */
