@@ -11,7 +11,7 @@ AC_PROG_AWK
 AC_PROG_LN_S
 AC_OPENMP
 AM_PROG_AR
-LT_INIT
+LT_INIT([disable-static])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 PKG_CHECK_MODULES([GSL], [gsl >= 2.2])
