@@ -40,14 +40,23 @@ bref_status bref_ticker_record(const bref_ticker *ticker, bref_path *path, bref_
 
 /* ---- For the steppers in this folder ---- */
 
+/* Volatile, because GCC 12's vectoriser drops a pair of casts to float and back. */
+static inline double bref_to_float32(double value)
+{
+    const volatile float rounded = (float)value;
+    return rounded;
+}
+
 static inline double bref_ticker_round(const bref_ticker *ticker, double value)
 {
-    return ticker->single ? (double)(float)value : value;
+    return ticker->single ? bref_to_float32(value) : value;
 }
 
 static inline bref_vec3 bref_ticker_round3(const bref_ticker *ticker, bref_vec3 a)
 {
-    return ticker->single ? (bref_vec3){(float)a.x, (float)a.y, (float)a.z} : a;
+    return ticker->single
+               ? (bref_vec3){bref_to_float32(a.x), bref_to_float32(a.y), bref_to_float32(a.z)}
+               : a;
 }
 
 /* a + b factor, in the game's precision. */
