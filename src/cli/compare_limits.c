@@ -6,7 +6,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { COST_LEVELS = 10, FLOOR_LEVELS = 13, TIMINGS = 3 };
+enum { COST_LEVELS = 10, FLOOR_LEVELS = 11, TIMINGS = 2 };
 
 /* Rates double from one level to the next, and pass through 60 Hz. Level 0 has 8 to 16 ticks in the
  * flight. */
@@ -233,6 +233,10 @@ compare_part compare_floors(const comparison *setup)
         }
         bref_scenario_free(game);
     }
+    compare_remark(
+        &part,
+        text_format("Tick rates double up to %g Hz. A miss at that rate may still be falling.",
+                    rate_at(setup, FLOOR_LEVELS - 1)));
     part.figure = plot_lines(
         part.curves[0], (plot_lines_style){"Float32, by the distance from the world's origin", NULL,
                                            "Worst miss", true, true, true, setup->imperial});

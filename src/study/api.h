@@ -31,7 +31,8 @@ typedef struct bref_play {
 } bref_play;
 
 /* `game` is the study's scenario with other Game keys, or another drag. Without a `model`, its law
- * is integrated with its `stepper`, to its `tolerance`. On failure *out is a game that fell short. */
+ * is integrated with its `stepper`, to its `tolerance`. On failure *out is a game that fell short.
+ */
 bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_play *out,
                             bref_error *err);
 
@@ -39,7 +40,8 @@ bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_p
 void bref_study_misses(const bref_study *study, const bref_row rows[], size_t count,
                        bref_miss out[]);
 
-/* The play at the lowest whole tick rate whose miss is `within`. If there is none, the best tried. */
+/* The play at the lowest whole tick rate whose miss is `within`. If there is none, the best tried.
+ */
 bref_status bref_study_lowest_rate(bref_study *study, const bref_scenario *game, double within,
                                    bref_play *out, bref_error *err);
 
@@ -54,12 +56,48 @@ typedef struct bref_order {
 bref_status bref_study_order(const bref_study *study, const bref_scenario *game, bool smooth,
                              bref_order *out, bref_error *err);
 
-/* The value of the game's key `air-friction`, `game-damping` or `bc` that gives the least worst
- * miss over all the studies. */
-bref_status bref_study_fit(bref_study *const studies[], size_t count, const bref_scenario *game,
-                           const char *key, double *value, bref_error *err);
+/* Sets the game's key `air-friction`, `game-damping` or `bc` to the value with the least worst miss
+ * over all the studies, and clears any other key that stands in for the game's drag. */
+bref_status bref_study_fit(bref_study *const studies[], size_t count, bref_scenario *game,
+                           const char *key, bref_error *err);
 
 /* A family's Cd at Mach numbers above 0: by its table, and as the tutorial's bands imply it in ICAO
  * air at sea level (NaN if it has none). */
 bref_status bref_study_drag(const char *family, const double mach[], size_t count, double table[],
                             double bands[], bref_error *err);
+
+/* ---- A ballistic coefficient from measurements ---- */
+
+typedef enum bref_reading {
+    BREF_READING_SPEED,
+    BREF_READING_PATH, /* above the line of sight */
+    BREF_READING_DROP, /* from the bore line; negative below it */
+    BREF_READING_TIME
+} bref_reading;
+
+typedef struct bref_measurement {
+    double range, measured, fitted;
+    double sd; /* of this one */
+} bref_measurement;
+
+typedef struct bref_bc_fit {
+    bref_reading reading;
+    bool angular;           /* a path or drop as an angle, seen from the muzzle */
+    double bc, bc_sd;       /* sd: the standard uncertainty */
+    double low, high;       /* the 95 % interval of the bc */
+    double speed, speed_sd; /* at the muzzle; the sd is NaN if the scenario gave the speed */
+    double bc_per_speed;    /* how far 1 m/s more of that given speed moves the bc; or NaN */
+    double scatter;         /* the geometric mean of the measurements' sd */
+    bool grows;             /* their sd is in proportion to the range, and not constant */
+    bool from_rounding;     /* it is only that of the printed digits */
+    bool patterned;         /* the residuals follow a curve: the law or the launch does not suit */
+    size_t count;
+    bref_measurement *points;
+} bref_bc_fit;
+
+/* Fits the bc of the scenario's drag family, by least squares, to a table of range and speed, path,
+ * drop or time; without a `speed`, that too. `column` is a heading, or NULL for the first of those.
+ * The caller frees *out, which is NULL on failure. */
+bref_status bref_bc_fit_file(const bref_scenario *scenario, const char *path, const char *column,
+                             bref_bc_fit **out, bref_error *err);
+void bref_bc_fit_free(bref_bc_fit *fit);

@@ -92,31 +92,41 @@ static bref_sample minimise(fit_search *search)
     return low.y <= best.y ? low : best;
 }
 
-bref_status bref_study_fit(bref_study *const studies[], size_t count, const bref_scenario *game,
-                           const char *key, double *value, bref_error *err)
+/* Where air-friction is the scenario's own law and no stand-in, a game-damping displaces it. */
+static void clear_stand_ins(bref_scenario *game, bref_key_id key)
 {
-    fit_search search = {studies, count, *game, KEY_BC, 0, false};
+    bref_scenario_clear(game, KEY_GAME_DAMPING);
+    if (key != KEY_AIR_FRICTION && bref_given(game, KEY_DRAG) &&
+        game->drag != BREF_DRAG_QUADRATIC) {
+        bref_scenario_clear(game, KEY_AIR_FRICTION);
+    }
+}
 
-    BREF_TRY(bref_key_find(key, &search.key, err));
-    if (count == 0 ||
-        (search.key != KEY_AIR_FRICTION && search.key != KEY_GAME_DAMPING && search.key != KEY_BC)) {
+bref_status bref_study_fit(bref_study *const studies[], size_t count, bref_scenario *game,
+                           const char *key, bref_error *err)
+{
+    bref_key_id id = KEY_BC;
+
+    BREF_TRY(bref_key_find(key, &id, err));
+    if (count == 0 || (id != KEY_AIR_FRICTION && id != KEY_GAME_DAMPING && id != KEY_BC)) {
         return bref_fail(err, BREF_ERR_INPUT,
                          "a fit takes one or more studies, and air-friction, game-damping or bc");
     }
+    clear_stand_ins(game, id);
+    fit_search search = {studies, count, *game, id, 0, false};
     /* Rounding noise would hide the minimum. */
     search.game.precision = BREF_FLOAT64;
     search.game.line[KEY_PRECISION] = BREF_GIVEN_DIRECTLY;
     BREF_TRY(guess(&search, err));
 
     const bref_sample best = minimise(&search);
-    *value = value_of(&search, best.x) + 0.0;
     if (search.out_of_memory) {
         return bref_fail_memory(err);
     }
     if (best.y < FAILED) {
-        return BREF_OK;
+        return bref_scenario_put(game, id, value_of(&search, best.x) + 0.0, err);
     }
-    BREF_TRY(bref_scenario_put(&search.game, search.key, value_of(&search, 1e-3), err));
+    BREF_TRY(bref_scenario_put(&search.game, id, value_of(&search, 1e-2), err));
     for (size_t i = 0; i < count; i++) { /* for the cause, if it is a failure */
         bref_play play;
         BREF_TRY(bref_study_play(studies[i], &search.game, &play, err));

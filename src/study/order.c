@@ -13,10 +13,10 @@ enum { COARSEST_TICKS = 16, LEVELS_FITTED = 4 };
 static int textbook_order(const bref_rule *rule)
 {
     const bref_scheme scheme = rule->scheme;
-    return bref_rule_is_formula(rule)                                                    ? 0
-           : scheme == SCHEME_RK4                                                        ? 4
+    return bref_rule_is_formula(rule)                                                      ? 0
+           : scheme == SCHEME_RK4                                                          ? 4
            : scheme == SCHEME_VERLET || scheme == SCHEME_MIDPOINT || scheme == SCHEME_HEUN ? 2
-                                                                                         : 1;
+                                                                                           : 1;
 }
 
 static double change_on_halving(const bref_game *game, const bref_state *start, double tick,

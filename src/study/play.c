@@ -101,7 +101,8 @@ static bref_status describe(const bref_study *study, const bref_scenario *variat
     const bref_rule *preset = NULL;
     const bool formula = bref_rule_is_formula(&game->rule);
     const double cap = bref_rule_cap(&game->rule, game->tick);
-    const bool asked = bref_given(variation, KEY_DAMPING) || bref_given(variation, KEY_GAME_DAMPING);
+    const bool asked =
+        bref_given(variation, KEY_DAMPING) || bref_given(variation, KEY_GAME_DAMPING);
 
     BREF_TRY(bref_rule_find(variation->model, &preset, err));
     play->about = &preset->about;
@@ -166,8 +167,9 @@ bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_p
         bref_goal_to_match(&solver->model.sight, bref_study_end(study), study->by_time);
     const double began = clock_seconds();
     solver->integrator.stepper = game->stepper;
-    BREF_TRY(exact ? bref_flyer_try(&flyer, &built.model, start.velocity, &goal, game->tolerance, err)
-                   : bref_game_fly(&built, &built.model, &start, &goal, path, err));
+    BREF_TRY(exact
+                 ? bref_flyer_try(&flyer, &built.model, start.velocity, &goal, game->tolerance, err)
+                 : bref_game_fly(&built, &built.model, &start, &goal, path, err));
     out->seconds = clock_seconds() - began;
     measure(study, &built, out);
     return BREF_OK;
