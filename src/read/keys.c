@@ -6,6 +6,8 @@
 #include "read/values.h"
 #include "read/words.h"
 
+#include <string.h>
+
 #define FIELD(name) .field = offsetof(bref_scenario, name)
 #define WORDS(...)                                                                                 \
     .words = (const char *const[])                                                                 \
@@ -13,6 +15,16 @@
         __VA_ARGS__, NULL                                                                          \
     }
 #define SWITCH WORDS("off", "on")
+
+/* A scene knows its own names, and judges these when it is built. */
+static bref_status parse_ignore(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    if (strlen(text) >= sizeof scenario->ignore) {
+        return bref_fail(err, BREF_ERR_INPUT, "the list is too long: give the objects a layer");
+    }
+    stpcpy(scenario->ignore, text);
+    return BREF_OK;
+}
 
 const bref_key_rule BREF_KEYS[BREF_KEY_COUNT] = {
     [KEY_DRAG] = {{"drag", "Projectile", "G7",
@@ -344,6 +356,91 @@ const bref_key_rule BREF_KEYS[BREF_KEY_COUNT] = {
                          BREF_NUMBER},
                         FIELD(hold_force),
                         SWITCH},
+    [KEY_SHOTS] = {{"shots", "Scene", "100", "fired from the muzzle (default 1)", true,
+                    BREF_NUMBER},
+                   FIELD(shots),
+                   .least = 0,
+                   .most = 1e5,
+                   .initial = 1},
+    [KEY_SHOT_INTERVAL] = {{"shot-interval", "Scene", "0.1s", "between them (default 0)", true,
+                            BREF_TIME},
+                           FIELD(shot_interval),
+                           .least = 0,
+                           .most = 60},
+    [KEY_DISPERSION] = {{"dispersion", "Scene", "2mrad",
+                         "half-angle of the cone that every shot is drawn from (default 0)", true,
+                         BREF_ANGLE},
+                        FIELD(dispersion),
+                        .least = 0,
+                        .most = M_PI},
+    [KEY_SEED] = {{"seed", "Scene", "7", "of a scene's random draws (default 1)", true,
+                   BREF_NUMBER},
+                  FIELD(seed),
+                  .least = 0,
+                  .most = UINT32_MAX,
+                  .initial = 1},
+    [KEY_RADIUS] = {{"radius", "Scene", "5cm", "of the projectile's collider (default 0, a point)",
+                     true, BREF_LENGTH},
+                    FIELD(radius),
+                    .least = 0,
+                    .most = 100},
+    [KEY_EYE_DISTANCE] = {{"eye-distance", "Scene", "0.8m",
+                           "of the eye behind the muzzle: what lies between them is hit first",
+                           true, BREF_LENGTH},
+                          FIELD(eye_distance),
+                          .least = 0,
+                          .most = 100},
+    [KEY_BULLET_DENSITY] = {{"bullet-density", "Scene", "7800kg/m3",
+                             "for the tutorial's ricochet rule (default 11340kg/m3, lead)", true,
+                             BREF_DENSITY},
+                            FIELD(bullet_density),
+                            .least = 1,
+                            .most = 1e5,
+                            .initial = 11340},
+    [KEY_DAMAGE] = {{"damage", "Scene", "40", "hit points that a hit takes (default 10)", true,
+                     BREF_NUMBER},
+                    FIELD(damage),
+                    .least = 0,
+                    .most = 1e12,
+                    .initial = 10},
+    [KEY_DAMAGE_SPEED] = {{"damage-speed", "Scene", "800m/s",
+                           "scale the damage by the impact speed over this one", true, BREF_SPEED},
+                          FIELD(damage_speed),
+                          .least = 1e-3,
+                          .most = 1e4},
+    [KEY_BLAST_RADIUS] = {{"blast-radius", "Scene", "4m",
+                           "the shot bursts where it lands, with area damage out to here", true,
+                           BREF_LENGTH},
+                          FIELD(blast_radius),
+                          .least = 0,
+                          .most = 1e5},
+    [KEY_BLAST_DAMAGE] = {{"blast-damage", "Scene", "80",
+                           "hit points at the burst's centre (default: damage)", true, BREF_NUMBER},
+                          FIELD(blast_damage),
+                          .least = 0,
+                          .most = 1e12},
+    [KEY_IGNORE] = {{"ignore", "Scene", "player, foliage",
+                     "objects and layers that the muzzle's shots pass by", false, BREF_NUMBER},
+                    .parse = parse_ignore},
+    [KEY_HIT_TEST] = {{"hit-test", "Scene", "overlap",
+                       "the game's test in each tick: overlap, ray (default) or sphere-cast", false,
+                       BREF_NUMBER},
+                      FIELD(hit_test),
+                      WORDS("overlap", "ray", "sphere-cast"),
+                      .initial = BREF_HIT_RAY},
+    [KEY_MUZZLE_GUARD] =
+        {{"muzzle-guard", "Scene", "off",
+          "on (default): the game casts from the eye to the muzzle before the first tick", false,
+          BREF_NUMBER},
+         FIELD(muzzle_guard),
+         SWITCH,
+         .initial = BREF_ON},
+    [KEY_EXIT_RULE] =
+        {{"exit-rule", "Scene", "tutorial",
+          "the game's speed behind a wall: poncelet (default), tutorial or tutorial-as-written",
+          false, BREF_NUMBER},
+         FIELD(exit_rule),
+         WORDS("poncelet", "tutorial", "tutorial-as-written")},
 };
 
 const bref_key *bref_key_at(size_t index)
@@ -382,7 +479,7 @@ bref_status bref_key_check(bref_key_id key, double value, bref_error *err)
         return bref_fail(err, BREF_ERR_INPUT, "%g%s is outside the limits, %g to %g%s",
                          value * shown, unit, rule->least * shown, rule->most * shown, unit);
     }
-    if (key == KEY_SUBSTEPS && value != floor(value)) {
+    if ((key == KEY_SUBSTEPS || key == KEY_SHOTS || key == KEY_SEED) && value != floor(value)) {
         return bref_fail(err, BREF_ERR_INPUT, "%g is not a whole number", value);
     }
     return BREF_OK;

@@ -237,9 +237,9 @@ const char *bref_scenario_file(const bref_scenario *scenario, size_t index)
 
 bool bref_section_is_foreign(const char *section)
 {
-    static const char *const kinds[] = {"case", "tolerance", "known", "rows",   "scene", "material",
-                                        "wall", "plane",     "box",   "sphere", "plank", "body",
-                                        "bot",  "turret",    "part",  NULL};
+    static const char *const kinds[] = {"case", "tolerance", "known",  "rows",   "material",
+                                        "wall", "plane",     "box",    "sphere", "plank",
+                                        "body", "bot",       "turret", "part",   NULL};
     char kind[16] = "";
     size_t index = 0;
 

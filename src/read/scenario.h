@@ -125,6 +125,13 @@ struct bref_scenario {
     size_t frame_count;
     double *frame_times;
     unsigned slips;
+
+    double shots, shot_interval, dispersion, seed, radius, eye_distance, bullet_density;
+    double damage, damage_speed, blast_radius, blast_damage;
+    char ignore[128];
+    bref_hit_test hit_test;
+    bref_switch muzzle_guard;
+    bref_exit_rule exit_rule;
 };
 
 static inline bool bref_given(const bref_scenario *scenario, bref_key_id key)
