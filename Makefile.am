@@ -15,7 +15,7 @@ lib_LTLIBRARIES = libballref.la
 libballref_la_SOURCES =
 libballref_la_LIBADD = libinner.la
 libballref_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^bref_'
-include_HEADERS = src/ballref.h
+nodist_include_HEADERS = include/ballref.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = ballref.pc
 
@@ -28,9 +28,44 @@ ballref_SOURCES =
 ballref_LDADD = libwrite.la libinner.la
 
 nobase_dist_pkgdata_DATA =
-EXTRA_DIST =
+EXTRA_DIST = quickstart docs examples src/cli/completion.bash src/cli/man_page.sh
 EXTRA_PROGRAMS =
-CLEANFILES = ballref-data
+CLEANFILES = ballref-data ballref.1 $(EXTRA_PROGRAMS)
+
+# The installed header is one file, with the parts that src/ballref.h includes in their places.
+HEADER_PARTS = src/ballref.h src/check/api.h src/impact/api.h src/study/api.h src/sweep/api.h \
+	src/validate/api.h
+EXTRA_DIST += $(HEADER_PARTS)
+CLEANFILES += include/ballref.h
+include/ballref.h: $(HEADER_PARTS)
+	$(AM_V_GEN)$(MKDIR_P) include && $(AWK) -F '"' '!/^#include "/ { print; next } \
+		{ while ((getline line <("$(srcdir)/src/" $$2)) > 0) print line }' \
+		$(srcdir)/src/ballref.h >$@
+
+# The page is made by running the program.
+if !CROSS_COMPILING
+nodist_man1_MANS = ballref.1
+endif
+ballref.1: ballref$(EXEEXT) src/cli/man_page.sh
+	$(AM_V_GEN)$(SHELL) $(srcdir)/src/cli/man_page.sh ./ballref '$(docdir)' >$@.new && mv $@.new $@
+
+completiondir = $(datadir)/bash-completion/completions
+MANUAL_FILES = cd $(srcdir) && find docs examples -type f && find . -maxdepth 1 -name '*.md'
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
+	$(INSTALL_DATA) $(srcdir)/src/cli/completion.bash '$(DESTDIR)$(completiondir)/ballref'
+	($(MANUAL_FILES)) | while read -r file; do \
+		$(MKDIR_P) "$(DESTDIR)$(docdir)/$${file%/*}" && \
+		$(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(docdir)/$$file" || exit; \
+	done
+
+uninstall-local:
+	rm -f '$(DESTDIR)$(completiondir)/ballref'
+	($(MANUAL_FILES)) | while read -r file; do rm -f "$(DESTDIR)$(docdir)/$$file"; done
+
+dist-hook:
+	find $(srcdir) -maxdepth 1 -name '*.md' -exec cp -pf {} $(distdir) ';'
 
 # Lets the program find plots/ and validation/ before it is installed.
 all-local:
@@ -47,7 +82,7 @@ TEST_EXTENSIONS = .test .sh
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 SH_LOG_DRIVER = $(TEST_LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export BALLREF='$(abs_builddir)/ballref' SOURCE_DIR='$(abs_srcdir)' \
-	CK_TAP_LOG_FILE_NAME=-;
+	BUILD_DIR='$(abs_builddir)' CC='$(CC)' MAKE='$(MAKE)' CK_TAP_LOG_FILE_NAME=-;
 
 include src/core.am
 include src/study/files.am

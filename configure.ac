@@ -25,6 +25,8 @@ PKG_CHECK_MODULES([CHECK], [check >= 0.13], [],
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])
 
+AM_CONDITIONAL([SHARED], [test "x$enable_shared" = xyes])
+AM_CONDITIONAL([CROSS_COMPILING], [test "x$cross_compiling" = xyes])
 AM_CONDITIONAL([X86_64], [test "x$host_cpu" = xx86_64])
 
 AC_CONFIG_FILES([Makefile ballref.pc:src/ballref.pc.in])
