@@ -1,10 +1,11 @@
 #include "draw.h"
 
+#include "../support/support.h"
+#include "base/vec3.h"
 #include "read/keys.h"
 #include "read/quantity.h"
-#include "read/values.h"
 #include "read/scenario.h"
-#include "../support/support.h"
+#include "read/values.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -15,8 +16,9 @@ typedef struct phrase {
 
 /* The second key is drawn whenever the first is. */
 static const bref_key_id NEEDS[][2] = {
-    {KEY_WIND_SPEED, KEY_WIND_FROM}, {KEY_LATITUDE, KEY_AZIMUTH}, {KEY_TWIST, KEY_MASS},
-    {KEY_TWIST, KEY_DIAMETER},       {KEY_TWIST, KEY_LENGTH},     {KEY_EARTH, KEY_LATITUDE},
+    {KEY_WIND_SPEED, KEY_WIND_FROM}, {KEY_AERODYNAMIC_JUMP, KEY_TWIST}, {KEY_TWIST, KEY_MASS},
+    {KEY_TWIST, KEY_DIAMETER},       {KEY_TWIST, KEY_LENGTH},           {KEY_EARTH, KEY_LATITUDE},
+    {KEY_ROTATION, KEY_LATITUDE},    {KEY_LATITUDE, KEY_AZIMUTH},
 };
 
 __attribute__((format(printf, 2, 3))) static void add(phrase *to, const char *format, ...)
@@ -181,26 +183,96 @@ static void put_drag(drawn_scenario *drawn, gsl_rng *source)
     }
 }
 
-drawn_scenario draw_scenario(gsl_rng *source)
+static void put_number(drawn_scenario *drawn, bref_key_id key, double value)
+{
+    const bref_key_rule *rule = &BREF_KEYS[key];
+    phrase text = {""};
+    add(&text, "%.9g%s", fmin(fmax(value, rule->least), rule->most),
+        bref_si_unit(rule->about.dimension));
+    put(drawn, key, text.text);
+}
+
+static bool sets_length(bref_key_id key)
+{
+    return key == KEY_ZERO || key == KEY_TARGET || (key >= KEY_RANGE && key <= KEY_INTERVAL) ||
+           key == KEY_TICK_RATE || key == KEY_FRAME_TIMES || key == KEY_SUBSTEPS;
+}
+
+/* The shot's own scale: where it is once its acceleration has changed by a tenth or more, or after
+ * some seconds. That is a nanosecond for a speck of dust. */
+static bref_row scale_of(const bref_scenario *scenario, bref_solver *solver)
+{
+    bref_scenario probe = *scenario;
+    bref_row end = {.time = 1e-9};
+    bool bent = false;
+
+    for (int power = -9; power <= 1 && !bent; power++) {
+        bref_trajectory *shot = NULL;
+        bref_scenario_put(&probe, KEY_DURATION, pow(10, power), NULL);
+        bref_scenario_put(&probe, KEY_INTERVAL, pow(10, power) / 2, NULL);
+        bent = bref_solver_run(solver, &probe, 0, &shot, NULL) != BREF_OK || shot->row_count < 3;
+        if (!bent) {
+            const bref_vec3 early = vec3_sub(shot->rows[1].velocity, shot->rows[0].velocity);
+            const bref_vec3 late = vec3_sub(shot->rows[2].velocity, shot->rows[1].velocity);
+            end = shot->rows[2];
+            bent = vec3_norm(vec3_sub(late, early)) > 0.1 * vec3_norm(early) + 1e-9;
+        }
+        bref_trajectory_free(shot);
+    }
+    return end;
+}
+
+static void put_lengths_to_scale(drawn_scenario *drawn, gsl_rng *source, bref_row scale)
+{
+    const bref_vec3 place = scale.position;
+    const double ticks = spread(source, 1, 200);
+    const bool far_enough = place.x > 2e-3 && scale.range > 2e-3;
+    const double aim = far_enough ? gsl_rng_uniform(source) : 1;
+    phrase text = {""};
+
+    if (aim < 0.3) {
+        put_number(drawn, KEY_ZERO, scale.range * spread(source, 0.05, 0.7));
+    } else if (aim < 0.6) {
+        add(&text, "%.9gm, %.9gm, %.9gm", place.x, place.y, place.z);
+        put(drawn, KEY_TARGET, text.text);
+    }
+    if (far_enough && chance(source, 0.6)) {
+        put_number(drawn, KEY_RANGE, scale.range * spread(source, 0.1, 1));
+        put_number(drawn, KEY_STEP, scale.range / spread(source, 0.5, 50));
+    } else {
+        put_number(drawn, KEY_DURATION, scale.time * spread(source, 0.1, 2));
+        put_number(drawn, KEY_INTERVAL, scale.time / spread(source, 0.5, 50));
+    }
+    if (chance(source, 0.5)) {
+        put_number(drawn, KEY_TICK_RATE, ticks / scale.time);
+        put_number(drawn, KEY_SUBSTEPS, floor(spread(source, 1, 5)));
+    }
+}
+
+drawn_scenario draw_scenario(gsl_rng *source, bref_solver *to_scale)
 {
     static const bref_key_id aims[] = {KEY_ELEVATION, KEY_ELEVATION, KEY_ZERO, KEY_TARGET};
     static const bref_key_id ends[] = {KEY_RANGE, KEY_RANGE, KEY_DURATION, KEY_MODEL};
-    drawn_scenario drawn = {bref_scenario_new(), ""};
+    const bref_key_id aim = aims[gsl_rng_uniform_int(source, COUNT(aims))];
+    const bref_key_id end = ends[gsl_rng_uniform_int(source, COUNT(ends))];
     const double share = uniform(source, 0.02, 0.25);
+    drawn_scenario drawn = {bref_scenario_new(), ""};
 
     put_drag(&drawn, source);
-    put_random(&drawn, source, KEY_SPEED);
-    put_random(&drawn, source, aims[gsl_rng_uniform_int(source, COUNT(aims))]);
-    put_random(&drawn, source, ends[gsl_rng_uniform_int(source, COUNT(ends))]);
     for (bref_key_id key = KEY_DRAG + 1; key < BREF_KEY_COUNT; key++) {
-        if (chance(source, key == KEY_MODEL ? 0.5 : share)) {
+        const bool wanted = key == KEY_SPEED || key == aim || key == end ||
+                            chance(source, key == KEY_MODEL ? 0.5 : share);
+        if (wanted && !(to_scale && sets_length(key))) {
             put_random(&drawn, source, key);
         }
     }
-    for (int i = COUNT(NEEDS) - 1; i >= 0; i--) {
+    for (int i = 0; i < COUNT(NEEDS); i++) {
         if (bref_given(drawn.scenario, NEEDS[i][0])) {
             put_random(&drawn, source, NEEDS[i][1]);
         }
+    }
+    if (to_scale) {
+        put_lengths_to_scale(&drawn, source, scale_of(drawn.scenario, to_scale));
     }
     return drawn;
 }

@@ -11,7 +11,10 @@ typedef struct drawn_scenario {
     char options[4096];      /* the same, for the command line */
 } drawn_scenario;
 
-/* Each key is valid alone; the solver may still refuse them together. Writes ./curve.csv. */
-drawn_scenario draw_scenario(gsl_rng *source);
+/* Each key is valid alone; the solver may still refuse them together. Writes ./curve.csv.
+ *
+ * Given a solver, the aim, the end and the tick are drawn to the scale of the shot. Otherwise they
+ * span their limits too, and some of those scenarios take seconds to reach a limit on work. */
+drawn_scenario draw_scenario(gsl_rng *source, bref_solver *to_scale);
 
 #endif

@@ -2,14 +2,14 @@
  *
  * SCENARIOS=100000 takes that many; FIRST_SCENARIO=N starts at that seed; SHOW_SCENARIOS=1 prints
  * each one's options and outcome on standard error. */
-#include "draw.h"
 #include "../support/support.h"
+#include "draw.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { BATCH = 100, MOST_DRAWS = 100 };
+enum { BATCH = 100, MOST_DRAWS = 100, UNSCALED_EVERY = 100 };
 
 static int setting(const char *name, int otherwise)
 {
@@ -87,7 +87,8 @@ static const char *try_seed(bref_solver *solver, gsl_rng *source, int seed)
 
     gsl_rng_set(source, (unsigned long)seed + 1);
     for (int draws = 0; draws < MOST_DRAWS && status == BREF_ERR_INPUT; draws++) {
-        const drawn_scenario drawn = draw_scenario(source);
+        const drawn_scenario drawn =
+            draw_scenario(source, (seed + 1) % UNSCALED_EVERY ? solver : NULL);
         const clock_t start = clock();
         const char *fault = NULL;
         bref_error err = {""};
