@@ -64,6 +64,21 @@ static cli_exit run_command(const cli_command *command, int count, char **words)
     return code;
 }
 
+static cli_exit refuse_command(const char *name)
+{
+    for (const cli_command *const *command = COMMANDS; *command; command++) {
+        if (options_is_slip(name, (*command)->name)) {
+            return cli_fail(EXIT_BAD_INPUT, "unknown command '%s'; did you mean '%s'?", name,
+                            (*command)->name);
+        }
+    }
+    if (*name) {
+        cli_say("unknown command '%s'", name);
+    }
+    help_print_overview(COMMANDS, stderr);
+    return EXIT_BAD_INPUT;
+}
+
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
@@ -87,11 +102,7 @@ int main(int argc, char **argv)
     } else if (wants_help && argc == 2) {
         help_print_overview(COMMANDS, stdout);
     } else {
-        if (argc > 1) {
-            cli_say("unknown command '%s'", name);
-        }
-        help_print_overview(COMMANDS, stderr);
-        return EXIT_BAD_INPUT;
+        return (int)refuse_command(name);
     }
     return (int)finish_standard_output(EXIT_DONE);
 }

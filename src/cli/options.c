@@ -3,6 +3,7 @@
 
 #include "write/plot.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -49,13 +50,27 @@ const char *options_output(const cli_request *request)
     return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 
-/* A key's own nearest name, unless one of the command's options starts the same way. */
+bool options_is_slip(const char *typed, const char *name)
+{
+    while (*typed && tolower((unsigned char)*typed) == *name) {
+        typed++;
+        name++;
+    }
+    const char *typed_rest = typed + (*typed != '\0');
+    const char *name_rest = name + (*name != '\0');
+    const bool swapped = *typed_rest && *name_rest && *typed == *name_rest &&
+                         *name == *typed_rest && strcmp(typed + 2, name + 2) == 0;
+    return swapped || strcmp(typed_rest, name_rest) == 0 || strcmp(typed_rest, name) == 0 ||
+           strcmp(typed, name_rest) == 0;
+}
+
+/* A key's own nearest name, unless one of the command's options is much like it. */
 static cli_exit refuse_option(const cli_command *command, const char *name, const char *otherwise)
 {
     const cli_option *const lists[] = {command->options, COMMON_OPTIONS};
     for (size_t i = 0; i < 2; i++) {
         for (const cli_option *option = lists[i]; option && option->name; option++) {
-            if (strncasecmp(option->name, name, 3) == 0) {
+            if (strncasecmp(option->name, name, 3) == 0 || options_is_slip(name, option->name)) {
                 return cli_fail(EXIT_BAD_INPUT, "unknown option '--%s'; did you mean '--%s'?", name,
                                 option->name);
             }
@@ -168,6 +183,21 @@ static cli_exit read_common(cli_request *request)
     return EXIT_DONE;
 }
 
+static bool same_inode(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* The file's own name, with its folder in *folder; NULL if there is no such folder. */
+static const char *split_path(const char *path, struct stat *folder)
+{
+    const char *slash = strrchr(path, '/');
+    char *start = must_have(slash ? strndup(path, (size_t)(slash - path) + 1) : strdup("."));
+    const bool found = stat(start, folder) == 0;
+    free(start);
+    return !found ? NULL : slash ? slash + 1 : path;
+}
+
 static bool same_file(const char *a, const char *b)
 {
     struct stat first;
@@ -176,11 +206,12 @@ static bool same_file(const char *a, const char *b)
         return false;
     }
     if (stat(a, &first) != 0) {
-        return strcmp(a, b) == 0;
+        const char *name = split_path(a, &first);
+        const char *other = split_path(b, &second);
+        return name && other && strcmp(name, other) == 0 && same_inode(&first, &second);
     }
     const bool known = strcmp(b, "-") == 0 ? fstat(0, &second) == 0 : stat(b, &second) == 0;
-    return known && S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return known && S_ISREG(first.st_mode) && same_inode(&first, &second);
 }
 
 static cli_exit protect_inputs(const cli_request *request)

@@ -31,9 +31,9 @@ static const struct {
     {"echo wind-zones =; seq -f ' 0 at %gm,' 65", "run -", "the limit is 64 winds"},
     {"echo frame-times =; yes ' 1ms,' | head -n 8193", "run -", "the limit is 8192 frames"},
     {"echo mach,cd; seq -f '%ge-3,0.3' 5001", "run --drag /dev/stdin " BALL, "5000"},
-    {"yes 1,0.3", "run --drag /dev/stdin " BALL, "limit"},
-    {"yes ''", "run --drag /dev/stdin " BALL, "limit"},
-    {"yes 1 | tr -d '\\n'", "run --drag /dev/stdin " BALL, "limit"},
+    {"yes 1,0.3", "run --drag /dev/stdin " BALL, "more than 5000000 lines"},
+    {"yes ''", "run --drag /dev/stdin " BALL, "no row of numbers near its start"},
+    {"yes 1 | tr -d '\\n'", "run --drag /dev/stdin " BALL, "longer than 16384 bytes"},
     {"yes $(seq -s, 300) | head", "run --drag /dev/stdin " BALL, "256"},
     {":", "run --drag /dev/zero " BALL, "/dev/zero"},
 };

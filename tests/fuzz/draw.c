@@ -119,6 +119,8 @@ static phrase draw_value(gsl_rng *source, bref_key_id key)
         const double side = chance(source, 0.2) ? uniform(source, -0.2, 0.2) : 0;
         add(&value, "%.9gm, %.9gm, %.9gm", distance * cos(slope), distance * sin(slope),
             distance * side);
+    } else if (key == KEY_IGNORE) {
+        add(&value, "%s", rule->about.example);
     } else {
         double place = 0;
         for (unsigned long left = 1 + gsl_rng_uniform_int(source, 4); left > 0; left--) {
