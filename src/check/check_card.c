@@ -1,0 +1,353 @@
+/* The verdict on a range card, and its diagnosis. */
+#include "check/check.h"
+
+#include "check/findings.h"
+#include "measure/rows.h"
+
+#include <stdlib.h>
+
+enum { SEARCH_ROWS = 40 };
+
+/* What is allowed for a calculator's own steps and constants, as a share of the drop or figure. */
+static const double CALCULATOR_SHARE = 1e-4;
+/* For a card that has only speeds and times. */
+static const double GAP_ALLOWED = 0.002;
+
+typedef struct card_check {
+    bref_inquiry *inquiry;
+    bref_card card;
+    bref_scenario scenario; /* a borrowing copy, which has a speed in any case */
+    bref_suspects suspects;
+    bref_evidence_set evidence;
+    size_t sample_count;
+    bool drop_is_path;
+} card_check;
+
+/* It points into itself. */
+typedef struct card_flight {
+    bref_physics physics;
+    bref_launch launch;
+    const bref_path *path;
+    size_t cursor;
+    bool from_bore;
+} card_flight;
+
+/* A calculator zeroes by its own physics, so each hypothesis does. */
+static bool fly(const card_check *job, const bref_hypothesis *hypothesis, card_flight *flight)
+{
+    bref_solver *solver = job->inquiry->solver;
+    const bref_flyer flyer = bref_reference_flyer(&solver->integrator, &solver->spare[0]);
+    const double farthest = job->card.rows[job->card.count - 1].range;
+    bref_model *model = &flight->physics.model;
+    bref_scenario scenario = job->scenario;
+
+    bref_hypothesis_physics(&job->suspects, hypothesis, &flight->physics);
+    scenario.speed *= hypothesis->value[PARAM_SPEED] / job->suspects.speed;
+    scenario.tolerance = 1e-7;
+    if (hypothesis->choice[CHOICE_SIGHT] == SIGHT_WITHOUT_HEIGHT) {
+        scenario.sight_height = 0;
+        model->sight = bref_sight_new(scenario.incline, scenario.cant, 0);
+    }
+    flight->path = flyer.scratch;
+    flight->cursor = 0;
+    flight->from_bore = hypothesis->choice[CHOICE_SIGHT] == SIGHT_FROM_BORE;
+    if (!(scenario.speed > 0) ||
+        !bref_physics_is_tame(model, hypothesis, farthest / scenario.speed) ||
+        bref_launch_solve(&scenario, model, &flyer, &flight->launch, NULL) != BREF_OK) {
+        return false;
+    }
+    double elevation = 0;
+    double bearing = 0;
+    bref_sight_angles(&model->sight, vec3_unit(flight->launch.velocity), &elevation, &bearing);
+    const bref_vec3 bore = bref_sight_direction(
+        &model->sight, elevation + hypothesis->value[PARAM_ELEVATION], bearing);
+    const bref_goal goal = bref_goal_at_range(model, farthest, scenario.speed);
+    const bool flown = bref_flyer_try(&flyer, model, vec3_scale(bore, flight->launch.speed), &goal,
+                                      1e-7, NULL) == BREF_OK;
+    flyer.scratch->spin_scale *= hypothesis->value[PARAM_SPIN];
+    return flown;
+}
+
+static bool read_flight(const card_check *job, card_flight *flight, size_t row,
+                        double entries[CARD_ENTRIES], bref_row *at)
+{
+    if (!bref_row_fill_at_range(&flight->physics.model, flight->path, job->card.rows[row].range,
+                                &flight->cursor, at)) {
+        return false;
+    }
+    bref_card_entries(at, entries);
+    entries[CARD_PATH] = flight->from_bore ? at->drop : at->path;
+    entries[CARD_DROP] = job->drop_is_path ? entries[CARD_PATH] : at->drop;
+    return true;
+}
+
+static card_flight reference_flight(const card_check *job)
+{
+    return (card_flight){.physics.model = job->inquiry->solver->model,
+                         .path = &job->inquiry->solver->path};
+}
+
+static size_t sampled_row(const card_check *job, size_t index)
+{
+    return job->sample_count > 1 ? index * (job->card.count - 1) / (job->sample_count - 1) : 0;
+}
+
+static bool predict(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis)
+{
+    const card_check *job = evidence->context;
+    card_flight flight;
+    bref_row at;
+    bool flown = fly(job, hypothesis, &flight);
+
+    for (size_t i = 0; flown && i < job->sample_count; i++) {
+        flown = read_flight(job, &flight, sampled_row(job, i),
+                            &evidence->predicted[i * CARD_ENTRIES], &at);
+    }
+    return flown;
+}
+
+/* A figure's own rounding, and what the rounding of its range does to it. */
+static double rounding_of(const bref_card_row *row, bref_card_entry entry, const bref_row *right)
+{
+    const double change = entry == CARD_SPEED  ? (right->speed > 0 ? 2e-3 * right->speed : 0)
+                          : entry == CARD_TIME ? 1 / right->speed
+                                               : fabs(right->velocity.y) / right->speed +
+                                                     fabs(right->drop) / fmax(row->range, 1);
+    return row->rounding[entry] + (row->range_rounding > 0 ? row->range_rounding * change : 0);
+}
+
+static bref_status sample(card_check *job, size_t most, bref_error *err)
+{
+    card_flight reference = reference_flight(job);
+    job->sample_count = job->card.count < most ? job->card.count : most;
+    BREF_TRY(bref_evidence_allocate(&job->evidence, job->sample_count * CARD_ENTRIES, err));
+
+    for (size_t i = 0; i < job->sample_count; i++) {
+        const bref_card_row *row = &job->card.rows[sampled_row(job, i)];
+        double right[CARD_ENTRIES] = {0};
+        bref_row at = {0};
+        read_flight(job, &reference, sampled_row(job, i), right, &at);
+        for (bref_card_entry entry = 0; entry < CARD_ENTRIES; entry++) {
+            const double size = entry <= CARD_DROP      ? fabs(at.drop) + 1e-3 * row->range
+                                : entry == CARD_WINDAGE ? 5 * fabs(at.windage) + 1e-3 * row->range
+                                                        : right[entry];
+            job->evidence.figures[i * CARD_ENTRIES + entry] =
+                isnan(row->value[entry])
+                    ? (bref_figure){0, INFINITY, 0}
+                    : (bref_figure){row->value[entry], rounding_of(row, entry, &at),
+                                    CALCULATOR_SHARE * (size + 0.01)};
+        }
+    }
+    return BREF_OK;
+}
+
+/* Many calculators call the path a drop. A card with a drop alone is read the nearer way. */
+static void settle_drop(card_check *job)
+{
+    card_flight reference = reference_flight(job);
+    double from_sight = 0;
+    double from_bore = 0;
+
+    for (size_t i = 0; i < job->card.count; i++) {
+        const bref_card_row *row = &job->card.rows[i];
+        double right[CARD_ENTRIES];
+        bref_row at;
+        if (!isnan(row->value[CARD_DROP]) && read_flight(job, &reference, i, right, &at)) {
+            const double weight = 1 / pow(fabs(at.drop) + row->rounding[CARD_DROP] + 1e-3, 2);
+            from_sight += weight * fabs(row->value[CARD_DROP] - at.path);
+            from_bore += weight * fabs(row->value[CARD_DROP] - at.drop);
+        }
+    }
+    job->drop_is_path = from_sight < from_bore && !job->card.has[CARD_PATH];
+    if (job->card.has[CARD_DROP]) {
+        bref_remark(&job->inquiry->check->assumptions, "The drop is measured from the %s.",
+                    job->drop_is_path ? "line of sight" : "bore line");
+    }
+}
+
+static bref_status fly_reference(card_check *job, bref_error *err)
+{
+    const bref_solver *solver = job->inquiry->solver;
+    const bref_card_row *last = &job->card.rows[job->card.count - 1];
+
+    BREF_TRY(bref_inquiry_fly(
+        job->inquiry, bref_goal_at_range(&solver->model, last->range, solver->shot.launch.speed),
+        err));
+    return solver->path.ending == BREF_END_RANGE
+               ? BREF_OK
+               : bref_fail(err, BREF_ERR_OUT_OF_REACH,
+                           "%s:%d: the scenario's shot does not reach %g m",
+                           job->inquiry->columns.table.path, last->line, last->range);
+}
+
+static bref_status prepare(card_check *job, bref_error *err)
+{
+    bref_inquiry *inquiry = job->inquiry;
+    const bool stated = bref_given(inquiry->scenario, KEY_SPEED);
+    bref_remarks *assumptions = &inquiry->check->assumptions;
+
+    BREF_TRY(bref_card_take(&inquiry->columns, &job->card, assumptions, err));
+    job->scenario = *inquiry->scenario;
+    const double first_speed =
+        job->card.rows[0].range == 0 ? job->card.rows[0].value[CARD_SPEED] : NAN;
+    if (!stated && first_speed > 0) {
+        BREF_TRY(bref_scenario_put(&job->scenario, KEY_SPEED, first_speed, err));
+        bref_remark(assumptions, "The scenario gives no speed, so the launch is the card's.");
+    }
+    BREF_TRY(bref_inquiry_aim(inquiry, &job->scenario, err));
+    BREF_TRY(fly_reference(job, err));
+    settle_drop(job);
+
+    const double speed = inquiry->solver->shot.launch.speed;
+    const bool aimed =
+        bref_given(&job->scenario, KEY_ZERO) || bref_given(&job->scenario, KEY_TARGET);
+    job->suspects = (bref_suspects){
+        &job->scenario, &inquiry->solver->model, speed,
+        .seen_speed = first_speed > 0 ? first_speed : speed,
+        .unknown = stated ? 0 : BIT(PARAM_SPEED) | (aimed ? 0 : BIT(PARAM_ELEVATION))};
+    job->evidence =
+        (bref_evidence_set){.suspects = &job->suspects, .predict = predict, .context = job};
+    return bref_suspects_gather(&job->suspects, err);
+}
+
+/* The larger of the gaps in path and drop counts. An entry that the card lacks has none. */
+static bref_miss miss_between(const bref_card_row *row, const double *entries, const double *right)
+{
+    double gaps[CARD_SPEED];
+    for (int entry = 0; entry < CARD_SPEED; entry++) {
+        gaps[entry] = isnan(row->value[entry]) ? 0 : entries[entry] - right[entry];
+    }
+    const double up = gaps[fabs(gaps[CARD_PATH]) >= fabs(gaps[CARD_DROP]) ? CARD_PATH : CARD_DROP];
+    return (bref_miss){up, gaps[CARD_WINDAGE], hypot(up, gaps[CARD_WINDAGE])};
+}
+
+static void judge(const card_check *job)
+{
+    const bool *has = job->card.has;
+    bref_check *check = job->inquiry->check;
+    card_flight reference = reference_flight(job);
+    double *const largest[CARD_ENTRIES] = {
+        [CARD_SPEED] = &check->max_speed_gap, [CARD_TIME] = &check->max_time_gap};
+
+    check->pass = true;
+    for (size_t i = 0; i < job->card.count; i++) {
+        const bref_card_row *row = &job->card.rows[i];
+        double right[CARD_ENTRIES] = {0};
+        double beyond[CARD_ENTRIES];
+        bref_row at = {0};
+
+        read_flight(job, &reference, i, right, &at);
+        for (bref_card_entry entry = 0; entry < CARD_ENTRIES; entry++) {
+            beyond[entry] =
+                fmax(0, fabs(row->value[entry] - right[entry]) - rounding_of(row, entry, &at));
+            if (largest[entry] && has[entry] && right[entry] > 0) {
+                *largest[entry] = fmax(*largest[entry], beyond[entry] / right[entry]);
+            }
+        }
+        check->rows[i] = (bref_check_row){row->line, at.time, row->range,
+                                          miss_between(row, row->value, right), NAN};
+        check->worst_row = check->rows[i].miss.size >= check->rows[check->worst_row].miss.size
+                               ? i
+                               : check->worst_row;
+        check->pass = check->pass && hypot(fmax(beyond[CARD_PATH], beyond[CARD_DROP]),
+                                           beyond[CARD_WINDAGE]) <= check->within;
+    }
+    if (!has[CARD_PATH] && !has[CARD_DROP] && !has[CARD_WINDAGE]) {
+        check->gap_allowed = GAP_ALLOWED;
+        check->pass = fmax(check->max_speed_gap, check->max_time_gap) <= GAP_ALLOWED;
+    }
+}
+
+static bref_miss miss_of(const void *context, const bref_hypothesis *hypothesis)
+{
+    const card_check *job = context;
+    const size_t row = job->inquiry->check->worst_row;
+    card_flight reference = reference_flight(job);
+    card_flight flight;
+    double entries[CARD_ENTRIES];
+    double right[CARD_ENTRIES];
+    bref_row at;
+
+    return fly(job, hypothesis, &flight) && read_flight(job, &flight, row, entries, &at) &&
+                   read_flight(job, &reference, row, right, &at)
+               ? miss_between(&job->card.rows[row], entries, right)
+               : (bref_miss){NAN, NAN, NAN};
+}
+
+static void compare_published(const card_check *job)
+{
+    const bref_check *check = job->inquiry->check;
+    const bref_card_row *row = job->card.rows;
+    const bref_card_row *last = row + job->card.count - 1;
+
+    for (size_t i = 0; i < check->comparison_count; i++) {
+        bref_published_comparison *at = &check->comparisons[i];
+        while (row < last && row->range < at->range * (1 - 1e-5)) {
+            row++;
+        }
+        if (fabs(row->range - at->range) <= 1e-5 * at->range) {
+            at->log = (bref_card_figures){row->value[job->drop_is_path ? CARD_DROP : CARD_PATH],
+                                          row->value[CARD_WINDAGE], row->value[CARD_SPEED]};
+        }
+    }
+}
+
+/* With the launch taken from the card, the reference leaves as the explanation does. */
+static bref_status take_launch(card_check *job, const bref_hypothesis *best, double *elevation,
+                               bref_error *err)
+{
+    bref_solver *solver = job->inquiry->solver;
+    bref_hypothesis plain = {0};
+    card_flight flight;
+
+    *elevation =
+        fly(job, best, &flight) ? flight.launch.elevation + best->value[PARAM_ELEVATION] : NAN;
+    plain.value[PARAM_SPEED] = best->value[PARAM_SPEED];
+    plain.value[PARAM_ELEVATION] = best->value[PARAM_ELEVATION];
+    bref_hypothesis_reset(&job->suspects, &plain, job->suspects.unknown);
+    if (!job->suspects.unknown || !fly(job, &plain, &flight)) {
+        return BREF_OK;
+    }
+    solver->shot.launch.velocity = flight.path->nodes[0].state.velocity;
+    return fly_reference(job, err);
+}
+
+static bref_status examine(card_check *job, bref_error *err)
+{
+    bref_check *check = job->inquiry->check;
+    bref_witness witness = {&job->suspects, NAN, miss_of, job};
+    bref_explanation explanation;
+
+    BREF_TRY(prepare(job, err));
+    BREF_TRY(sample(job, SEARCH_ROWS, err));
+    BREF_TRY(bref_explain(&job->evidence, &explanation, err));
+    BREF_TRY(sample(job, job->card.count, err));
+    const bref_trial proof = bref_evidence_score(&job->evidence, &explanation.best.hypothesis);
+    check->explained = explanation.found && proof.coarse <= 1.3;
+    for (size_t i = 0; i < job->card.count; i++) {
+        const bref_card_row *row = &job->card.rows[i];
+        check->residual =
+            fmax(check->residual,
+                 miss_between(row, row->value, &job->evidence.predicted[i * CARD_ENTRIES]).size);
+    }
+    BREF_TRY(take_launch(job, &proof.hypothesis, &witness.elevation, err));
+    judge(job);
+    bref_findings_fill(&witness, &explanation, check);
+    compare_published(job);
+    return BREF_OK;
+}
+
+bref_status bref_check_card(bref_inquiry *inquiry, bref_error *err)
+{
+    card_check *job = calloc(1, sizeof *job);
+    if (!job) {
+        return bref_fail_memory(err);
+    }
+    job->inquiry = inquiry;
+    const bref_status status = examine(job, err);
+    bref_evidence_release(&job->evidence);
+    bref_suspects_release(&job->suspects);
+    free(job->card.rows);
+    free(job);
+    return status;
+}

@@ -1,0 +1,361 @@
+/* The verdict on a per-tick log, and its diagnosis. */
+#include "check/check.h"
+
+#include "base/constants.h"
+#include "check/findings.h"
+#include "check/replay.h"
+#include "measure/miss.h"
+
+#include <stdlib.h>
+
+enum {
+    SEARCH_ROWS = 40,
+    SEARCH_TICKS = 1024, /* a longer log is searched on its start first */
+    MOST_SEARCH_TICKS = 8192,
+    FIT_ROWS = 400,
+    FIT_TICKS = 65536,
+    PROOF_ROWS = 20000,
+    MOST_TICKS = 20000000
+};
+
+typedef struct track_check {
+    bref_inquiry *inquiry;
+    bref_track track;
+    bref_suspects suspects;
+    bref_replay replay;
+    bref_explanation explanation;
+} track_check;
+
+static void take_launch(track_check *job)
+{
+    const bref_track *track = &job->track;
+    const bref_solver *solver = job->inquiry->solver;
+    const bref_sight *sight = &solver->model.sight;
+    const bool stated = bref_given(job->inquiry->scenario, KEY_SPEED);
+    const bref_vec3 seen = bref_track_first_velocity(track);
+    bref_suspects *suspects = &job->suspects;
+    bref_replay *replay = &job->replay;
+    double bearing = 0;
+
+    suspects->seen_speed = vec3_norm(seen);
+    suspects->speed = stated ? solver->shot.launch.speed : suspects->seen_speed;
+    bref_sight_angles(sight, vec3_unit(seen), &suspects->seen_elevation, &bearing);
+    replay->elevation = stated ? solver->shot.launch.elevation : suspects->seen_elevation;
+    if (stated && suspects->speed > 0) {
+        bref_sight_angles(sight, vec3_unit(solver->shot.launch.velocity), &replay->elevation,
+                          &replay->bearing);
+    }
+    suspects->seen_elevation -= replay->elevation;
+    suspects->unknown = (stated ? 0 : BIT(PARAM_SPEED) | BIT(PARAM_ELEVATION)) |
+                        (track->heading_is_exact ? 0 : BIT(PARAM_HEADING));
+    for (size_t i = track->has_velocity; i < track->count; i++) {
+        suspects->top_speed = fmax(suspects->top_speed, vec3_norm(bref_track_velocity(track, i)));
+    }
+}
+
+static bref_status prepare(track_check *job, bref_error *err)
+{
+    bref_inquiry *inquiry = job->inquiry;
+    const bref_scenario *scenario = inquiry->scenario;
+    const bool stated = bref_given(scenario, KEY_SPEED);
+    bref_track *track = &job->track;
+
+    if (stated) {
+        BREF_TRY(bref_inquiry_aim(inquiry, scenario, err));
+    } else {
+        bref_remark(&inquiry->check->assumptions,
+                    "The scenario gives no speed, so the launch is the log's.");
+    }
+    BREF_TRY(bref_track_take(&inquiry->columns, scenario, inquiry->options,
+                             stated ? &inquiry->solver->shot.launch.velocity : NULL, track,
+                             &inquiry->check->assumptions, err));
+    const double *times = track->clock.times;
+    const double tick = track->clock.tick > 0
+                            ? track->clock.tick
+                            : (times[track->count - 1] - times[0]) / (double)(track->count - 1);
+    if (times[track->count - 1] > MOST_TICKS * tick) {
+        return bref_fail(err, BREF_ERR_INPUT, "%s: the log spans more than the limit of %d ticks",
+                         inquiry->columns.table.path, MOST_TICKS);
+    }
+    job->suspects = (bref_suspects){scenario, &inquiry->solver->model, .tick = tick};
+    job->replay = (bref_replay){&job->suspects, track, inquiry->solver,
+                                .evidence.precise = !bref_track_could_be_float32(track)};
+    take_launch(job);
+    return bref_suspects_gather(&job->suspects, err);
+}
+
+/* The number of rows within so many ticks, but enough for a fit. */
+static size_t rows_within(const track_check *job, double ticks)
+{
+    size_t end = 2;
+    while (end < job->track.count &&
+           (job->track.clock.times[end] <= ticks * job->suspects.tick || end < 8)) {
+        end++;
+    }
+    return end;
+}
+
+/* Refines the best hypothesis on more rows, and scores it on the whole log. */
+static bref_status prove(track_check *job, bref_trial *proof, bref_error *err)
+{
+    bref_replay *replay = &job->replay;
+    BREF_TRY(bref_replay_sample(replay, rows_within(job, FIT_TICKS), FIT_ROWS, err));
+    *proof = bref_evidence_fit(&replay->evidence, &job->explanation.best.hypothesis, NULL);
+    BREF_TRY(bref_replay_sample(replay, job->track.count, PROOF_ROWS, err));
+    *proof = bref_evidence_score(&replay->evidence, &proof->hypothesis);
+    return BREF_OK;
+}
+
+static const char *precision_of(const track_check *job)
+{
+    const bref_trial *best = &job->explanation.best;
+    const bool fine = job->explanation.found && best->fine <= 1;
+    const int digits = job->track.channels[1].column.digits;
+
+    return job->replay.evidence.precise ? (fine || digits > 9                     ? "float64"
+                                           : job->explanation.found && digits > 6 ? "float32"
+                                                                                  : NULL)
+           : digits > 8 || (job->explanation.found && best->fine > 2) ? "float32"
+                                                                      : NULL;
+}
+
+static double largest_gap(const bref_replay *replay)
+{
+    const bref_evidence_set *evidence = &replay->evidence;
+    double largest = 0;
+    for (size_t i = 0; i < evidence->count; i += evidence->count / replay->row_count) {
+        double squares = 0;
+        for (size_t k = i; k < i + 3; k++) {
+            const double gap = evidence->predicted[k] - evidence->figures[k].value;
+            squares += isfinite(evidence->figures[k].printing) ? gap * gap : 0;
+        }
+        largest = fmax(largest, sqrt(squares));
+    }
+    return largest;
+}
+
+static bref_status diagnose(track_check *job, bref_error *err)
+{
+    const double slack = 1.3; /* for the rows that the search did not see */
+    bref_check *check = job->inquiry->check;
+    bref_explanation *explanation = &job->explanation;
+    bref_replay *replay = &job->replay;
+    bref_trial proof;
+
+    for (int ticks = SEARCH_TICKS; ticks <= MOST_SEARCH_TICKS; ticks *= 8) {
+        const size_t end = rows_within(job, ticks);
+        BREF_TRY(bref_replay_sample(replay, end, SEARCH_ROWS, err));
+        BREF_TRY(bref_explain(&replay->evidence, explanation, err));
+        check->precision = precision_of(job);
+        check->rule_count = 0;
+        bref_rules_fill(&replay->evidence, explanation, check);
+        BREF_TRY(prove(job, &proof, err));
+        check->explained = explanation->found && proof.coarse <= slack;
+        if (check->explained || !explanation->found || end == job->track.count ||
+            job->track.count > FIT_TICKS) {
+            break;
+        }
+    }
+    explanation->best = proof;
+    check->residual = largest_gap(replay);
+    check->tick_rate = job->track.clock.tick > 0 ? 1 / job->track.clock.tick : 0;
+    return BREF_OK;
+}
+
+/* Turns the log to the heading that was fitted, and flies the reference beside it. */
+static bref_status fly_reference(track_check *job, bref_error *err)
+{
+    bref_solver *solver = job->inquiry->solver;
+    bref_track *track = &job->track;
+    bref_hypothesis *best = &job->explanation.best.hypothesis;
+    const double duration = track->clock.times[track->count - 1];
+    double farthest = 0;
+
+    bref_track_set_heading(track, track->heading + best->value[PARAM_HEADING]);
+    best->value[PARAM_HEADING] = 0;
+    if (job->suspects.unknown & BIT(PARAM_SPEED)) {
+        const bool logged = !job->inquiry->check->explained && track->has_velocity;
+        solver->shot.launch.velocity =
+            logged ? bref_track_velocity(track, 0) : bref_replay_launch(&job->replay, best);
+        solver->shot.launch.speed = vec3_norm(solver->shot.launch.velocity);
+    }
+    BREF_TRY(bref_inquiry_fly(job->inquiry, bref_goal_at_time(duration), err));
+    job->inquiry->check->by_time = !bref_path_advances(&solver->path, solver->model.sight.along);
+    for (size_t i = 0; i < track->count; i++) {
+        farthest =
+            fmax(farthest, vec3_dot(bref_track_position(track, i), solver->model.sight.along));
+    }
+    const bref_vec3 end = bref_path_state(&solver->path, duration).position;
+    if (job->inquiry->check->by_time || vec3_dot(end, solver->model.sight.along) > farthest) {
+        return BREF_OK;
+    }
+    const double patience = fmin(4 * duration, BREF_MAX_FLIGHT_TIME);
+    return bref_inquiry_fly(
+        job->inquiry, (bref_goal){patience, solver->model.sight.along, 1.01 * farthest, -INFINITY},
+        err);
+}
+
+/* At the same range; at the same time where the reference has no one point at that range. */
+static bref_miss miss_at(const track_check *job, bref_follower *reference, bref_vec3 position,
+                         double time)
+{
+    const bref_sight *sight = &job->suspects.model->sight;
+    const bref_path *path = reference->path;
+    bref_vec3 view = bref_sight_view(sight, position);
+    bref_vec3 right;
+
+    if (vec3_dot(path->nodes[reference->cursor].state.position, sight->along) > view.x) {
+        reference->cursor = 0;
+    }
+    const size_t cursor = reference->cursor;
+    if (job->inquiry->check->by_time || view.x < 0 ||
+        !bref_view_at_range(reference, sight, view.x, &right)) {
+        reference->cursor = cursor;
+        right = bref_sight_view(sight, bref_path_seen(path, fmin(time, path->end_time)));
+    }
+    view.z = bref_track_is_flat(&job->track) ? right.z : view.z;
+    return bref_miss_between(view, right);
+}
+
+/* How much of a row's miss its printing may have made. */
+static double rounding_across(const track_check *job, size_t row)
+{
+    const bref_vec3 rounding = bref_track_rounding(&job->track, row, 0);
+    const bref_vec3 velocity = bref_track_velocity(&job->track, row);
+    return hypot(rounding.y + rounding.x * fmin(fabs(velocity.y / velocity.x), 1), rounding.z);
+}
+
+static void judge(const track_check *job)
+{
+    const bref_track *track = &job->track;
+    const bref_solver *solver = job->inquiry->solver;
+    const bool flat = bref_track_is_flat(track);
+    bref_check *check = job->inquiry->check;
+    bref_follower reference = {&solver->path, 0};
+    double windage = 0;
+
+    check->pass = true;
+    check->max_error = 0;
+    for (size_t i = 0; i < track->count; i++) {
+        const bref_vec3 position = bref_track_position(track, i);
+        const double time = track->clock.times[i];
+        bref_vec3 right = bref_path_seen(&solver->path, time);
+        bref_check_row *row = &check->rows[i];
+
+        windage = fmax(windage, fabs(right.z));
+        right.z = flat ? position.z : right.z;
+        *row = (bref_check_row){
+            track->lines[i], time, vec3_dot(position, solver->model.sight.along),
+            miss_at(job, &reference, position, time), vec3_distance(position, right)};
+        check->max_error = fmax(check->max_error, row->error);
+        check->worst_row =
+            row->miss.size > check->rows[check->worst_row].miss.size ? i : check->worst_row;
+        check->pass = check->pass && (row->miss.size <= check->within ||
+                                      row->miss.size <= check->within + rounding_across(job, i));
+    }
+    if (flat && windage > 0) {
+        bref_remark(&check->assumptions,
+                    "The log has two dimensions: the reference's windage, up to %.3g m, is not "
+                    "judged.",
+                    windage);
+    }
+}
+
+static bref_miss miss_of(const void *context, const bref_hypothesis *hypothesis)
+{
+    const track_check *job = context;
+    const bref_check *check = job->inquiry->check;
+    const bool by_time = check->by_time || job->explanation.best.hypothesis.choice[CHOICE_UNITS];
+    bref_follower reference = {&job->inquiry->solver->path, 0};
+    double time = 0;
+    const bref_vec3 position =
+        bref_replay_reach(&job->replay, hypothesis, check->worst_row,
+                          by_time ? NAN : check->rows[check->worst_row].range, &time);
+    return vec3_is_finite(position) ? miss_at(job, &reference, position, time)
+                                    : (bref_miss){NAN, NAN, NAN};
+}
+
+static void name_causes(const track_check *job)
+{
+    bref_check *check = job->inquiry->check;
+    bref_hypothesis midpoint = job->explanation.best.hypothesis;
+    const bref_witness witness = {
+        &job->suspects, job->replay.elevation + midpoint.value[PARAM_ELEVATION], miss_of, job};
+
+    bref_findings_fill(&witness, &job->explanation, check);
+    if (job->track.milliseconds) {
+        check->findings[check->finding_count++] =
+            (bref_finding){"units",
+                           NAN,
+                           BREF_NUMBER,
+                           "milliseconds",
+                           "the times cannot be seconds, and were converted",
+                           {0, 0, 0}};
+    }
+    for (bref_choice choice = 0; choice < CHOICE_COUNT; choice++) {
+        midpoint.choice[choice] = 0;
+    }
+    midpoint.choice[CHOICE_RULE] =
+        bref_candidate_of(&job->suspects, &(bref_rule){.scheme = SCHEME_MIDPOINT});
+    bref_hypothesis_reset(&job->suspects, &midpoint, job->suspects.unknown);
+    check->midpoint_miss = miss_of(job, &midpoint).size;
+}
+
+/* Between two rows the log is the straight segment. */
+static void compare_published(const track_check *job)
+{
+    const bref_track *track = &job->track;
+    const bref_check *check = job->inquiry->check;
+    size_t row = 1;
+
+    for (size_t i = 0; i < check->comparison_count; i++) {
+        bref_published_comparison *at = &check->comparisons[i];
+        while (row < track->count && check->rows[row].range < at->range) {
+            row++;
+        }
+        if (row == track->count || check->rows[row - 1].range > at->range) {
+            continue;
+        }
+        const double share = (at->range - check->rows[row - 1].range) /
+                             (check->rows[row].range - check->rows[row - 1].range);
+        const bref_vec3 from = bref_track_position(track, row - 1);
+        const bref_vec3 view = bref_sight_view(
+            &job->suspects.model->sight,
+            vec3_add_scaled(from, vec3_sub(bref_track_position(track, row), from), share));
+        const double speed = (1 - share) * vec3_norm(bref_track_velocity(track, row - 1)) +
+                             share * vec3_norm(bref_track_velocity(track, row));
+        at->log = (bref_card_figures){view.y, bref_track_is_flat(track) ? NAN : view.z,
+                                      track->has_velocity ? speed : NAN};
+    }
+}
+
+static bref_status examine(track_check *job, bref_error *err)
+{
+    BREF_TRY(prepare(job, err));
+    BREF_TRY(diagnose(job, err));
+    BREF_TRY(fly_reference(job, err));
+    if (fabs(job->track.heading) > 1e-9) {
+        bref_remark(&job->inquiry->check->assumptions,
+                    "Downrange is where the shot heads: %.6g deg right of the forward axis.",
+                    job->track.heading * 180 / M_PI);
+    }
+    judge(job);
+    name_causes(job);
+    compare_published(job);
+    return BREF_OK;
+}
+
+bref_status bref_check_track(bref_inquiry *inquiry, bref_error *err)
+{
+    track_check *job = calloc(1, sizeof *job);
+    if (!job) {
+        return bref_fail_memory(err);
+    }
+    job->inquiry = inquiry;
+    const bref_status status = examine(job, err);
+    bref_replay_release(&job->replay);
+    bref_suspects_release(&job->suspects);
+    free(job->track.clock.times);
+    free(job);
+    return status;
+}

@@ -1,0 +1,286 @@
+/* A node is one set of choices. All its parameters are fitted at once; the tangent there foretells
+ * which few causes will do, and those are fitted in earnest. The search moves from the most
+ * promising node to those that differ from it in one choice. */
+#include "check/explain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_NODES = 512, MAX_ACCEPTED = 256, MAX_EXPANSIONS = 4, MOST_CAUSES = 3, SHORTLIST = 2 };
+static const double MOST_COST = 4.3;
+static const double SAME_COST = 0.01;
+
+typedef struct node {
+    bref_hypothesis fitted;   /* with every cause */
+    bref_hypothesis simplest; /* the causes that give `merit` */
+    double merit;
+    bool expanded;
+} node;
+
+typedef struct search {
+    const bref_evidence_set *evidence;
+    const bref_suspects *suspects;
+    size_t node_count, accepted_count;
+    node nodes[MAX_NODES];
+    bref_trial accepted[MAX_ACCEPTED];
+    const bref_trial *best; /* NULL, or one of those */
+} search;
+
+/* Where the digits show float64, a fit that is only as good as float32 is worth one cause less. */
+static double price(const bref_evidence_set *evidence, const bref_trial *trial)
+{
+    return trial->cost + (evidence->precise && trial->fine > 1 ? 1.3 : 0);
+}
+
+/* Short of an explanation, a cause is worth its place if it cuts the misfit fivefold. */
+static double merit_of(double cost, double misfit)
+{
+    return cost + log(fmax(misfit, 0.3) / 0.3) / log(5);
+}
+
+static double budget(const search *state)
+{
+    return state->best ? fmin(price(state->evidence, state->best) + 0.1, MOST_COST) : MOST_COST;
+}
+
+static bref_trial consider(search *state, const bref_hypothesis *hypothesis)
+{
+    const bref_trial trial = bref_evidence_fit(state->evidence, hypothesis, NULL);
+    const double own = price(state->evidence, &trial);
+
+    if (trial.coarse <= 1 && (!state->best || own <= budget(state) + 0.2) &&
+        state->accepted_count < MAX_ACCEPTED) {
+        const double least = state->best ? price(state->evidence, state->best) : INFINITY;
+        state->accepted[state->accepted_count] = trial;
+        if (own < least - SAME_COST ||
+            (own < least + SAME_COST && trial.misfit < 0.99 * state->best->misfit)) {
+            state->best = &state->accepted[state->accepted_count];
+        }
+        state->accepted_count++;
+    }
+    return trial;
+}
+
+static void note_merit(node *at, const bref_hypothesis *hypothesis, double merit)
+{
+    if (merit < at->merit) {
+        at->merit = merit;
+        at->simplest = *hypothesis;
+    }
+}
+
+/* Ranks the sets of `size` causes, and fits the first few if they can explain the evidence. */
+static void try_causes(search *state, node *at, const bref_trial *whole,
+                       const bref_tangent *tangent, int size)
+{
+    struct {
+        bref_hypothesis hypothesis;
+        double misfit;
+    } list[SHORTLIST + 1];
+    int count = 0;
+
+    for (unsigned causes = 0; causes < BIT(PARAM_CAP); causes++) {
+        if (causes & ~at->fitted.causes || __builtin_popcount(causes) != size) {
+            continue;
+        }
+        bref_hypothesis few = at->fitted;
+        const double misfit = bref_tangent_restrict(state->evidence, tangent, causes, &few);
+        int place = count;
+        for (; place > 0 && misfit < list[place - 1].misfit; place--) {
+            list[place] = list[place - 1];
+        }
+        list[place].hypothesis = few;
+        list[place].misfit = misfit;
+        count += count < SHORTLIST;
+    }
+    for (int i = 0; i < count; i++) {
+        const bref_hypothesis *few = &list[i].hypothesis;
+        double misfit = list[i].misfit;
+        if (whole->coarse < 3 && (size == 0 || misfit < 30 * fmax(whole->misfit, 1))) {
+            misfit = consider(state, few).misfit;
+        }
+        note_merit(at, few, merit_of(bref_hypothesis_cost(state->suspects, few), misfit));
+    }
+}
+
+static bool is_known(const search *state, const bref_hypothesis *hypothesis)
+{
+    for (size_t i = 0; i < state->node_count; i++) {
+        if (!memcmp(state->nodes[i].fitted.choice, hypothesis->choice, sizeof hypothesis->choice)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void visit(search *state, bref_hypothesis hypothesis)
+{
+    const bref_suspects *suspects = state->suspects;
+    hypothesis.causes = 0;
+    const double cost = bref_hypothesis_cost(suspects, &hypothesis);
+    if (cost > budget(state) || state->node_count == MAX_NODES ||
+        !bref_hypothesis_applies(suspects, &hypothesis) || is_known(state, &hypothesis)) {
+        return;
+    }
+    node *at = &state->nodes[state->node_count++];
+    *at = (node){hypothesis, hypothesis, INFINITY, false};
+    if (cost + 1 > budget(state)) {
+        note_merit(at, &hypothesis, merit_of(cost, consider(state, &hypothesis).misfit));
+        return;
+    }
+    bref_tangent tangent;
+    hypothesis.causes = suspects->possible & ~bref_hypothesis_implied(suspects, &hypothesis) &
+                        ~(hypothesis.choice[CHOICE_WIND] ? BIT(PARAM_WIND) : 0);
+    const bref_trial whole = bref_evidence_fit(state->evidence, &hypothesis, &tangent);
+    at->fitted = whole.hypothesis;
+    for (int size = 0; size <= MOST_CAUSES && cost + size <= budget(state); size++) {
+        try_causes(state, at, &whole, &tangent, size);
+    }
+}
+
+static void visit_changed(search *state, const node *from, bref_choice choice, int option)
+{
+    bref_hypothesis next = from->fitted;
+    next.choice[choice] = option;
+    if (choice == CHOICE_RULE && !bref_hypothesis_applies(state->suspects, &next)) {
+        next.choice[CHOICE_DAMPING_ORDER] = 0;
+    }
+    if (choice >= CHOICE_CAP) { /* these move the fit far */
+        bref_hypothesis_guess(state->suspects, &next);
+    }
+    visit(state, next);
+}
+
+static void visit_rules(search *state, const node *from, bool rare)
+{
+    for (int rule = 0; rule < state->suspects->options[CHOICE_RULE]; rule++) {
+        if (state->suspects->candidates[rule].rare == rare) {
+            visit_changed(state, from, CHOICE_RULE, rule);
+        }
+    }
+}
+
+static node *most_promising(search *state, bool fresh)
+{
+    node *found = NULL;
+    for (node *at = state->nodes; at < state->nodes + state->node_count; at++) {
+        if (!(fresh && at->expanded) && (!found || at->merit < found->merit)) {
+            found = at;
+        }
+    }
+    return found;
+}
+
+static void expand(search *state, node *from)
+{
+    from->expanded = true;
+    visit_rules(state, from, false);
+    for (bref_choice choice = CHOICE_RULE + 1; choice < CHOICE_COUNT; choice++) {
+        for (int option = 0; option < state->suspects->options[choice]; option++) {
+            visit_changed(state, from, choice, option);
+        }
+    }
+}
+
+/* The node of the best explanation until that is expanded; then, unless it is cheap, any other. */
+static node *next_node(search *state, int expansions)
+{
+    for (node *at = state->nodes; state->best && at < state->nodes + state->node_count; at++) {
+        if (!at->expanded &&
+            !memcmp(at->fitted.choice, state->best->hypothesis.choice, sizeof at->fitted.choice)) {
+            return at;
+        }
+    }
+    const bool settled = state->best && state->best->cost < 2.5 &&
+                         price(state->evidence, state->best) == state->best->cost;
+    return expansions < (settled       ? 0
+                         : state->best ? 2
+                                       : MAX_EXPANSIONS)
+               ? most_promising(state, true)
+               : NULL;
+}
+
+static void explore(search *state)
+{
+    const bref_suspects *suspects = state->suspects;
+    bref_hypothesis plain = {0};
+    node *from = NULL;
+
+    for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
+        plain.choice[CHOICE_RULE] = rule;
+        bref_hypothesis_guess(suspects, &plain);
+        if (suspects->candidates[rule].cost <= budget(state)) {
+            consider(state, &plain);
+        }
+    }
+    if (budget(state) < 0.8) {
+        return;
+    }
+    for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
+        const bref_candidate *candidate = &suspects->candidates[rule];
+        if (rule == 0 || (candidate->rule.scheme <= SCHEME_MIDPOINT && candidate->cost == 0 &&
+                          candidate->rule.about.evidence == BREF_TEXTBOOK)) {
+            plain.choice[CHOICE_RULE] = rule;
+            bref_hypothesis_guess(suspects, &plain);
+            visit(state, plain);
+        }
+    }
+    for (int expansions = 0; (from = next_node(state, expansions)); expansions++) {
+        expand(state, from);
+        if (expansions == 1 && budget(state) > 2.5) {
+            visit_rules(state, most_promising(state, false), true);
+        }
+    }
+}
+
+static bool same_causes(const bref_hypothesis *a, const bref_hypothesis *b)
+{
+    bool same = a->causes == b->causes;
+    for (bref_choice choice = CHOICE_FIRST_TICK; choice < CHOICE_COUNT; choice++) {
+        same = same && (choice == CHOICE_CAP ? !a->choice[choice] == !b->choice[choice]
+                                             : a->choice[choice] == b->choice[choice]);
+    }
+    return same;
+}
+
+bool bref_trial_ties(const bref_evidence_set *evidence, const bref_explanation *explanation,
+                     const bref_trial *trial)
+{
+    const bref_trial *best = &explanation->best;
+    if (!explanation->found) {
+        return trial->misfit <= 1.1 * best->misfit;
+    }
+    return evidence->precise && best->fine <= 1 ? trial->fine <= 1 : trial->coarse <= 1;
+}
+
+static void collect_rivals(const search *state, bref_explanation *out)
+{
+    for (size_t i = 0; i < state->accepted_count && out->rival_count < BREF_MAX_RIVALS; i++) {
+        const bref_trial *trial = &state->accepted[i];
+        bool fresh = !same_causes(&trial->hypothesis, &out->best.hypothesis);
+        for (size_t k = 0; k < out->rival_count; k++) {
+            fresh = fresh && !same_causes(&trial->hypothesis, &out->rivals[k].hypothesis);
+        }
+        if (fresh && trial->cost < out->best.cost + 0.25 &&
+            bref_trial_ties(state->evidence, out, trial)) {
+            out->rivals[out->rival_count++] = *trial;
+        }
+    }
+}
+
+bref_status bref_explain(const bref_evidence_set *evidence, bref_explanation *out, bref_error *err)
+{
+    search *state = calloc(1, sizeof *state);
+    if (!state) {
+        return bref_fail_memory(err);
+    }
+    state->evidence = evidence;
+    state->suspects = evidence->suspects;
+    explore(state);
+    const bref_trial nearest =
+        state->best ? *state->best : consider(state, &most_promising(state, false)->simplest);
+    *out = (bref_explanation){.found = state->best != NULL, .best = nearest};
+    collect_rivals(state, out);
+    free(state);
+    return BREF_OK;
+}

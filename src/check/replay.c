@@ -1,0 +1,296 @@
+#include "check/replay.h"
+
+#include "game/ticker.h"
+
+#include <stdlib.h>
+
+/* It points into itself. */
+typedef struct playing {
+    const bref_replay *replay;
+    const bref_hypothesis *hypothesis;
+    bref_physics physics;
+    bref_game game;
+    bref_ticker ticker;
+    const bref_path *exact; /* NULL, or the flight of a hypothesis without ticks */
+    bref_vec3 origin;
+    double time, spin_scale, cosine, sine;
+    size_t steps;
+} playing;
+
+bref_vec3 bref_replay_launch(const bref_replay *replay, const bref_hypothesis *hypothesis)
+{
+    const double *value = hypothesis->value;
+    return vec3_scale(bref_sight_direction(&replay->suspects->model->sight,
+                                           replay->elevation + value[PARAM_ELEVATION],
+                                           replay->bearing),
+                      value[PARAM_SPEED]);
+}
+
+static bref_rule rule_of(const bref_suspects *suspects, const bref_hypothesis *hypothesis)
+{
+    const int *choice = hypothesis->choice;
+    bref_rule rule = suspects->candidates[choice[CHOICE_RULE]].rule;
+
+    if (choice[CHOICE_DAMPING_ORDER]) {
+        rule.damping_law = BREF_DAMPING_LINEAR;
+        rule.damping_order = (bref_damping_order)(choice[CHOICE_DAMPING_ORDER] - 1);
+    }
+    if (choice[CHOICE_FIRST_TICK] < FIRST_IDLE) {
+        rule.first_tick = (bref_first_tick)choice[CHOICE_FIRST_TICK];
+    }
+    rule.speed_cap = choice[CHOICE_CAP] ? hypothesis->value[PARAM_CAP] : 0;
+    rule.cap_at_launch = choice[CHOICE_CAP] == CAP_FROM_LAUNCH;
+    return rule;
+}
+
+static bool start(playing *play, const bref_replay *replay, const bref_hypothesis *hypothesis,
+                  double duration)
+{
+    const bref_suspects *suspects = replay->suspects;
+    const bref_state muzzle = {{0, 0, 0}, bref_replay_launch(replay, hypothesis)};
+    const bref_model *model = &play->physics.model;
+
+    play->replay = replay;
+    play->hypothesis = hypothesis;
+    bref_hypothesis_physics(suspects, hypothesis, &play->physics);
+    play->game = (bref_game){.rule = rule_of(suspects, hypothesis),
+                             .tick = suspects->tick,
+                             .usual_speed = suspects->speed};
+    play->exact = NULL;
+    play->origin = muzzle.position;
+    play->time = 0;
+    play->steps = 0;
+    play->cosine = cos(hypothesis->value[PARAM_HEADING]);
+    play->sine = sin(hypothesis->value[PARAM_HEADING]);
+    /* The tutorial adds a spin drift of its own. */
+    play->spin_scale =
+        bref_model_spin_scale(suspects->model, suspects->speed) *
+        (hypothesis->value[PARAM_SPIN] - (play->game.rule.scheme == SCHEME_TUTORIAL));
+    if (suspects->candidates[hypothesis->choice[CHOICE_RULE]].exact) {
+        const bref_goal goal = bref_goal_at_time(duration);
+        play->exact = &replay->solver->spare[0];
+        return bref_physics_is_tame(model, hypothesis, duration) &&
+               bref_integrate(&replay->solver->integrator, model, &muzzle, &goal, 1e-8,
+                              &replay->solver->spare[0], NULL) == BREF_OK;
+    }
+    bref_ticker_start(&play->ticker, &play->game, model, &muzzle);
+    if (hypothesis->choice[CHOICE_FIRST_TICK] == FIRST_UNLOGGED) {
+        bref_ticker_step(&play->ticker, suspects->tick);
+        play->origin = play->ticker.state.position;
+    }
+    return true;
+}
+
+/* Uneven frames are the log's own, and past its end their mean. */
+static double next_frame(const playing *play)
+{
+    const bref_track *track = play->replay->track;
+    const size_t row = play->steps + (track->clock.times[0] == 0);
+    return track->clock.tick == 0 && row < track->count ? track->clock.times[row] - play->time
+                                                        : play->game.tick;
+}
+
+static void step(playing *play, double h)
+{
+    if (!play->exact &&
+        (play->steps > 0 || play->hypothesis->choice[CHOICE_FIRST_TICK] != FIRST_IDLE)) {
+        bref_ticker_step(&play->ticker, h);
+    }
+    play->time += h;
+    play->steps++;
+}
+
+static void advance_to(playing *play, double time)
+{
+    for (double h = 0; !play->exact && play->time + (h = next_frame(play)) / 2 < time;) {
+        step(play, h);
+    }
+    play->time = time;
+}
+
+static bref_vec3 as_logged(const playing *play, bref_vec3 a)
+{
+    const bref_vec3 turned = {play->cosine * a.x - play->sine * a.z, a.y,
+                              play->sine * a.x + play->cosine * a.z};
+    return vec3_scale(turned, 1 / BREF_LOG_UNITS[play->hypothesis->choice[CHOICE_UNITS]].size);
+}
+
+static bref_state seen(const playing *play)
+{
+    bref_state state = play->exact ? bref_path_state(play->exact, play->time) : play->ticker.state;
+    state.position = vec3_sub(state.position, play->origin);
+    state.position.z += bref_spin_drift(play->spin_scale, play->time);
+    return (bref_state){as_logged(play, state.position), as_logged(play, state.velocity)};
+}
+
+static bool predict(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis)
+{
+    const bref_replay *replay = evidence->context;
+    const double *times = replay->track->clock.times;
+    const size_t width = evidence->count / replay->row_count;
+    playing play;
+
+    if (!start(&play, replay, hypothesis, times[replay->rows[replay->row_count - 1]])) {
+        return false;
+    }
+    for (size_t i = 0; i < replay->row_count; i++) {
+        advance_to(&play, times[replay->rows[i]]);
+        const bref_state state = seen(&play);
+        const double figures[BREF_CHANNELS] = {state.position.x, state.position.y,
+                                               state.position.z, state.velocity.x,
+                                               state.velocity.y, state.velocity.z};
+        if (!vec3_is_finite(vec3_add(state.position, state.velocity))) {
+            return false;
+        }
+        for (size_t k = 0; k < width; k++) {
+            evidence->predicted[i * width + k] = figures[k];
+        }
+    }
+    return true;
+}
+
+bref_vec3 bref_replay_reach(const bref_replay *replay, const bref_hypothesis *hypothesis,
+                            size_t row, double range, double *time)
+{
+    const bref_vec3 along = replay->suspects->model->sight.along;
+    const double logged = replay->track->clock.times[row];
+    const double patience = fmin(logged * (isnan(range) ? 1 : 4), BREF_MAX_FLIGHT_TIME);
+    bref_vec3 at_row = {0, 0, 0};
+    playing play;
+
+    *time = logged;
+    if (logged == 0 || !start(&play, replay, hypothesis, patience + replay->suspects->tick)) {
+        return at_row;
+    }
+    bref_vec3 last = at_row;
+    for (double h = 0; play.time + (h = next_frame(&play)) / 2 < patience;) {
+        step(&play, h);
+        const bref_vec3 now = seen(&play).position;
+        at_row = play.time < logged + h / 2 ? now : at_row;
+        if (vec3_dot(now, along) >= range) {
+            const double back =
+                (vec3_dot(now, along) - range) / vec3_dot(vec3_sub(now, last), along);
+            *time = play.time - back * h;
+            play.time = *time;
+            return play.exact ? seen(&play).position
+                              : vec3_add_scaled(now, vec3_sub(last, now), back);
+        }
+        last = now;
+    }
+    return at_row;
+}
+
+static bref_vec3 sizes_of(bref_vec3 a)
+{
+    return (bref_vec3){fabs(a.x), fabs(a.y), fabs(a.z)};
+}
+
+/* The most that float32 can have gathered by a row, in units of its rounding: every sum rounds,
+ * and the velocity's error is carried on into the position. */
+typedef struct drift {
+    size_t row;
+    bref_vec3 position, velocity, last_velocity;
+} drift;
+
+static void gather_drift(const bref_track *track, size_t row, drift *sum)
+{
+    for (; sum->row <= row; sum->row++) {
+        const size_t i = sum->row;
+        const double span = track->clock.times[i] - (i ? track->clock.times[i - 1] : 0);
+        const double ticks = track->clock.tick > 0 ? fmax(1, span / track->clock.tick) : 1;
+        const bref_vec3 velocity = bref_track_velocity(track, i);
+        /* Speeds along the log's own axes, which are the ones that are rounded. */
+        const bref_vec3 speeds = bref_track_spread(track, bref_track_spread(track, velocity));
+        const bref_vec3 change = sizes_of(vec3_sub(velocity, sum->last_velocity));
+
+        sum->velocity = vec3_add_scaled(vec3_add_scaled(sum->velocity, speeds, ticks), change, 6);
+        sum->position =
+            vec3_add_scaled(vec3_add_scaled(sum->position, sum->velocity, span),
+                            bref_track_spread(track, bref_track_world(track, i)), ticks);
+        sum->last_velocity = velocity;
+    }
+}
+
+static void set_figures(bref_figure *three, bref_vec3 value, bref_vec3 printing, bref_vec3 drifted)
+{
+    /* The drag couples the axes, and so does a heading. */
+    const double shared = 0.01 * vec3_norm1(drifted) + 1e-3;
+    three[0] = (bref_figure){value.x, printing.x, (drifted.x + shared) * BREF_FLOAT32_ROUNDING};
+    three[1] = (bref_figure){value.y, printing.y, (drifted.y + shared) * BREF_FLOAT32_ROUNDING};
+    three[2] = (bref_figure){value.z, printing.z, (drifted.z + shared) * BREF_FLOAT32_ROUNDING};
+}
+
+static void take_row(const bref_replay *replay, size_t row, const drift *sum, bref_figure *figures)
+{
+    const bref_track *track = replay->track;
+    const bref_clock *clock = &track->clock;
+    const bool flat = bref_track_is_flat(track);
+    const bref_vec3 velocity = bref_track_velocity(track, row);
+    const double late = 2 * clock->rounding + clock->doubt * clock->times[row];
+
+    set_figures(figures, bref_track_position(track, row),
+                vec3_add_scaled(bref_track_rounding(track, row, 0), sizes_of(velocity), late),
+                sum->position);
+    figures[2].printing = flat ? INFINITY : figures[2].printing;
+    if (track->has_velocity) {
+        const size_t other = row ? row - 1 : 1;
+        const bref_vec3 change = sizes_of(vec3_sub(velocity, bref_track_velocity(track, other)));
+        set_figures(figures + 3, velocity,
+                    vec3_add_scaled(bref_track_rounding(track, row, 3), change,
+                                    2 * late / fabs(clock->times[row] - clock->times[other])),
+                    sum->velocity);
+        /* A spin drift may or may not be in the logged velocity. */
+        figures[5].printing =
+            flat || replay->suspects->model->bullet.twist != 0 ? INFINITY : figures[5].printing;
+    }
+}
+
+bref_status bref_replay_sample(bref_replay *replay, size_t end, size_t most, bref_error *err)
+{
+    const size_t first_rows = 4; /* they tell most about the launch and the first tick */
+    const size_t width = replay->track->has_velocity ? BREF_CHANNELS : 3;
+    const size_t count = end < most ? end : most;
+    bref_evidence_set *evidence = &replay->evidence;
+    drift sum = {0};
+
+    free(replay->rows);
+    replay->row_count = count;
+    if (!(replay->rows = calloc(count, sizeof *replay->rows))) {
+        return bref_fail_memory(err);
+    }
+    BREF_TRY(bref_evidence_allocate(evidence, count * width, err));
+    evidence->suspects = replay->suspects;
+    evidence->predict = predict;
+    evidence->context = replay;
+    for (size_t i = 0; i < count; i++) {
+        const size_t row =
+            i <= first_rows
+                ? i
+                : first_rows + (i - first_rows) * (end - 1 - first_rows) / (count - 1 - first_rows);
+        replay->rows[i] = row;
+        gather_drift(replay->track, row, &sum);
+        take_row(replay, row, &sum, &evidence->figures[i * width]);
+    }
+    return BREF_OK;
+}
+
+void bref_replay_release(bref_replay *replay)
+{
+    free(replay->rows);
+    bref_evidence_release(&replay->evidence);
+}
+
+bool bref_track_could_be_float32(const bref_track *track)
+{
+    for (int i = 0; i < BREF_CHANNELS; i++) {
+        const bref_column *column = &track->channels[i].column;
+        for (size_t row = 0; column->values && row < track->count; row += 1 + track->count / 200) {
+            const double value = column->values[row];
+            if (fabs(value - (float)value) >
+                1.001 * bref_column_rounding(column, value) + 1e-15 * fabs(value)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

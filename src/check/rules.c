@@ -1,0 +1,177 @@
+/* Which schemes and engines explain a log. */
+#include "check/findings.h"
+
+#include <string.h>
+
+typedef enum likelihood { CONTRADICTED, POSSIBLE, LIKELY } likelihood;
+
+static bool is_round(double value)
+{
+    const double place = pow(10, floor(log10(fabs(value))) - 1);
+    return value != 0 && fabs(remainder(value, place)) < 2e-4 * fabs(value);
+}
+
+/* A launch that is cut down to a cap and never reaches it again is also just a slower launch. It
+ * is called a cap if it is an engine's, or a round figure far below the scenario's speed. */
+static void prefer_cap(const bref_evidence_set *evidence, bref_explanation *explanation)
+{
+    const bref_suspects *suspects = evidence->suspects;
+    bref_hypothesis capped = explanation->best.hypothesis;
+    const double speed = capped.value[PARAM_SPEED];
+    const bref_rule *rule = NULL;
+    bool usual = fabs(remainder(speed, 50)) < 1e-4 * speed && speed < 0.85 * suspects->speed;
+
+    for (size_t i = 0; (rule = bref_rule_at(i)); i++) {
+        usual = usual || (rule->cap_at_launch && fabs(rule->speed_cap - speed) < 1e-4 * speed);
+    }
+    if (!usual || !(capped.causes & BIT(PARAM_SPEED)) || capped.choice[CHOICE_CAP] ||
+        speed > suspects->speed) {
+        return;
+    }
+    capped.causes &= ~BIT(PARAM_SPEED);
+    capped.choice[CHOICE_CAP] = CAP_FROM_LAUNCH;
+    capped.value[PARAM_CAP] = speed;
+    const bref_trial trial = bref_evidence_fit(evidence, &capped, NULL);
+    if (bref_hypothesis_applies(suspects, &capped) &&
+        bref_trial_ties(evidence, explanation, &trial)) {
+        explanation->rivals[0] = explanation->best;
+        explanation->rival_count = 1;
+        explanation->best = trial;
+    }
+}
+
+/* The best hypothesis under another rule, in the first of its variants that ties. */
+static bool ties_under(const bref_evidence_set *evidence, const bref_explanation *explanation,
+                       int rule, bref_trial *trial)
+{
+    const bref_hypothesis *best = &explanation->best.hypothesis;
+    const int orders = best->value[PARAM_DAMPING] != 0 ? BREF_DAMP_AFTER_TICK + 2 : 1;
+
+    for (int order = 0; order < orders; order++) {
+        for (int cap = !!best->choice[CHOICE_CAP];
+             cap < (best->choice[CHOICE_CAP] ? CAP_OPTIONS : 1); cap++) {
+            bref_hypothesis other = *best;
+            other.choice[CHOICE_RULE] = rule;
+            other.choice[CHOICE_DAMPING_ORDER] = order;
+            other.choice[CHOICE_CAP] = cap;
+            if (bref_hypothesis_applies(evidence->suspects, &other)) {
+                *trial = bref_evidence_fit(evidence, &other, NULL);
+                if (bref_trial_ties(evidence, explanation, trial)) {
+                    return true;
+                }
+            }
+        }
+    }
+    *trial = explanation->best;
+    return rule == best->choice[CHOICE_RULE];
+}
+
+/* Compares what is built into a rule with what was found. */
+static likelihood judge_rule(const bref_suspects *suspects, const bref_rule *rule,
+                             const bref_trial *trial, const char *precision)
+{
+    const bref_hypothesis *hypothesis = &trial->hypothesis;
+    const double cap = bref_rule_cap(rule, suspects->tick);
+    const bool capped = hypothesis->choice[CHOICE_CAP];
+    const int first_tick = hypothesis->choice[CHOICE_FIRST_TICK];
+    const bool damped = hypothesis->causes & BIT(PARAM_DAMPING);
+
+    if ((!capped && bref_param_nominal(suspects, hypothesis, PARAM_CAP) > 1.001 * cap) ||
+        (rule->first_tick && (int)rule->first_tick != first_tick) ||
+        (rule->extra_damping > 0 &&
+         hypothesis->value[PARAM_DAMPING] < 0.99 * rule->extra_damping)) {
+        return CONTRADICTED;
+    }
+    if (rule->about.evidence == BREF_TEXTBOOK && !rule->slips) {
+        return rule->scheme <= SCHEME_RK4 ? LIKELY : POSSIBLE;
+    }
+    const bool other_precision =
+        precision && (rule->precision == BREF_FLOAT32) != !strcmp(precision, "float32");
+    const bool odd_damping = damped && !is_round(hypothesis->value[PARAM_DAMPING]);
+    return other_precision || rule->slips || odd_damping || (int)rule->first_tick != first_tick ||
+                   (capped && !(fabs(hypothesis->value[PARAM_CAP] / cap - 1) < 1e-3))
+               ? POSSIBLE
+               : LIKELY;
+}
+
+/* Damping laws that differ only in their constant tie: the one whose constant is round was meant.
+ */
+static void prefer_round_damping(const bref_trial *trial, bref_explanation *explanation)
+{
+    const bref_hypothesis *best = &explanation->best.hypothesis;
+    const double found = best->value[PARAM_DAMPING];
+    const double other = trial->hypothesis.value[PARAM_DAMPING];
+
+    if (best->causes & BIT(PARAM_DAMPING) && !is_round(found) && is_round(other) &&
+        trial->misfit < 1.5 * explanation->best.misfit + 0.01) {
+        explanation->best = *trial;
+    }
+}
+
+static void list_rules(const bref_suspects *suspects, const bref_trial *trials, const bool *ties,
+                       likelihood wanted, bref_check *check)
+{
+    const bref_rule *rule = NULL;
+    for (size_t i = 0; (rule = bref_rule_at(i)) && check->rule_count < BREF_MAX_RULES; i++) {
+        const int index = bref_candidate_of(suspects, rule);
+        if (index >= 0 && ties[index] &&
+            judge_rule(suspects, rule, &trials[index], check->precision) == wanted) {
+            check->rules[check->rule_count++] = rule->about.name;
+        }
+    }
+}
+
+static void add_name(const char *name, bref_check *check)
+{
+    for (size_t i = 0; i < check->rule_count; i++) {
+        if (strcmp(check->rules[i], name) == 0) {
+            return;
+        }
+    }
+    check->rules[check->rule_count++] = name;
+}
+
+void bref_rules_fill(const bref_evidence_set *evidence, bref_explanation *explanation,
+                     bref_check *check)
+{
+    const bref_suspects *suspects = evidence->suspects;
+    const int count = suspects->options[CHOICE_RULE];
+    bref_trial trials[BREF_MAX_CANDIDATES];
+    bool ties[BREF_MAX_CANDIDATES] = {false};
+
+    prefer_cap(evidence, explanation);
+    const bref_candidate *best =
+        &suspects->candidates[explanation->best.hypothesis.choice[CHOICE_RULE]];
+    for (int i = 0; i < count; i++) {
+        const bref_candidate *candidate = &suspects->candidates[i];
+        ties[i] = (!candidate->rare || (candidate->rule.substeps == best->rule.substeps)) &&
+                  ties_under(evidence, explanation, i, &trials[i]);
+        if (ties[i] && !candidate->rare && !candidate->exact && candidate->cost == 0) {
+            prefer_round_damping(&trials[i], explanation);
+        }
+    }
+    list_rules(suspects, trials, ties, LIKELY, check);
+    check->substeps = 1;
+    for (int i = 0; i < count; i++) { /* those that are no preset as it stands */
+        const bref_rule *rule = &suspects->candidates[i].rule;
+        const bref_rule *preset = NULL;
+        if (ties[i] && rule->substeps == best->rule.substeps &&
+            bref_rule_find(rule->about.name, &preset, NULL) == BREF_OK &&
+            bref_candidate_of(suspects, preset) != i) {
+            add_name(rule->about.name, check);
+            check->substeps = rule->substeps > 1 ? rule->substeps : 1;
+        }
+    }
+    check->likely_rule_count = check->rule_count;
+    if (check->substeps == 1) {
+        list_rules(suspects, trials, ties, POSSIBLE, check);
+    }
+    if (check->rule_count == 0) {
+        list_rules(suspects, trials, ties, CONTRADICTED, check);
+    }
+    if (check->rule_count == 0) {
+        add_name(best->rule.about.name, check);
+    }
+    check->likely_rule_count =
+        check->likely_rule_count ? check->likely_rule_count : check->rule_count;
+}
