@@ -160,11 +160,26 @@ static void visit_rules(search *state, const node *from, bool rare)
     }
 }
 
+/* Rules that fit alike, as the engines' do without a damping, have the same neighbours. */
+static bool is_spent(const search *state, const node *at)
+{
+    const size_t others = sizeof at->fitted.choice - CHOICE_FIRST_TICK * sizeof(int);
+    for (const node *done = state->nodes; done < state->nodes + state->node_count; done++) {
+        if (done->expanded && fabs(done->merit - at->merit) < 0.25 &&
+            !memcmp(done->fitted.choice + CHOICE_FIRST_TICK, at->fitted.choice + CHOICE_FIRST_TICK,
+                    others)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static node *most_promising(search *state, bool fresh)
 {
     node *found = NULL;
     for (node *at = state->nodes; at < state->nodes + state->node_count; at++) {
-        if (!(fresh && at->expanded) && (!found || at->merit < found->merit)) {
+        if ((!found || at->merit < found->merit) &&
+            !(fresh && (at->expanded || is_spent(state, at)))) {
             found = at;
         }
     }
@@ -223,6 +238,12 @@ static void explore(search *state)
             plain.choice[CHOICE_RULE] = rule;
             bref_hypothesis_guess(suspects, &plain);
             visit(state, plain);
+            /* Its positions are those of explicit Euler, which would lead the search astray. */
+            if (candidate->rule.scheme == SCHEME_SEMI_IMPLICIT) {
+                bref_hypothesis late = plain;
+                late.choice[CHOICE_FIRST_TICK] = BREF_FIRST_MOVE_ONLY;
+                visit(state, late);
+            }
         }
     }
     for (int expansions = 0; (from = next_node(state, expansions)); expansions++) {

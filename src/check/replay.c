@@ -1,5 +1,6 @@
 #include "check/replay.h"
 
+#include "base/constants.h"
 #include "game/ticker.h"
 
 #include <stdlib.h>
@@ -286,7 +287,7 @@ bool bref_track_could_be_float32(const bref_track *track)
         const bref_column *column = &track->channels[i].column;
         for (size_t row = 0; column->values && row < track->count; row += 1 + track->count / 200) {
             const double value = column->values[row];
-            if (fabs(value - (float)value) >
+            if (fabs(value - bref_to_float32(value)) >
                 1.001 * bref_column_rounding(column, value) + 1e-15 * fabs(value)) {
                 return false;
             }
