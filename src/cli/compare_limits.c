@@ -164,11 +164,14 @@ compare_part compare_costs(const comparison *setup)
                                       "Tick rates double from %g to %g Hz; GSL's steppers choose "
                                       "their own steps.",
                                       rate_at(setup, 0), rate_at(setup, COST_LEVELS - 1)));
+    const int height = 500 + 8 * (int)sheet_column_count(part.curves[0]);
     part.figure = (plot){"cost",
                          setup->imperial,
                          900,
-                         560,
-                         {{"WORK", .rows = part.curves[0]}, {"TIME", .rows = part.curves[1]}}};
+                         height,
+                         {{"WORK", .rows = part.curves[0]},
+                          {"TIME", .rows = part.curves[1]},
+                          {"HEIGHT", .number = height}}};
     return part;
 }
 

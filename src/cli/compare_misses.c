@@ -117,14 +117,17 @@ static void draw(const comparison *setup, const bref_play plays[], size_t count,
     for (size_t i = 1; i < BREF_STUDY_POINTS; i++) {
         sheet_add(curves, compare_place(setup->study, &setup->study->points[i]));
         for (size_t k = 0; k < count; k++) {
-            sheet_add(curves, plays[k].misses[i].size);
+            /* Specks near the muzzle would take up half of a log axis. */
+            const double size = plays[k].misses[i].size;
+            sheet_add(curves, size >= fmin(1e-5, plays[k].max_miss / 100) ? size : NAN);
         }
     }
     part->figure = plot_lines(curves, (plot_lines_style){.title = "Miss against the reference",
                                                          .y_label = "Miss",
                                                          .log_y = true,
                                                          .imperial = setup->imperial});
-    part->figure.height = 480 + 10 * (int)(count < 200 ? count : 200);
+    part->figure.width = count > 15 ? 1100 : 800;
+    part->figure.height = 480 + 8 * (int)(count < 200 ? count : 200);
 }
 
 compare_part compare_misses(const comparison *setup)

@@ -146,14 +146,15 @@ static bref_status fit_as(const bref_scenario *scenario, const source *from, mea
                            "it is missing, and only measured speeds can do without it");
     }
     bref_status status = bref_bc_fit_solve(scenario, rounding, fit, err);
-    /* Shots scatter in angle, and a printed table in length. Keep the likelier of the two, which is
-     * the one with the lesser geometric mean. */
+    /* Shots scatter in angle, and a printed table in length. To take the first for the second makes
+     * the interval too narrow, so that needs a log likelihood that is greater by 2. */
     if (status == BREF_OK && from->holds->dimension == BREF_LENGTH && !from->angular &&
         !fit->from_rounding) {
         const double constant = fit->scatter;
         fit->grows = true;
         status = bref_bc_fit_solve(scenario, rounding, fit, err);
-        if (status != BREF_OK || fit->from_rounding || fit->scatter > constant) {
+        if (status != BREF_OK || fit->from_rounding ||
+            (double)fit->count * log(fit->scatter / constant) > 2) {
             fit->grows = false;
             status = bref_bc_fit_solve(scenario, rounding, fit, err);
         }

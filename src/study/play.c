@@ -33,11 +33,34 @@ static void weigh(bref_play *play, double miss, double at)
     }
 }
 
+/* The most that a corner stands off the line between its neighbours, at its own range. */
+static double greatest_bend(const bref_sight *sight, const bref_path *path)
+{
+    double greatest = path->count < 4 ? INFINITY : 0;
+
+    for (const bref_node *node = path->nodes; node + 2 < path->nodes + path->count; node++) {
+        const bref_vec3 step = vec3_sub(node[1].state.position, node->state.position);
+        const bref_vec3 chord = vec3_sub(node[2].state.position, node->state.position);
+        const double share = vec3_dot(step, sight->along) / vec3_dot(chord, sight->along);
+        greatest = fmax(greatest, vec3_distance(step, vec3_scale(chord, share)));
+    }
+    return greatest;
+}
+
+/* The greater miss of the study's two points round a range. */
+static double miss_near(const bref_study *study, const bref_play *play, double range)
+{
+    const double place = range / bref_study_end(study)->range * (BREF_STUDY_POINTS - 1);
+    const size_t index = (size_t)fmin(place, BREF_STUDY_POINTS - 2);
+    return fmax(play->misses[index].size, play->misses[index + 1].size);
+}
+
 /* A game's path is a polygon. It is farthest from a curve at its corners, or midway between. */
 static void weigh_corners(const bref_study *study, const bref_path *path, bref_play *play)
 {
     const bref_sight *sight = &study->solver->model.sight;
     bref_follower reference = {&study->solver->path, 0};
+    const double bend = greatest_bend(sight, path);
     double reached = 0;
 
     for (size_t i = 1; i + 1 < 2 * path->count; i++) {
@@ -45,10 +68,11 @@ static void weigh_corners(const bref_study *study, const bref_path *path, bref_p
             vec3_add(path->nodes[i / 2].state.position, path->nodes[(i + 1) / 2].state.position);
         const bref_vec3 view = bref_sight_view(sight, vec3_scale(twice, 0.5));
         bref_vec3 truth;
-        if (view.x > reached && bref_view_at_range(&reference, sight, view.x, &truth)) {
+        if (view.x > reached && miss_near(study, play, view.x) + 2 * bend >= play->max_miss &&
+            bref_view_at_range(&reference, sight, view.x, &truth)) {
             weigh(play, vec3_distance(view, truth), view.x);
-            reached = view.x;
         }
+        reached = fmax(reached, view.x);
     }
 }
 
