@@ -36,6 +36,8 @@ static const struct {
     {"yes 1 | tr -d '\\n'", "run --drag /dev/stdin " BALL, "longer than 16384 bytes"},
     {"yes $(seq -s, 300) | head", "run --drag /dev/stdin " BALL, "256"},
     {":", "run --drag /dev/zero " BALL, "/dev/zero"},
+    {"echo t,x,y; yes 1,2,3", "check shot.ini --log -", "more than 5000000 lines"},
+    {"seq -s, -f c%g 200; yes $(seq -s, 200)", "check shot.ini --log -", "30000000"},
 };
 
 START_TEST(input_past_a_limit_is_refused)

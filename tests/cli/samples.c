@@ -10,12 +10,15 @@ const sample SAMPLES[] = {
     {"tick --model euler", "shot.ini", "rows.0.time_s rows.0.x_m rows.0.vz_mps"},
     {"compare", "shot.ini", ""},
     {"fit --to air-friction", "shot.ini", "value max_miss_m"},
+    {"check shot.ini --within 1m --log", "log.csv",
+     "pass max_miss_m max_error_m rules residual_m findings"},
 };
 const int SAMPLE_COUNT = COUNT(SAMPLES);
 
 void write_sample_inputs(void)
 {
     write_file("shot.ini", "drag = G7\nbc = 0.243\nspeed = 800 m/s\nzero = 100 m\nrange = 300 m\n");
+    ballref("tick shot.ini --model euler >log.csv");
     write_file("case.ini", read_file(source_path("validation/jbm/g7-calm-1000m.ini")));
 }
 

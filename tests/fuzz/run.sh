@@ -23,6 +23,7 @@ seed() {
         head -n 12 "$top/validation/engine-logs/physx-quadratic.csv" >corpus/ticks
         printf 'Range (yd);Drop (MOA);Velocity (fps)\n100;0;2500\n200;-2,1;2300\n' >corpus/card
         printf 'Time\tPosition\n0\t(0, 0, 0)\n0.02\t(8.0, 0.1, 0)\n' >corpus/vectors
+        printf '@t:ms,x:cm,-,y:cm\n0 0 a 0\n20 800 b 27\n40 1590 c 55\n' >corpus/columns
         ;;
     esac
 }

@@ -13,7 +13,20 @@ python_reads_the_json() {
     exits 2 python3 "$examples/hold_table.py" missing.ini
 }
 
-for scenario in "$examples"/*.ini; do
+the_ci_step_passes_a_sound_game() {
+    "$examples/game-ci/step.sh"
+    grep 'failures="0"' ballistics.xml
+}
+
+the_ci_step_fails_a_broken_game_and_says_why() {
+    cp -R "$examples/game-ci" . && chmod -R u+w game-ci
+    sed 's/^GRAVITY = .*/GRAVITY = 10/' "$examples/game-ci/game.py" >game-ci/game.py
+    exits 1 game-ci/step.sh | grep 'gravity.* 10'
+    grep 'failures="1"' ballistics.xml
+}
+
+for scenario in "$examples"/{308,arrow,ball,mountain}.ini; do
     expect "ballref run examples/${scenario##*/}" ballref run "$scenario"
 done
-expect_all python_reads_the_json
+expect_all python_reads_the_json the_ci_step_passes_a_sound_game \
+    the_ci_step_fails_a_broken_game_and_says_why
