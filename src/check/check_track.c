@@ -48,7 +48,8 @@ static void take_launch(track_check *job)
     suspects->seen_elevation -= replay->elevation;
     suspects->unknown = (stated ? 0 : BIT(PARAM_SPEED) | BIT(PARAM_ELEVATION)) |
                         (track->heading_is_exact ? 0 : BIT(PARAM_HEADING));
-    for (size_t i = track->has_velocity; i < track->count; i++) {
+    /* The first ticks may pass before a cap acts. */
+    for (size_t i = track->count > 3 ? 2 : 1; i < track->count; i++) {
         suspects->top_speed = fmax(suspects->top_speed, vec3_norm(bref_track_velocity(track, i)));
     }
 }

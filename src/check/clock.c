@@ -58,7 +58,8 @@ static double round_tick(double tick, double doubt)
     const double by_rate = 1 / fmax(1, round(1 / tick));
     const double places = pow(10, 2 - floor(log10(tick)));
     const double by_digits = round(tick * places) / places;
-    const bool rate_is_usual = fmod(round(1 / tick), 5) == 0 && fabs(by_rate - tick) <= doubt;
+    const bool rate_is_usual = (fmod(round(1 / tick), 5) == 0 || fmod(round(1 / tick), 8) == 0) &&
+                               fabs(by_rate - tick) <= doubt;
     const double nearer =
         rate_is_usual || fabs(by_rate - tick) <= fabs(by_digits - tick) ? by_rate : by_digits;
     return fabs(nearer - tick) <= doubt ? nearer : tick;

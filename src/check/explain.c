@@ -6,15 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NODES = 512, MAX_ACCEPTED = 256, MAX_EXPANSIONS = 4, MOST_CAUSES = 3, SHORTLIST = 2 };
+enum {
+    MAX_NODES = 512,
+    MAX_ACCEPTED = 256,
+    MAX_EXPANSIONS = 5,
+    MOST_CAUSES = 3,
+    SHORTLIST = 2,
+    SWEEPS = 3
+};
 static const double MOST_COST = 4.3;
 static const double SAME_COST = 0.01;
 
 typedef struct node {
     bref_hypothesis fitted;   /* with every cause */
     bref_hypothesis simplest; /* the causes that give `merit` */
-    double merit;
-    bool expanded;
+    double merit, misfit;     /* the second with every cause */
+    bool expanded, swept;
 } node;
 
 typedef struct search {
@@ -123,7 +130,7 @@ static void visit(search *state, bref_hypothesis hypothesis)
         return;
     }
     node *at = &state->nodes[state->node_count++];
-    *at = (node){hypothesis, hypothesis, INFINITY, false};
+    *at = (node){hypothesis, hypothesis, INFINITY, INFINITY, false, false};
     if (cost + 1 > budget(state)) {
         note_merit(at, &hypothesis, merit_of(cost, consider(state, &hypothesis).misfit));
         return;
@@ -131,8 +138,15 @@ static void visit(search *state, bref_hypothesis hypothesis)
     bref_tangent tangent;
     hypothesis.causes = suspects->possible & ~bref_hypothesis_implied(suspects, &hypothesis) &
                         ~(hypothesis.choice[CHOICE_WIND] ? BIT(PARAM_WIND) : 0);
+    /* Unless the log shows the launch, a cap hides its speed, and a fit of both goes astray. */
+    if (hypothesis.choice[CHOICE_CAP] && suspects->seen_speed < 1.1 * suspects->top_speed &&
+        suspects->seen_speed * BREF_LOG_UNITS[hypothesis.choice[CHOICE_UNITS]].size <
+            0.99 * suspects->speed) {
+        hypothesis.causes &= ~BIT(PARAM_SPEED);
+    }
     const bref_trial whole = bref_evidence_fit(state->evidence, &hypothesis, &tangent);
     at->fitted = whole.hypothesis;
+    at->misfit = whole.misfit;
     for (int size = 0; size <= MOST_CAUSES && cost + size <= budget(state); size++) {
         try_causes(state, at, &whole, &tangent, size);
     }
@@ -140,21 +154,28 @@ static void visit(search *state, bref_hypothesis hypothesis)
 
 static void visit_changed(search *state, const node *from, bref_choice choice, int option)
 {
+    const bref_suspects *suspects = state->suspects;
     bref_hypothesis next = from->fitted;
+
     next.choice[choice] = option;
-    if (choice == CHOICE_RULE && !bref_hypothesis_applies(state->suspects, &next)) {
+    if (choice == CHOICE_RULE && !bref_hypothesis_applies(suspects, &next)) {
         next.choice[CHOICE_DAMPING_ORDER] = 0;
     }
-    if (choice >= CHOICE_CAP) { /* these move the fit far */
-        bref_hypothesis_guess(state->suspects, &next);
+    if (suspects->tick > 0 && suspects->candidates[next.choice[CHOICE_RULE]].exact &&
+        !bref_hypothesis_applies(suspects, &next)) {
+        next.choice[CHOICE_RULE] = bref_candidate_of(suspects, &(bref_rule){.scheme = SCHEME_RK4});
+    }
+    if (choice >= CHOICE_CAP || from->misfit > 1e4) { /* the fit has far to go, or is astray */
+        bref_hypothesis_guess(suspects, &next);
     }
     visit(state, next);
 }
 
-static void visit_rules(search *state, const node *from, bool rare)
+static void visit_rules(search *state, node *from, bref_rank rank)
 {
+    from->swept = true;
     for (int rule = 0; rule < state->suspects->options[CHOICE_RULE]; rule++) {
-        if (state->suspects->candidates[rule].rare == rare) {
+        if (state->suspects->candidates[rule].rank == rank) {
             visit_changed(state, from, CHOICE_RULE, rule);
         }
     }
@@ -186,13 +207,28 @@ static node *most_promising(search *state, bool fresh)
     return found;
 }
 
+/* A wrong rule can mask a right choice, so those that help most are tried under every scheme. */
 static void expand(search *state, node *from)
 {
     from->expanded = true;
-    visit_rules(state, from, false);
+    visit_rules(state, from, RANK_SCHEME);
+    visit_rules(state, from, RANK_OTHER);
+    node *const first = state->nodes + state->node_count;
     for (bref_choice choice = CHOICE_RULE + 1; choice < CHOICE_COUNT; choice++) {
         for (int option = 0; option < state->suspects->options[choice]; option++) {
             visit_changed(state, from, choice, option);
+        }
+    }
+    const node *const end = state->nodes + state->node_count;
+    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+        node *helpful = NULL;
+        for (node *at = first; at < end; at++) {
+            if (!at->swept && at->misfit < (helpful ? helpful->misfit : 0.95 * from->misfit)) {
+                helpful = at;
+            }
+        }
+        if (helpful) {
+            visit_rules(state, helpful, RANK_SCHEME);
         }
     }
 }
@@ -215,14 +251,42 @@ static node *next_node(search *state, int expansions)
                : NULL;
 }
 
+/* The unit in which the log starts at about the scenario's speed; 0 if there is none. */
+static int evident_unit(const bref_suspects *suspects)
+{
+    for (int unit = 0; unit < suspects->options[CHOICE_UNITS]; unit++) {
+        if (fabs(suspects->seen_speed * BREF_LOG_UNITS[unit].size - suspects->speed) <
+            0.03 * suspects->speed) {
+            return unit;
+        }
+    }
+    return 0;
+}
+
+/* Every scheme that is unlike the others, with one choice made. */
+static void seed(search *state, bref_choice choice, int option, int unit)
+{
+    const bref_suspects *suspects = state->suspects;
+    for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
+        const bref_candidate *candidate = &suspects->candidates[rule];
+        bref_hypothesis hypothesis = {.choice = {rule}};
+        if (candidate->rank == RANK_SCHEME &&
+            (rule == 0 || candidate->rule.scheme <= SCHEME_MIDPOINT)) {
+            hypothesis.choice[choice] = option;
+            hypothesis.choice[CHOICE_UNITS] = unit;
+            bref_hypothesis_guess(suspects, &hypothesis);
+            visit(state, hypothesis);
+        }
+    }
+}
+
 static void explore(search *state)
 {
     const bref_suspects *suspects = state->suspects;
-    bref_hypothesis plain = {0};
     node *from = NULL;
 
     for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
-        plain.choice[CHOICE_RULE] = rule;
+        bref_hypothesis plain = {.choice = {rule}};
         bref_hypothesis_guess(suspects, &plain);
         if (suspects->candidates[rule].cost <= budget(state)) {
             consider(state, &plain);
@@ -231,25 +295,17 @@ static void explore(search *state)
     if (budget(state) < 0.8) {
         return;
     }
-    for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
-        const bref_candidate *candidate = &suspects->candidates[rule];
-        if (rule == 0 || (candidate->rule.scheme <= SCHEME_MIDPOINT && candidate->cost == 0 &&
-                          candidate->rule.about.evidence == BREF_TEXTBOOK)) {
-            plain.choice[CHOICE_RULE] = rule;
-            bref_hypothesis_guess(suspects, &plain);
-            visit(state, plain);
-            /* Its positions are those of explicit Euler, which would lead the search astray. */
-            if (candidate->rule.scheme == SCHEME_SEMI_IMPLICIT) {
-                bref_hypothesis late = plain;
-                late.choice[CHOICE_FIRST_TICK] = BREF_FIRST_MOVE_ONLY;
-                visit(state, late);
-            }
-        }
+    const int unit = evident_unit(suspects);
+    seed(state, CHOICE_FIRST_TICK, 0, unit);
+    seed(state, CHOICE_FIRST_TICK, 0, 0);
+    if (suspects->tick > 0) { /* these two make one scheme look like another */
+        seed(state, CHOICE_FIRST_TICK, BREF_FIRST_MOVE_ONLY, unit);
+        seed(state, CHOICE_CAP, CAP_EACH_TICK, unit);
     }
     for (int expansions = 0; (from = next_node(state, expansions)); expansions++) {
         expand(state, from);
         if (expansions == 1 && budget(state) > 2.5) {
-            visit_rules(state, most_promising(state, false), true);
+            visit_rules(state, most_promising(state, false), RANK_RARE);
         }
     }
 }

@@ -71,11 +71,19 @@ typedef struct bref_hypothesis {
     double value[PARAM_COUNT];
 } bref_hypothesis;
 
+/* How soon the search tries a rule. */
+typedef enum bref_rank {
+    RANK_SCHEME,
+    RANK_OTHER,
+    RANK_RARE,     /* only when the others fail */
+    RANK_REDUNDANT /* never: for this scenario it is a scheme with some order of damping */
+} bref_rank;
+
 /* A rule without its cap, hidden damping and first tick: those are causes. */
 typedef struct bref_candidate {
     bref_rule rule;
     bool exact; /* no rule: the reference's own integrator */
-    bool rare;  /* tried only when the others fail */
+    bref_rank rank;
     double cost;
 } bref_candidate;
 

@@ -94,15 +94,25 @@ static likelihood judge_rule(const bref_suspects *suspects, const bref_rule *rul
                : LIKELY;
 }
 
-/* Damping laws that differ only in their constant tie: the one whose constant is round was meant.
- */
-static void prefer_round_damping(const bref_trial *trial, bref_explanation *explanation)
+/* Of damping laws that differ only in their constant, the one whose constant is round was meant.
+ * Without velocities, explicit Euler is semi-implicit Euler from another launch: that is rarer. */
+static void prefer_usual(const bref_suspects *suspects, const bref_trial *trial,
+                         bref_explanation *explanation, bref_check *check)
 {
     const bref_hypothesis *best = &explanation->best.hypothesis;
-    const double found = best->value[PARAM_DAMPING];
-    const double other = trial->hypothesis.value[PARAM_DAMPING];
+    const bref_hypothesis *other = &trial->hypothesis;
+    const bref_rule *own = &suspects->candidates[best->choice[CHOICE_RULE]].rule;
+    const bref_rule *rule = &suspects->candidates[other->choice[CHOICE_RULE]].rule;
+    const bool rounder = best->causes & BIT(PARAM_DAMPING) &&
+                         !is_round(best->value[PARAM_DAMPING]) &&
+                         is_round(other->value[PARAM_DAMPING]);
 
-    if (best->causes & BIT(PARAM_DAMPING) && !is_round(found) && is_round(other) &&
+    if (explanation->found && best->causes & BIT(PARAM_ELEVATION) &&
+        fabs(best->value[PARAM_ELEVATION] - other->value[PARAM_ELEVATION]) > 1e-5) {
+        bref_remark(&check->doubts, "The launch that is found depends on which of the rules is "
+                                    "yours: log the velocities too.");
+    }
+    if ((rounder || (own->scheme == SCHEME_EULER && rule->scheme == SCHEME_SEMI_IMPLICIT)) &&
         trial->misfit < 1.5 * explanation->best.misfit + 0.01) {
         explanation->best = *trial;
     }
@@ -144,10 +154,11 @@ void bref_rules_fill(const bref_evidence_set *evidence, bref_explanation *explan
         &suspects->candidates[explanation->best.hypothesis.choice[CHOICE_RULE]];
     for (int i = 0; i < count; i++) {
         const bref_candidate *candidate = &suspects->candidates[i];
-        ties[i] = (!candidate->rare || (candidate->rule.substeps == best->rule.substeps)) &&
-                  ties_under(evidence, explanation, i, &trials[i]);
-        if (ties[i] && !candidate->rare && !candidate->exact && candidate->cost == 0) {
-            prefer_round_damping(&trials[i], explanation);
+        ties[i] =
+            (candidate->rank != RANK_RARE || (candidate->rule.substeps == best->rule.substeps)) &&
+            ties_under(evidence, explanation, i, &trials[i]);
+        if (ties[i] && !candidate->exact && candidate->cost == 0) {
+            prefer_usual(suspects, &trials[i], explanation, check);
         }
     }
     list_rules(suspects, trials, ties, LIKELY, check);

@@ -31,6 +31,19 @@ static double cost_of_rule(const bref_rule *rule)
                                                      : 0;
 }
 
+static bref_rank rank_of_rule(const bref_suspects *suspects, const bref_rule *rule)
+{
+    if (rule->scheme > SCHEME_RK4 || rule->hold_force) {
+        return RANK_OTHER;
+    }
+    if (rule->longest_step > 0) {
+        return suspects->tick > rule->longest_step / 2 ? RANK_OTHER : RANK_REDUNDANT;
+    }
+    return rule->damping_law == BREF_DAMPING_FORCE ? RANK_SCHEME
+           : suspects->model->damping != 0         ? RANK_OTHER
+                                                   : RANK_REDUNDANT;
+}
+
 static void add_rule(bref_suspects *suspects, bref_rule rule, bool rare)
 {
     int *count = &suspects->options[CHOICE_RULE];
@@ -40,7 +53,8 @@ static void add_rule(bref_suspects *suspects, bref_rule rule, bool rare)
         rule.speed_cap = rule.step_cap = rule.extra_damping = 0;
         rule.cap_at_launch = false;
         suspects->candidates[(*count)++] =
-            (bref_candidate){rule, false, rare, rare ? 0.4 : cost_of_rule(&rule)};
+            (bref_candidate){rule, false, rare ? RANK_RARE : rank_of_rule(suspects, &rule),
+                             rare ? 0.4 : cost_of_rule(&rule)};
     }
 }
 
@@ -55,6 +69,7 @@ static bref_status gather_rules(bref_suspects *suspects, bref_error *err)
         BREF_TRY(bref_game_build(scenario, suspects->model, &game, err));
         add_rule(suspects, game.rule, false);
         suspects->candidates[0].cost = 0;
+        suspects->candidates[0].rank = RANK_SCHEME;
     }
     for (size_t i = 0; (rule = bref_rule_at(i)); i++) {
         add_rule(suspects, *rule, false);
@@ -151,7 +166,8 @@ bref_status bref_suspects_gather(bref_suspects *suspects, bref_error *err)
     }
     suspects->candidates[options[CHOICE_RULE]++] = (bref_candidate){
         .rule.about = {"exact", "an accurate solution, not a tick's", BREF_TEXTBOOK, 0},
-        .exact = true};
+        .exact = true,
+        .rank = is_log ? RANK_OTHER : RANK_SCHEME};
     options[CHOICE_INTERPOLATION] = options[CHOICE_LAYERS] = options[CHOICE_WIND] = 2;
     options[CHOICE_FAMILY] = FAMILY_OPTIONS;
     options[CHOICE_AIR] = AIR_OPTIONS;
