@@ -1,7 +1,7 @@
 #include "cli/compare.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum { MISSES, FRAME_RATE, ORDER, COST, FLOAT32, WITHIN, PART_COUNT };
@@ -80,11 +80,24 @@ static void print_json(const compare_part parts[], selection shown)
     json_decref(head);
 }
 
+static cli_exit draw(const compare_part *part, const char *target)
+{
+    bref_error err;
+    bool has_points = false;
+
+    for (size_t row = 0; row < sheet_row_count(part->curves[0]); row++) {
+        for (size_t i = 1; i < sheet_column_count(part->curves[0]); i++) {
+            has_points = has_points || isfinite(sheet_number_at(part->curves[0], row, i));
+        }
+    }
+    return has_points ? cli_report(plot_draw(&part->figure, target, &err), &err)
+                      : cli_fail(EXIT_TROUBLE, "no plot: these models give it no points");
+}
+
 static cli_exit present(const cli_request *request, const comparison *setup, selection shown)
 {
     compare_part parts[PART_COUNT];
     cli_exit code = EXIT_DONE;
-    bref_error err;
 
     for (int i = shown.first; i < shown.end; i++) {
         parts[i] = PARTS[i].make(setup);
@@ -101,8 +114,7 @@ static cli_exit present(const cli_request *request, const comparison *setup, sel
     }
     cli_say_notes(setup->study->trajectory->notes & ~(unsigned)BREF_NOTE_TOLERANCE_UNMET);
     fflush(stdout);
-    if (request->plot &&
-        cli_report(plot_draw(&parts[shown.first].figure, request->plot, &err), &err) != EXIT_DONE) {
+    if (request->plot && draw(&parts[shown.first], request->plot) != EXIT_DONE) {
         code = EXIT_TROUBLE;
     }
     for (int i = shown.first; i < shown.end; i++) {

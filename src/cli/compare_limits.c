@@ -6,7 +6,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { COST_LEVELS = 10, FLOOR_LEVELS = 11, TIMINGS = 2 };
+enum { COST_LEVELS = 10, FLOOR_LEVELS = 10, TIMINGS = 2 };
 
 /* Rates double from one level to the next, and pass through 60 Hz. Level 0 has 8 to 16 ticks in the
  * flight. */

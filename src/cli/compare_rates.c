@@ -27,13 +27,15 @@ static void add_spread(const comparison *setup, size_t index, const quantity_lis
     const double range = setup->study->points[BREF_STUDY_POINTS - 1].range;
     bref_scenario *game = compare_game(setup, setup->models[index]);
     bref_miss hits[LIST_MOST];
+    bref_play play;
 
     /* The sights do not change with the frame rate. */
     bref_scenario_set(game, "aim-with", "reference", NULL);
     sheet_add_text(part->data, setup->models[index]->name);
     for (size_t i = 0; i < rates->count; i++) {
-        bref_play play;
-        compare_play(setup, game, rates->values[i], &play, NULL);
+        if (i == 0 || !isnan(play.tick_rate)) { /* a formula is the same at every rate */
+            compare_play(setup, game, rates->values[i], &play, NULL);
+        }
         hits[i] = play.misses[BREF_STUDY_POINTS - 1];
         sheet_add(part->data, hits[i].up);
         if (index < setup->probed_count) {

@@ -190,8 +190,8 @@ static bref_status weigh(bc_search *search, double rounding)
     BREF_TRY(search->status);
     if (!(fit->bc > LEAST_BC && fit->bc < MOST_BC) || sum > FALLS_SHORT) {
         return bref_fail(search->err, BREF_ERR_INPUT,
-                         "no bc from %g to %g fits: check the units and the launch", LEAST_BC,
-                         MOST_BC);
+                         "no bc from %g to %g fits: check the units, the speed and the zero",
+                         LEAST_BC, MOST_BC);
     }
     /* A rounding error is uniform. */
     const double seen = freedom > 0 ? sqrt(sum / freedom) : 0;

@@ -9,6 +9,9 @@
 
 enum { MOST_ROWS = 200000 };
 
+/* Digits finer than this share of a value are beyond the solver. */
+#define SOLVER_SHARE 1e-9
+
 /* One way to take a column. */
 typedef struct meaning {
     bref_reading reading;
@@ -125,9 +128,8 @@ static bref_status take_points(const source *from, meaning as, bref_bc_fit *fit,
                              (bad_range ? from->range : from->column)->heading);
         }
         fit->points[fit->count++] = (bref_measurement){range, as.sign * value + 0.0, NAN, NAN};
-        *rounding =
-            fmax(*rounding,
-                 from->unit.scale * bref_column_rounding(from->column, from->column->values[i]));
+        const double printed = bref_column_rounding(from->column, from->column->values[i]);
+        *rounding = fmax(*rounding, fmax(printed * from->unit.scale, SOLVER_SHARE * fabs(value)));
     }
     return fit->count > 0
                ? BREF_OK

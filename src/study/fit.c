@@ -132,5 +132,5 @@ bref_status bref_study_fit(bref_study *const studies[], size_t count, bref_scena
         BREF_TRY(bref_study_play(studies[i], &search.game, &play, err));
     }
     return bref_fail(err, BREF_ERR_OUT_OF_REACH,
-                     "out of reach: with no %s does the game get to the last row", key);
+                     "out of reach: at no value of %s does the game get to the last row", key);
 }
