@@ -214,7 +214,7 @@ static void print_text(const cli_request *request, const rounds *shots, const fi
            spell_length(fits->max_miss, imperial).text, spell_length(result->within, imperial).text,
            result->holds_throughout ? "all the way to" : "up to",
            spell_quantity(result->holds_to, compare_axis(shots->studies[0]).kind, imperial).text);
-    if (!isnan(fits[1].value)) {
+    if (fits[1].plays && !isnan(fits[1].value)) {
         printf("%s does %s: %s, with %s = %.6g.\n", fits[1].plays[0].about->name,
                fits[1].max_miss < fits->max_miss ? "better" : "no better",
                spell_length(fits[1].max_miss, imperial).text, fits[1].key, fits[1].value);

@@ -2,16 +2,16 @@
  *
  *     v0 t = P (1 + d t) - c t^2,    c = w d + g / 2.
  *
- * Only the length of v0 is known, so this is a quartic. It is solved for s = 1 / t, in which the low
- * arc is the largest root and the best conditioned. */
+ * Only the length of v0 is known, so this is a quartic. It is solved for s = 1 / t, in which the
+ * low arc is the largest root and the best conditioned. */
 #include "game/formula.h"
 
 #include "base/constants.h"
 
 #include <gsl/gsl_poly.h>
 
-/* The largest real root of y^3 + a y^2 + b y + c. In flat fire it is one of two that are tiny beside
- * the third, and Cardano's formula loses them: divide the third out. */
+/* The largest real root of y^3 + a y^2 + b y + c. In flat fire it is one of two that are tiny
+ * beside the third, and Cardano's formula loses them: divide the third out. */
 static double largest_cubic_root(double a, double b, double c)
 {
     double y[3];

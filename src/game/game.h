@@ -12,7 +12,7 @@ typedef struct bref_game {
     size_t frame_count;
     double world_offset;
     double usual_speed; /* gives a formula its constant for a body that is only dropped */
-    bref_model model; /* its damping is the body's d, as the rule's law takes it */
+    bref_model model;   /* its damping is the body's d, as the rule's law takes it */
 } bref_game;
 
 /* The scenario's `model`, by default the tutorial, with the Game keys applied. */

@@ -25,18 +25,18 @@ typedef struct bref_rule {
     bref_game_info about;
     bref_scheme scheme;
     bref_precision precision;
-    int substeps;    /* 0 counts as 1 */
-    bool hold_force; /* forces are taken once a tick */
     bref_damping_law damping_law;
     bref_damping_order damping_order;
     bref_first_tick first_tick;
-    double speed_cap, step_cap; /* m/s and m a tick; 0 for none */
-    bool cap_at_launch;
-    double longest_step; /* a longer frame is split, at most `most_steps` ways; 0 for never */
+    unsigned slips; /* of the tutorial: bref_slip bits */
+    int substeps;   /* 0 counts as 1 */
     int most_steps;
+    double longest_step; /* a longer frame is split, at most `most_steps` ways; 0 for never */
+    double speed_cap, step_cap;              /* m/s and m a tick; 0 for none */
     double extra_damping;                    /* always added */
     double default_damping, default_gravity; /* where the scenario gives none; 0 for no default */
-    unsigned slips;                          /* of the tutorial: bref_slip bits */
+    bool cap_at_launch;
+    bool hold_force; /* forces are taken once a tick */
 } bref_rule;
 
 /* NULL past the last. */

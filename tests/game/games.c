@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-/* The formatted text, in a function whose last named parameter is `format`. */
-#define TAKE_KEYS(keys)                                                                            \
+/* Declares `keys`, the formatted text, in a function whose last named parameter is `format`. */
+#define TAKE_KEYS()                                                                            \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
     const char *keys = keep(text_vformat(format, arguments), free);                                \
@@ -23,7 +23,7 @@ static void release_study(void *study)
 
 const bref_trajectory *tick_log(const char *format, ...)
 {
-    TAKE_KEYS(keys);
+    TAKE_KEYS();
     bref_trajectory *log = NULL;
     bref_error err = {""};
 
@@ -46,7 +46,7 @@ bref_vec3 log_at_x(const bref_trajectory *log, double x)
 
 bref_study *study_of(const char *format, ...)
 {
-    TAKE_KEYS(keys);
+    TAKE_KEYS();
     bref_study *study = NULL;
     bref_error err = {""};
 
@@ -62,7 +62,7 @@ static void release_game(void *game)
 
 bref_scenario *game_of(const bref_study *study, const char *format, ...)
 {
-    TAKE_KEYS(keys);
+    TAKE_KEYS();
     bref_scenario *game = keep(bref_scenario_copy(study->scenario), release_game);
 
     set_keys(game, text_of("tolerance=1um|%s", keys));
@@ -78,4 +78,11 @@ bref_play play_of(bref_study *study, const bref_scenario *game)
         ck_abort_msg("%s", err.message);
     }
     return play;
+}
+
+void assert_no_result(outcome run, int status, const char *cause)
+{
+    ck_assert_int_eq(run.status, status);
+    ck_assert_str_eq(run.out, "");
+    assert_contains(run.err, cause);
 }

@@ -17,4 +17,7 @@ bref_scenario *game_of(const bref_study *study, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 bref_play play_of(bref_study *study, const bref_scenario *game);
 
+/* The program ended with this status, printed nothing, and named the cause. */
+void assert_no_result(outcome run, int status, const char *cause);
+
 #endif

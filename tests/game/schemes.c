@@ -170,9 +170,7 @@ START_TEST(a_tick_that_is_too_long_fails_without_numbers)
     const outcome run = ballref(
         "tick --model euler --air-friction 0.1 --speed 900m/s --tick-rate 10Hz --duration 10s");
 
-    ck_assert_int_eq(run.status, 3);
-    ck_assert_str_eq(run.out, "");
-    assert_contains(run.err, "blows up");
+    assert_no_result(run, 3, "blows up");
 }
 END_TEST
 

@@ -110,9 +110,7 @@ START_TEST(at_freezing_point_the_script_has_no_result)
                                 " --mass 175gr --diameter 0.308in --length 1.24in --twist 10in "
                                 "--temperature 0C --range 100m");
 
-    ck_assert_int_eq(run.status, 2);
-    ck_assert_str_eq(run.out, "");
-    assert_contains(run.err, "0 C");
+    assert_no_result(run, 2, "0 C");
 }
 END_TEST
 

@@ -155,9 +155,7 @@ START_TEST(tables_that_fix_no_bc_are_refused)
         {"range_m,speed_mps\n100,700\n", ZEROED " --column drop", "no column 'drop'"}};
     const outcome run = fit_table(cases[_i][0], cases[_i][1]);
 
-    ck_assert_int_eq(run.status, 2);
-    ck_assert_str_eq(run.out, "");
-    assert_contains(run.err, cases[_i][2]);
+    assert_no_result(run, 2, cases[_i][2]);
 }
 END_TEST
 

@@ -217,9 +217,7 @@ START_TEST(bad_options_are_named)
         {"--step 1mm", "limit"}};
     const outcome run = ballref("compare " VACUUM " %s", cases[_i][0]);
 
-    ck_assert_int_eq(run.status, 2);
-    ck_assert_str_eq(run.out, "");
-    assert_contains(run.err, cases[_i][1]);
+    assert_no_result(run, 2, cases[_i][1]);
 }
 END_TEST
 

@@ -168,9 +168,7 @@ START_TEST(bad_options_are_named)
         {"--to bc --column path", "--measured"}};
     const outcome run = ballref("fit " W1_OPTIONS " --range 300m %s", cases[_i][0]);
 
-    ck_assert_int_eq(run.status, 2);
-    ck_assert_str_eq(run.out, "");
-    assert_contains(run.err, cases[_i][1]);
+    assert_no_result(run, 2, cases[_i][1]);
 }
 END_TEST
 
