@@ -70,11 +70,11 @@ compare_part compare_orders(const comparison *setup)
 static const char *const STEPPERS[] = {"rk2", "rk4", "rkf45", "rkck", "rk8pd"};
 static const double ERRORS[] = {1, 1e-2, 1e-4, 1e-6};
 
-/* With the least of a few timings, which leaves out what else the machine was doing. */
+/* A short run is timed again, with the caches warm. */
 static bool play_timed(const comparison *setup, bref_scenario *game, double rate, bref_play *play)
 {
     double least = INFINITY;
-    for (int i = 0; i < TIMINGS && (i == 0 || least < 2e-4); i++) {
+    for (int i = 0; i < TIMINGS && (i == 0 || least < 5e-5); i++) {
         if (!compare_play(setup, game, rate, play, NULL)) {
             return false;
         }

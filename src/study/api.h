@@ -26,7 +26,7 @@ typedef struct bref_play {
     double speed_cap;       /* m/s; 0 unless the shot is faster than a cap of the game */
     double unasked_damping; /* that the engine adds, or has by default */
     size_t evaluations;
-    double seconds; /* that the flight took to compute */
+    double seconds; /* of processor time that the flight took */
     bref_miss misses[BREF_STUDY_POINTS];
 } bref_play;
 
@@ -82,12 +82,12 @@ typedef struct bref_measurement {
 
 typedef struct bref_bc_fit {
     bref_reading reading;
-    bool angular;           /* a path or drop as an angle, seen from the muzzle */
-    bool grows;             /* the measurements' sd is in proportion to the range, and not constant */
-    bool from_rounding;     /* that sd is only that of the printed digits */
-    bool patterned;         /* the residuals follow a curve: the law or the launch does not suit */
-    double bc, bc_sd;       /* sd: the standard uncertainty */
-    double low, high;       /* the 95 % interval of the bc */
+    bool angular;       /* a path or drop as an angle, seen from the muzzle */
+    bool grows;         /* the measurements' sd is in proportion to the range, and not constant */
+    bool from_rounding; /* that sd is only that of the printed digits */
+    bool patterned;     /* the residuals follow a curve: the law or the launch does not suit */
+    double bc, bc_sd;   /* sd: the standard uncertainty */
+    double low, high;   /* the 95 % interval of the bc */
     double speed, speed_sd; /* at the muzzle; the sd is NaN if the scenario gave the speed */
     double bc_per_speed;    /* how far 1 m/s more of that given speed moves the bc; or NaN */
     double scatter;         /* the geometric mean of the measurements' sd */

@@ -81,15 +81,18 @@ static double greatest_error(const bref_study *study, const bref_path *path, boo
 {
     const bref_path *reference = &study->solver->path;
     const size_t count = path->straight ? path->count : BREF_STUDY_POINTS;
-    const size_t stride = 1 + count / MOST_TICKS_SEEN;
+    const size_t stride = 1 + count / (BREF_STUDY_POINTS + 1);
     const double end = fmin(reference->end_time * (1 + 1e-12), path->nodes[path->count - 1].time);
     double greatest = NAN;
 
-    for (size_t i = stride; i < count; i += stride) {
+    /* From the end, where the error is most often greatest, back in steps: it changes slowly. */
+    size_t last = count - 1;
+    while ((path->straight ? path->nodes[last].time : study->points[last].time) > end) {
+        last--;
+    }
+    for (size_t back = 0; back < last; back += stride) {
+        const size_t i = last - back;
         const double time = path->straight ? path->nodes[i].time : study->points[i].time;
-        if (time > end) {
-            break;
-        }
         const bref_vec3 truth = holds_drift ? bref_path_seen(reference, time)
                                             : bref_path_state(reference, time).position;
         const bref_state state =
@@ -158,7 +161,7 @@ static bref_status aim(const bref_study *study, const bref_scenario *variation,
 static double clock_seconds(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 

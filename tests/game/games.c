@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Declares `keys`, the formatted text, in a function whose last named parameter is `format`. */
-#define TAKE_KEYS()                                                                            \
+#define TAKE_KEYS()                                                                                \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
     const char *keys = keep(text_vformat(format, arguments), free);                                \
