@@ -135,7 +135,7 @@ typedef struct bref_object_record {
     size_t hits;
     double health;   /* NaN without a pool */
     double gone_at;  /* when it shattered or was destroyed; NaN if it stands */
-    bref_vec3 moved; /* by its first hit, or else by the end */
+    bref_vec3 moved; /* by its first hit; without one, by the end of a scene with bots */
 } bref_object_record;
 
 /* Its names and materials belong to the scene. */
@@ -160,18 +160,20 @@ typedef struct bref_hit_errors {
     size_t fates;       /* objects that are gone in one outcome and stand in the other */
 } bref_hit_errors;
 
-bref_hit_errors bref_outcome_compare(const bref_outcome *reference, const bref_outcome *game);
+bref_status bref_outcome_compare(const bref_outcome *reference, const bref_outcome *game,
+                                 bref_hit_errors *out, bref_error *err);
 
-/* The share of tick phases in which the overlap test misses what the reference hits first, for the
- * shot along the bore. `tick_rate` 0 is the game's own; `thickness` 0 is the object itself, and
- * any other a wall square to the path in its place. Both are NaN if nothing is hit. */
 typedef struct bref_tunnelling {
-    double share;       /* of 1000 phases; NaN if the game's path misses it in any case */
+    double share;       /* of 1000 phases; NaN if the game's path does not touch it at all */
     double closed_form; /* 1 - (path inside) / (speed x tick), at least 0 */
 } bref_tunnelling;
 
-bref_status bref_scene_tunnelling(const bref_scene *scene, double tick_rate, double thickness,
-                                  bref_tunnelling *out, bref_error *err);
+/* The share of tick phases in which the overlap test misses the first hit of a reference's shot.
+ * `tick_rate` 0 is the game's own. `thickness` 0 is the object itself; any other puts a wall
+ * square to the path in its place. NaN without such a hit, or if the object is a bot's. */
+bref_status bref_scene_tunnelling(const bref_scene *scene, const bref_shot_record *shot,
+                                  double tick_rate, double thickness, bref_tunnelling *out,
+                                  bref_error *err);
 
 enum { BREF_OUTLINE_SIZE = 48 };
 

@@ -1,0 +1,23 @@
+/* Bots and turrets: a state each, changed in one place and acted on in another. */
+#ifndef BREF_IMPACT_BOTS_H
+#define BREF_IMPACT_BOTS_H
+
+#include "impact/world.h"
+
+/* Start with bref_mind_of(). */
+typedef struct bref_mind {
+    bref_impact_kind state; /* idle, patrol, follow or attack */
+    size_t waypoint, rounds;
+    double ready_at; /* to fire */
+} bref_mind;
+
+static inline bref_mind bref_mind_of(const bref_actor *actor)
+{
+    return (bref_mind){.state = actor->mobile ? BREF_IMPACT_PATROL : BREF_IMPACT_IDLE};
+}
+
+/* Decides at `time`, and sets the motion for the next `h` seconds. True if it fires, along *aim. */
+bool bref_actor_think(bref_world *world, const bref_actor *actor, bref_mind *mind, double time,
+                      double h, bref_line *aim);
+
+#endif
