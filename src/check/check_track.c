@@ -163,6 +163,26 @@ static bref_status diagnose(track_check *job, bref_error *err)
     return BREF_OK;
 }
 
+/* Velocities may have been logged at another moment of the tick than the positions. */
+static bref_status diagnose_positions(track_check *job, bref_error *err)
+{
+    bref_check *check = job->inquiry->check;
+    const bref_explanation with_velocities = job->explanation;
+    const bref_check before = *check;
+
+    job->track.has_velocity = false;
+    const bref_status status = diagnose(job, err);
+    job->track.has_velocity = true;
+    if (status == BREF_OK && check->explained) {
+        bref_remark(&check->doubts,
+                    "Only the positions are explained: the velocities do not go with them.");
+    } else {
+        job->explanation = with_velocities;
+        *check = before;
+    }
+    return status;
+}
+
 /* Turns the log to the heading that was fitted, and flies the reference beside it. */
 static bref_status fly_reference(track_check *job, bref_error *err)
 {
@@ -334,6 +354,10 @@ static bref_status examine(track_check *job, bref_error *err)
 {
     BREF_TRY(prepare(job, err));
     BREF_TRY(diagnose(job, err));
+    if (!job->inquiry->check->explained && job->track.has_velocity &&
+        job->track.count <= FIT_TICKS) {
+        BREF_TRY(diagnose_positions(job, err));
+    }
     BREF_TRY(fly_reference(job, err));
     if (fabs(job->track.heading) > 1e-9) {
         bref_remark(&job->inquiry->check->assumptions,

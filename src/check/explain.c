@@ -159,7 +159,7 @@ static void visit_changed(search *state, const node *from, bref_choice choice, i
 
     next.choice[choice] = option;
     if (choice == CHOICE_RULE && !bref_hypothesis_applies(suspects, &next)) {
-        next.choice[CHOICE_DAMPING_ORDER] = 0;
+        next.choice[CHOICE_ORDER] = 0;
     }
     if (suspects->tick > 0 && suspects->candidates[next.choice[CHOICE_RULE]].exact &&
         !bref_hypothesis_applies(suspects, &next)) {
@@ -280,6 +280,47 @@ static void seed(search *state, bref_choice choice, int option, int unit)
     }
 }
 
+/* Fits a hypothesis that has lost a cause, alone and with each other cause in its place. */
+static void try_replacements(search *state, bref_hypothesis less, unsigned lost)
+{
+    const bref_suspects *suspects = state->suspects;
+    if (!bref_hypothesis_applies(suspects, &less)) {
+        return;
+    }
+    consider(state, &less);
+    const unsigned spare =
+        suspects->possible & ~(less.causes | lost | bref_hypothesis_implied(suspects, &less));
+    for (bref_param param = 0; param < PARAM_CAP; param++) {
+        bref_hypothesis other = less;
+        other.causes |= BIT(param);
+        if (spare & BIT(param) && bref_hypothesis_cost(suspects, &other) <= budget(state)) {
+            consider(state, &other);
+        }
+    }
+}
+
+/* The tangent can mislead, so each part of the best explanation must show that it is needed. */
+static void simplify(search *state)
+{
+    for (const bref_trial *done = NULL; state->best != done;) {
+        done = state->best;
+        for (bref_choice choice = CHOICE_ORDER; choice < CHOICE_COUNT; choice++) {
+            bref_hypothesis less = done->hypothesis;
+            less.choice[choice] = 0;
+            if (done->hypothesis.choice[choice]) {
+                try_replacements(state, less, 0);
+            }
+        }
+        for (bref_param param = 0; param < PARAM_CAP; param++) {
+            bref_hypothesis less = done->hypothesis;
+            less.causes &= ~BIT(param);
+            if (done->hypothesis.causes & BIT(param)) {
+                try_replacements(state, less, BIT(param));
+            }
+        }
+    }
+}
+
 static void explore(search *state)
 {
     const bref_suspects *suspects = state->suspects;
@@ -304,6 +345,7 @@ static void explore(search *state)
     }
     for (int expansions = 0; (from = next_node(state, expansions)); expansions++) {
         expand(state, from);
+        simplify(state);
         if (expansions == 1 && budget(state) > 2.5) {
             visit_rules(state, most_promising(state, false), RANK_RARE);
         }

@@ -28,7 +28,7 @@ static const cause CAUSES[] = {
     {"speed-cap", BIT(CHOICE_CAP), PARAM_CAP, 0},
     {"wind", BIT(CHOICE_WIND), PARAM_WIND, 2e-3},
     {"coriolis", 0, PARAM_CORIOLIS, 5e-3},
-    {"spin-drift", 0, PARAM_SPIN, 5e-3},
+    {"spin-drift", 0, PARAM_SPIN, 0.06}, /* its stability moves with the speed and the air */
     {"sight-line", BIT(CHOICE_SIGHT), PARAM_COUNT, 0},
     {"units", BIT(CHOICE_UNITS), PARAM_COUNT, 0},
 };
@@ -196,6 +196,10 @@ static void describe_number(const bref_witness *witness, bref_param param,
         out->dimension = BREF_ANGLE;
         SAY(out, remark, "%.4g mrad %s the scenario's", 1e3 * fabs(out->value),
             out->value > 0 ? "above" : "below");
+        if (fabs(sin((witness->elevation - out->value) * 180 / M_PI) - sin(witness->elevation)) <
+            1e-5) {
+            SAY(out, remark, "degrees were taken for radians");
+        }
         out->value = witness->elevation;
         break;
     case PARAM_GRAVITY:
@@ -288,8 +292,7 @@ void bref_findings_fill(const bref_witness *witness, const bref_explanation *exp
 {
     const bref_suspects *suspects = witness->suspects;
     const bref_hypothesis *whole = &explanation->best.hypothesis;
-    bref_hypothesis part = {
-        .choice = {whole->choice[CHOICE_RULE], whole->choice[CHOICE_DAMPING_ORDER]}};
+    bref_hypothesis part = {.choice = {whole->choice[CHOICE_RULE], whole->choice[CHOICE_ORDER]}};
 
     memcpy(part.value, whole->value, sizeof part.value);
     bref_hypothesis_reset(suspects, &part, suspects->unknown);

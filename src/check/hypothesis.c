@@ -51,8 +51,11 @@ bool bref_hypothesis_applies(const bref_suspects *suspects, const bref_hypothesi
         drag.law == own->law && (drag.law != BREF_DRAG_FAMILY || drag.family == own->family);
 
     return !(choice[CHOICE_FAMILY] && same_law) &&
-           !(choice[CHOICE_DAMPING_ORDER] &&
+           !(choice[CHOICE_ORDER] &&
              (!stepped || candidate->rule.damping_law != BREF_DAMPING_FORCE)) &&
+           !(choice[CHOICE_ORDER] >= ORDER_GRAVITY_FIRST &&
+             (candidate->rule.scheme != SCHEME_SEMI_IMPLICIT || candidate->rule.substeps > 1 ||
+              suspects->model->earth.round)) &&
            !((choice[CHOICE_FIRST_TICK] || choice[CHOICE_CAP]) && !stepped) &&
            !(choice[CHOICE_INTERPOLATION] && !drag.curve) &&
            !((choice[CHOICE_AIR] || choice[CHOICE_LAYERS]) && drag.law < BREF_DRAG_CONSTANT) &&
@@ -77,21 +80,19 @@ unsigned bref_hypothesis_implied(const bref_suspects *suspects, const bref_hypot
 /* A named choice costs a little less than a fitted number, and one that brings numbers more. */
 double bref_hypothesis_cost(const bref_suspects *suspects, const bref_hypothesis *hypothesis)
 {
-    static const double costs[CHOICE_COUNT] = {[CHOICE_DAMPING_ORDER] = 0.1,
-                                               [CHOICE_INTERPOLATION] = 0.2,
-                                               [CHOICE_FIRST_TICK] = 0.95,
-                                               [CHOICE_LAYERS] = 0.9,
-                                               [CHOICE_CAP] = 1,
-                                               [CHOICE_UNITS] = 0.9,
-                                               [CHOICE_FAMILY] = 0.95,
-                                               [CHOICE_AIR] = 0.95,
-                                               [CHOICE_WIND] = 1.7,
-                                               [CHOICE_SIGHT] = 0.9};
+    static const double costs[CHOICE_COUNT] = {
+        [CHOICE_ORDER] = 0.1,       [CHOICE_INTERPOLATION] = 0.2,
+        [CHOICE_FIRST_TICK] = 0.95, [CHOICE_LAYERS] = 0.9,
+        [CHOICE_CAP] = 1,           [CHOICE_UNITS] = 0.9,
+        [CHOICE_FAMILY] = 0.95,     [CHOICE_AIR] = 0.95,
+        [CHOICE_WIND] = 1.7,        [CHOICE_SIGHT] = 0.9};
     const int *choice = hypothesis->choice;
     double cost = suspects->candidates[choice[CHOICE_RULE]].cost +
                   __builtin_popcount(hypothesis->causes) +
                   (choice[CHOICE_CAP] == CAP_FROM_LAUNCH ? 0.05 : 0) +
-                  (choice[CHOICE_AIR] == AIR_FITTED ? 1.2 : 0);
+                  (choice[CHOICE_ORDER] >= ORDER_GRAVITY_FIRST ? 0.1 : 0) +
+                  (choice[CHOICE_AIR] == AIR_FITTED ? 1.4 : 0) +
+                  (choice[CHOICE_WIND] && suspects->possible & BIT(PARAM_WIND) ? 0.7 : 0);
 
     for (bref_choice i = 0; i < CHOICE_COUNT; i++) {
         cost += choice[i] ? costs[i] : 0;

@@ -29,7 +29,7 @@ typedef enum bref_param {
 /* What is chosen from a list. Option 0 is as the scenario has it. */
 typedef enum bref_choice {
     CHOICE_RULE,
-    CHOICE_DAMPING_ORDER, /* 1 + bref_damping_order, for a scheme */
+    CHOICE_ORDER, /* within a scheme: 1 + bref_damping_order, or one of the two below */
     CHOICE_INTERPOLATION,
     CHOICE_FIRST_TICK,
     CHOICE_LAYERS,
@@ -42,6 +42,8 @@ typedef enum bref_choice {
     CHOICE_COUNT
 } bref_choice;
 
+/* The drag is taken at the velocity that gravity, or the damping, has already changed. */
+enum { ORDER_GRAVITY_FIRST = BREF_DAMP_AFTER_TICK + 2, ORDER_DAMPING_FIRST, ORDER_OPTIONS };
 enum { FAMILY_QUADRATIC = BREF_FAMILY_COUNT + 1, FAMILY_CONSTANT, FAMILY_OPTIONS };
 enum { CAP_EACH_TICK = 1, CAP_FROM_LAUNCH, CAP_OPTIONS };
 enum { FIRST_IDLE = BREF_FIRST_NO_GRAVITY + 1, FIRST_UNLOGGED, FIRST_OPTIONS };

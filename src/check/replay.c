@@ -12,8 +12,9 @@ typedef struct playing {
     bref_physics physics;
     bref_game game;
     bref_ticker ticker;
-    const bref_path *exact; /* NULL, or the flight of a hypothesis without ticks */
-    bref_vec3 origin;
+    const bref_path *exact;          /* NULL, or the flight of a hypothesis without ticks */
+    bref_vec3 origin, early_gravity; /* the "early" ones act before the other forces are taken */
+    double early_damping;
     double time, spin_scale, cosine, sine;
     size_t steps;
 } playing;
@@ -32,9 +33,9 @@ static bref_rule rule_of(const bref_suspects *suspects, const bref_hypothesis *h
     const int *choice = hypothesis->choice;
     bref_rule rule = suspects->candidates[choice[CHOICE_RULE]].rule;
 
-    if (choice[CHOICE_DAMPING_ORDER]) {
+    if (choice[CHOICE_ORDER] && choice[CHOICE_ORDER] < ORDER_GRAVITY_FIRST) {
         rule.damping_law = BREF_DAMPING_LINEAR;
-        rule.damping_order = (bref_damping_order)(choice[CHOICE_DAMPING_ORDER] - 1);
+        rule.damping_order = (bref_damping_order)(choice[CHOICE_ORDER] - 1);
     }
     if (choice[CHOICE_FIRST_TICK] < FIRST_IDLE) {
         rule.first_tick = (bref_first_tick)choice[CHOICE_FIRST_TICK];
@@ -42,6 +43,28 @@ static bref_rule rule_of(const bref_suspects *suspects, const bref_hypothesis *h
     rule.speed_cap = choice[CHOICE_CAP] ? hypothesis->value[PARAM_CAP] : 0;
     rule.cap_at_launch = choice[CHOICE_CAP] == CAP_FROM_LAUNCH;
     return rule;
+}
+
+static void take_early_forces(playing *play)
+{
+    const int order = play->hypothesis->choice[CHOICE_ORDER];
+    bref_model *model = &play->physics.model;
+
+    play->early_gravity = vec3_scale(model->earth.gravity, order == ORDER_GRAVITY_FIRST);
+    play->early_damping = order == ORDER_DAMPING_FIRST ? model->damping : 0;
+    model->earth.gravity = vec3_sub(model->earth.gravity, play->early_gravity);
+    model->damping -= play->early_damping;
+}
+
+static void tick(playing *play, double h)
+{
+    bref_vec3 *velocity = &play->ticker.state.velocity;
+    if (play->hypothesis->choice[CHOICE_ORDER] >= ORDER_GRAVITY_FIRST &&
+        (play->ticker.ticks > 0 || play->game.rule.first_tick != BREF_FIRST_MOVE_ONLY)) {
+        *velocity = vec3_add_scaled(vec3_scale(*velocity, 1 - play->early_damping * h),
+                                    play->early_gravity, h);
+    }
+    bref_ticker_step(&play->ticker, h);
 }
 
 static bool start(playing *play, const bref_replay *replay, const bref_hypothesis *hypothesis,
@@ -74,9 +97,10 @@ static bool start(playing *play, const bref_replay *replay, const bref_hypothesi
                bref_integrate(&replay->solver->integrator, model, &muzzle, &goal, 1e-8,
                               &replay->solver->spare[0], NULL) == BREF_OK;
     }
+    take_early_forces(play);
     bref_ticker_start(&play->ticker, &play->game, model, &muzzle);
     if (hypothesis->choice[CHOICE_FIRST_TICK] == FIRST_UNLOGGED) {
-        bref_ticker_step(&play->ticker, suspects->tick);
+        tick(play, suspects->tick);
         play->origin = play->ticker.state.position;
     }
     return true;
@@ -95,7 +119,7 @@ static void step(playing *play, double h)
 {
     if (!play->exact &&
         (play->steps > 0 || play->hypothesis->choice[CHOICE_FIRST_TICK] != FIRST_IDLE)) {
-        bref_ticker_step(&play->ticker, h);
+        tick(play, h);
     }
     play->time += h;
     play->steps++;

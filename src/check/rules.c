@@ -1,6 +1,8 @@
 /* Which schemes and engines explain a log. */
 #include "check/findings.h"
 
+#include "base/constants.h"
+
 #include <string.h>
 
 typedef enum likelihood { CONTRADICTED, POSSIBLE, LIKELY } likelihood;
@@ -11,32 +13,43 @@ static bool is_round(double value)
     return value != 0 && fabs(remainder(value, place)) < 2e-4 * fabs(value);
 }
 
-/* A launch that is cut down to a cap and never reaches it again is also just a slower launch. It
- * is called a cap if it is an engine's, or a round figure far below the scenario's speed. */
-static void prefer_cap(const bref_evidence_set *evidence, bref_explanation *explanation)
+/* An engine's, a round figure well below the scenario's speed, or far below it but not in feet. */
+static bool looks_like_a_cap(double speed, double stated)
 {
-    const bref_suspects *suspects = evidence->suspects;
-    bref_hypothesis capped = explanation->best.hypothesis;
-    const double speed = capped.value[PARAM_SPEED];
     const bref_rule *rule = NULL;
-    bool usual = fabs(remainder(speed, 50)) < 1e-4 * speed && speed < 0.85 * suspects->speed;
-
+    bool usual = (fabs(remainder(speed, 10)) < 1e-4 * speed && speed < 0.85 * stated) ||
+                 (speed < 0.7 * stated && fabs(speed / stated / BREF_FOOT - 1) > 0.01);
     for (size_t i = 0; (rule = bref_rule_at(i)); i++) {
         usual = usual || (rule->cap_at_launch && fabs(rule->speed_cap - speed) < 1e-4 * speed);
     }
-    if (!usual || !(capped.causes & BIT(PARAM_SPEED)) || capped.choice[CHOICE_CAP] ||
-        speed > suspects->speed) {
-        return;
-    }
-    capped.causes &= ~BIT(PARAM_SPEED);
-    capped.choice[CHOICE_CAP] = CAP_FROM_LAUNCH;
-    capped.value[PARAM_CAP] = speed;
-    const bref_trial trial = bref_evidence_fit(evidence, &capped, NULL);
-    if (bref_hypothesis_applies(suspects, &capped) &&
-        bref_trial_ties(evidence, explanation, &trial)) {
-        explanation->rivals[0] = explanation->best;
-        explanation->rival_count = 1;
-        explanation->best = trial;
+    return usual && speed < stated;
+}
+
+/* A launch that is cut down to a cap and never reaches it again is also just a slower launch. */
+static void prefer_cap(const bref_evidence_set *evidence, bref_explanation *explanation)
+{
+    const bref_suspects *suspects = evidence->suspects;
+    const bref_hypothesis *best = &explanation->best.hypothesis;
+    const int semi_implicit =
+        bref_candidate_of(suspects, &(bref_rule){.scheme = SCHEME_SEMI_IMPLICIT});
+    const int rules[] = {semi_implicit, best->choice[CHOICE_RULE]};
+
+    for (int i = 0; i < 4 && best->causes & BIT(PARAM_SPEED) && !best->choice[CHOICE_CAP]; i++) {
+        bref_hypothesis capped = *best;
+        capped.causes &= ~BIT(PARAM_SPEED);
+        capped.choice[CHOICE_RULE] = rules[i / 2];
+        capped.choice[CHOICE_CAP] = CAP_EACH_TICK + i % 2;
+        capped.value[PARAM_CAP] = best->value[PARAM_SPEED];
+        if (!bref_hypothesis_applies(suspects, &capped)) {
+            continue;
+        }
+        const bref_trial trial = bref_evidence_fit(evidence, &capped, NULL);
+        if (looks_like_a_cap(trial.hypothesis.value[PARAM_CAP], suspects->speed) &&
+            bref_trial_ties(evidence, explanation, &trial)) {
+            explanation->rivals[0] = explanation->best;
+            explanation->rival_count = 1;
+            explanation->best = trial;
+        }
     }
 }
 
@@ -45,14 +58,15 @@ static bool ties_under(const bref_evidence_set *evidence, const bref_explanation
                        int rule, bref_trial *trial)
 {
     const bref_hypothesis *best = &explanation->best.hypothesis;
-    const int orders = best->value[PARAM_DAMPING] != 0 ? BREF_DAMP_AFTER_TICK + 2 : 1;
+    const int orders =
+        best->value[PARAM_DAMPING] != 0 || best->choice[CHOICE_ORDER] ? ORDER_OPTIONS : 1;
 
     for (int order = 0; order < orders; order++) {
         for (int cap = !!best->choice[CHOICE_CAP];
              cap < (best->choice[CHOICE_CAP] ? CAP_OPTIONS : 1); cap++) {
             bref_hypothesis other = *best;
             other.choice[CHOICE_RULE] = rule;
-            other.choice[CHOICE_DAMPING_ORDER] = order;
+            other.choice[CHOICE_ORDER] = order;
             other.choice[CHOICE_CAP] = cap;
             if (bref_hypothesis_applies(evidence->suspects, &other)) {
                 *trial = bref_evidence_fit(evidence, &other, NULL);

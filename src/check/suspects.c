@@ -157,7 +157,7 @@ bref_status bref_suspects_gather(bref_suspects *suspects, bref_error *err)
         possible_causes(suspects->model) & ~suspects->unknown & ~(is_log ? 0 : BIT(PARAM_DAMPING));
     if (is_log) {
         BREF_TRY(gather_rules(suspects, err));
-        options[CHOICE_DAMPING_ORDER] = BREF_DAMP_AFTER_TICK + 2;
+        options[CHOICE_ORDER] = ORDER_OPTIONS;
         options[CHOICE_FIRST_TICK] = FIRST_OPTIONS;
         options[CHOICE_CAP] = CAP_OPTIONS;
         options[CHOICE_UNITS] = UNIT_OPTIONS;
