@@ -9,6 +9,10 @@ shift
 seed() {
     case $1 in
     quantity) printf '%s\n' '800m/s' '29.92 inHg' '-1,5e3 ft' '59°F' '50%' | split -l1 - corpus/ ;;
+    keys)
+        awk -F'`' '/^\| `/ { printf "%c%s\n", 32 + key++, $4 }' "$top/docs/keys.md" |
+            split -l1 - corpus/
+        ;;
     scenario)
         cp "$top"/examples/*.ini "$top"/validation/nasa/*.ini corpus
         awk -F'`' '/^\| `/ { print $2 " = " $4 }' "$top/docs/keys.md" |
