@@ -129,6 +129,10 @@ static cli_exit sort_words(const cli_command *command, int count, char **words,
             keys += keys->name != NULL;
         }
     }
+    const bool only_options = strncmp(command->operands, "[--", 3) == 0;
+    if (code == EXIT_DONE && only_options && request->operand_count > 0) {
+        return cli_fail(EXIT_BAD_INPUT, "'%s': %s takes no file", words[0], command->name);
+    }
     return code;
 }
 

@@ -153,6 +153,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, help_goes_to_standard_output_only_when_it_is_asked_for, 0,
                         SAMPLE_COUNT);
     tcase_add_loop_test(tests, a_misused_option_is_refused, 0, SAMPLE_COUNT);
-    tcase_add_loop_test(tests, a_file_that_is_no_scenario_is_refused, 0, SAMPLE_COUNT);
+    tcase_add_loop_test(tests, a_file_that_is_no_scenario_is_refused, 0, SAMPLES_WITH_INPUT);
     tcase_add_test(tests, a_missing_or_unknown_command_is_refused);
 }

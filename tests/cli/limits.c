@@ -38,6 +38,9 @@ static const struct {
     {":", "run --drag /dev/zero " BALL, "/dev/zero"},
     {"echo t,x,y; yes 1,2,3", "check shot.ini --log -", "more than 5000000 lines"},
     {"seq -s, -f c%g 200; yes $(seq -s, 200)", "check shot.ini --log -", "30000000"},
+    {":", "scene scene.ini --shots 1e9", "shots: 1e+09 is outside the limits"},
+    {"cat scene.ini; seq -f '[sphere s%g]' 200001", "scene -", "200000"},
+    {"cat scene.ini; seq -f '[material m%g]' 2001", "scene -", "2000"},
 };
 
 START_TEST(input_past_a_limit_is_refused)

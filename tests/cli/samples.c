@@ -12,13 +12,22 @@ const sample SAMPLES[] = {
     {"fit --to air-friction", "shot.ini", "value max_miss_m"},
     {"check shot.ini --within 1m --log", "log.csv",
      "pass max_miss_m max_error_m rules residual_m findings"},
+    {"scene", "scene.ini",
+     "events.0.kind events.0.object events.0.time_s events.0.x_m events.0.y_m events.0.z_m "
+     "events.0.speed_mps"},
+    {"vectors", "", "cases.0"},
 };
 const int SAMPLE_COUNT = COUNT(SAMPLES);
+const int SAMPLES_WITH_INPUT = COUNT(SAMPLES) - 1;
 
 void write_sample_inputs(void)
 {
     write_file("shot.ini", "drag = G7\nbc = 0.243\nspeed = 800 m/s\nzero = 100 m\nrange = 300 m\n");
     ballref("tick shot.ini --model euler >log.csv");
+    write_file("scene.ini",
+               "drag = none\nspeed = 800 m/s\nmass = 10 g\ndiameter = 8 mm\n"
+               "[material pine]\ndensity = 500 kg/m3\nstrength = 40 MPa\nricochet = none\n"
+               "[wall fence]\ndistance = 100 m\nthickness = 5 cm\nmaterial = pine\n");
     write_file("case.ini", read_file(source_path("validation/jbm/g7-calm-1000m.ini")));
 }
 

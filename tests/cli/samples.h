@@ -6,12 +6,12 @@
 
 typedef struct sample {
     const char *command; /* with its own options */
-    const char *input;   /* the file that it reads: shot.ini, but for some */
+    const char *input;   /* the file that it reads: empty for the last sample alone */
     const char *names;   /* paths in its JSON that outside tools rely on */
 } sample;
 
 extern const sample SAMPLES[];
-extern const int SAMPLE_COUNT;
+extern const int SAMPLE_COUNT, SAMPLES_WITH_INPUT;
 
 /* Writes the samples' input files into the test's folder. */
 void write_sample_inputs(void);

@@ -113,6 +113,22 @@ START_TEST(awkward_file_names_stay_text)
 }
 END_TEST
 
+START_TEST(an_awkward_name_in_a_scene_stays_text)
+{
+    const char *name = "`touch ran` '\" <b> | &";
+
+    write_sample_inputs();
+    write_file("named.ini", text_of("%s[wall %s]\ndistance = 50 m\nthickness = 1 cm\n"
+                                    "material = pine\n",
+                                    read_file("scene.ini"), name));
+    const outcome result = ballref("scene named.ini --format json --plot a.svg");
+    ck_assert_str_eq(string_at(result.json, "events.0.object"), name);
+    /* A label in a data file cannot hold a double quote, and shows a single one. */
+    assert_contains(read_file("a.svg"), "`touch ran` '' &lt;b> | &amp;");
+    ck_assert_int_ne(access("ran", F_OK), 0);
+}
+END_TEST
+
 START_TEST(a_german_locale_changes_nothing)
 {
     const char *folder = keep(realpath(".", NULL), free);
@@ -137,13 +153,14 @@ void add_tests(TCase *tests)
         a_full_disk_is_reported,
         a_closed_pipe_ends_the_command_without_a_signal,
         an_output_is_replaced_only_by_a_whole_result,
-        an_input_is_never_written_over,
         without_a_working_gnuplot_the_numbers_still_come,
-        awkward_file_names_stay_text,
     };
     for (int i = 0; i < COUNT(for_each_command); i++) {
         tcase_add_loop_test(tests, for_each_command[i], 0, SAMPLE_COUNT);
     }
+    tcase_add_loop_test(tests, an_input_is_never_written_over, 0, SAMPLES_WITH_INPUT);
+    tcase_add_loop_test(tests, awkward_file_names_stay_text, 0, SAMPLES_WITH_INPUT);
+    tcase_add_test(tests, an_awkward_name_in_a_scene_stays_text);
     tcase_add_test(tests, neither_is_a_drag_file_or_standard_input);
     tcase_add_test(tests, a_german_locale_changes_nothing);
 }

@@ -121,7 +121,7 @@ uninstall_leaves_no_file() {
 
 expect "make install" staged_make install
 PATH=$(dirname "$(installed bin/ballref)"):$PATH
-examples=$(installed examples)
+examples=$(installed doc/ballref/examples)
 LD_LIBRARY_PATH=$(dirname "$(installed libballref.so)")
 PKG_CONFIG_PATH=$(installed pkgconfig)
 export LD_LIBRARY_PATH PKG_CONFIG_PATH PKG_CONFIG_SYSROOT_DIR=$scratch/root
