@@ -10,11 +10,12 @@ fast(value) = value / PATHS_size[3]
 set title 'Side view' offset 0, 0.6
 set xlabel with_unit('Downrange', PATHS_unit[1])
 set ylabel with_unit('Height', PATHS_unit[2])
-set cblabel with_unit('Speed', PATHS_unit[3])
+set cblabel with_unit('Speed', PATHS_unit[3]) offset 1.2, 0
 set xrange [far(LEFT):far(RIGHT)]
 set yrange [far(BOTTOM):far(TOP)]
 set cbrange [0:TOP_SPEED > 0 ? fast(TOP_SPEED) : 1]
 set clip two
+set key width -4
 set palette defined (0 '#440154', 1 '#3B528B', 2 '#21918C', 3 '#5EC962', 4 '#E0C800')
 
 parts = 'NaN notitle'

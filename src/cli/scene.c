@@ -15,12 +15,18 @@ bref_status scene_play_all(const bref_scenario *scenario, size_t traced, scene_r
         status = bref_scene_play(result->scene, BREF_HIT_EXACT, traced, &result->reference, err);
     }
     for (bref_hit_test test = 0; test < BREF_HIT_EXACT && status == BREF_OK; test++) {
+        const bref_scene_info *about = bref_scene_about(result->scene);
         bref_outcome *game = NULL;
-        status = bref_scene_play(result->scene, test, traced, &game, err);
+        if (test == BREF_HIT_SPHERE_CAST && about->is_point && test != about->hit_test) {
+            result->errors[test] = result->errors[BREF_HIT_RAY];
+            break;
+        }
+        status =
+            bref_scene_play(result->scene, test, test == about->hit_test ? traced : 0, &game, err);
         if (status == BREF_OK) {
             status = bref_outcome_compare(result->reference, game, &result->errors[test], err);
         }
-        if (test == bref_scene_about(result->scene)->hit_test) {
+        if (test == about->hit_test) {
             result->game = game;
         } else {
             bref_outcome_free(game);

@@ -61,6 +61,9 @@ static spelling detail_of(value_column column, double value, bool imperial)
     if (isnan(value) || column == NO_VALUE) {
         return column == GRAZING ? (spelling){"from within"} : out;
     }
+    if (column == PATH && value == 0) {
+        return (spelling){"at the surface"};
+    }
     if (column == GRAZING) {
         snprintf(out.text, sizeof out.text, "%.1f deg to the surface", value * 180 / M_PI);
     } else if (column == PATH) {
@@ -107,9 +110,10 @@ sheet *scene_shot_sheet(const bref_outcome *outcome)
                                            {"ending", "Ending", KIND_TEXT},
                                            MOMENT_COLUMNS};
     static const char *const endings[] = {
-        [BREF_SHOT_STOPPED] = "stopped", [BREF_SHOT_GROUND] = "ground",
-        [BREF_SHOT_RANGE] = "range",     [BREF_SHOT_DURATION] = "duration",
-        [BREF_SHOT_CLEAR] = "clear",     [BREF_SHOT_LIMIT] = "limit"};
+        [BREF_SHOT_STOPPED] = "stopped",  [BREF_SHOT_GROUND] = "ground",
+        [BREF_SHOT_RANGE] = "range",      [BREF_SHOT_DURATION] = "duration",
+        [BREF_SHOT_CLEAR] = "clear",      [BREF_SHOT_LIMIT] = "limit",
+        [BREF_SHOT_BLOWN_UP] = "blown-up"};
     sheet *rows = SHEET_OF(columns);
 
     for (size_t i = 0; i < outcome->shot_count; i++) {

@@ -132,7 +132,9 @@ static void add_objects(const scene_result *result, frame view, sheet *outlines,
         }
         add_gap(outlines);
         if (outcome->object_count <= MAX_LABELS) {
-            sheet_add_all(labels, (const double[]){(own.low.x + own.high.x) / 2, own.high.y}, 2);
+            const bool is_floor = own.high.x - own.low.x > 0.99 * (view.high.x - view.low.x);
+            sheet_add(labels, own.low.x + (own.high.x - own.low.x) * (is_floor ? 0.06 : 0.5));
+            sheet_add(labels, is_floor ? own.low.y : own.high.y);
             sheet_add_text(labels, outcome->objects[i].name);
         }
     }

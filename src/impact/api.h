@@ -73,6 +73,7 @@ typedef struct bref_scene_info {
     double tick_rate;
     bref_hit_test hit_test;     /* the scenario's */
     bref_projectile projectile; /* mass and diameter are 0 if unknown */
+    bool is_point;              /* so a sphere cast is a ray */
     bref_launch launch;
     unsigned notes; /* bref_note bits */
 } bref_scene_info;
@@ -111,8 +112,9 @@ typedef enum bref_shot_ending {
     BREF_SHOT_GROUND,
     BREF_SHOT_RANGE,
     BREF_SHOT_DURATION,
-    BREF_SHOT_CLEAR, /* it has left the scene */
-    BREF_SHOT_LIMIT  /* on ricochets or hits */
+    BREF_SHOT_CLEAR,   /* it has left the scene */
+    BREF_SHOT_LIMIT,   /* on ricochets or hits */
+    BREF_SHOT_BLOWN_UP /* the game's tick is too long for its forces */
 } bref_shot_ending;
 
 typedef struct bref_waypoint {
@@ -164,7 +166,7 @@ bref_status bref_outcome_compare(const bref_outcome *reference, const bref_outco
                                  bref_hit_errors *out, bref_error *err);
 
 typedef struct bref_tunnelling {
-    double share;       /* of 1000 phases; NaN if the game's path does not touch it at all */
+    double share;       /* of 1000 phases; NaN if the game does not get to it at all */
     double closed_form; /* 1 - (path inside) / (speed x tick), at least 0 */
 } bref_tunnelling;
 

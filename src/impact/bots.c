@@ -1,12 +1,41 @@
 #include "impact/bots.h"
 
-static bool sees(const bref_world *world, const bref_actor *actor, bref_line gaze, double time)
+/* m: a line of sight with this much room around it stays clear for a while */
+#define SIGHT_MARGIN 0.2
+
+static bool still_hides(const bref_world *world, size_t object, bref_line gaze, double time)
+{
+    if (object == BREF_NONE || !bref_world_has(world, object, time)) {
+        return false;
+    }
+    const bref_shape *shape = &world->scene->objects[object].shape;
+    bref_contact contact;
+    return bref_shape_contact(
+        shape, bref_shape_view(shape, bref_world_moved(world, object, time), gaze), 0, 1, &contact);
+}
+
+static bool sees(const bref_world *world, const bref_actor *actor, bref_mind *mind, bref_line gaze,
+                 double time)
 {
     const size_t owner = world->scene->objects[actor->target].owner;
-    const bref_cast look = {gaze, 0, time, false, {actor->object, owner, NULL, 0}};
+    bref_cast look = {gaze, SIGHT_MARGIN, time, false, {actor->object, owner, NULL, 0}};
 
-    return vec3_dot(gaze.along, gaze.along) <= actor->sight_range * actor->sight_range &&
-           bref_world_cast(world, &look).object == BREF_NONE;
+    if (vec3_dot(gaze.along, gaze.along) > actor->sight_range * actor->sight_range) {
+        return false;
+    }
+    if (time < mind->clear_until || still_hides(world, mind->cover, gaze, time)) {
+        return time < mind->clear_until;
+    }
+    const double lasts = SIGHT_MARGIN / (2 * world->scene->top_speed);
+    if (time >= mind->narrow_until && bref_world_cast(world, &look).object == BREF_NONE) {
+        mind->clear_until = time + lasts;
+        return true;
+    }
+    look.radius = 0;
+    mind->narrow_until = time < mind->narrow_until ? mind->narrow_until : time + lasts;
+    mind->cover = bref_world_cast(world, &look).object;
+    mind->clear_until = mind->cover == BREF_NONE && isinf(lasts) ? INFINITY : 0;
+    return mind->cover == BREF_NONE;
 }
 
 static bref_impact_kind next_state(const bref_actor *actor, bref_impact_kind state, bool seen,
@@ -65,11 +94,18 @@ bool bref_actor_think(bref_world *world, const bref_actor *actor, bref_mind *min
                             : (bref_vec3){0, 0, 0};
 
     const bref_impact_kind before = mind->state;
+    const size_t heading_for = mind->waypoint;
     const bool in_range =
         vec3_dot(aim->along, aim->along) <= actor->attack_range * actor->attack_range;
-    mind->state = next_state(actor, before, has_target && sees(world, actor, *aim, time), in_range);
+    mind->state =
+        next_state(actor, before, has_target && sees(world, actor, mind, *aim, time), in_range);
     if (body->pace > 0) {
         motion->velocity = vec3_scale(stride_of(actor, mind, *aim, body->pace * h), 1 / h);
+    }
+    if (!has_target && before == BREF_IMPACT_PATROL && body->pace > 0 &&
+        actor->waypoint_count > 0 && mind->waypoint == heading_for) {
+        mind->arrives_at =
+            time + vec3_distance(actor->waypoints[heading_for], aim->from) / body->pace;
     }
     if (mind->state != before) {
         bref_world_log_object(world, mind->state, actor->object, BREF_NONE, time, NAN);

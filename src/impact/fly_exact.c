@@ -7,8 +7,12 @@
 
 #include <float.h>
 
-#define FIRST_STRETCH 0.25 /* s: a leg is flown this far, then four times as far, and so on */
-#define FINE 1e-12         /* m: a slack that counts as none */
+/* A leg is flown for this long (s), then four times as long, and so on. After a hit, the next is
+ * often near. */
+#define FIRST_STRETCH 0.25
+#define LATER_STRETCH (FIRST_STRETCH / 16)
+
+#define FINE 1e-12 /* m: a slack that counts as none */
 enum { MAX_LOOKS = 20000, MAX_PIECES = 256 };
 
 /* Times are from the start of the leg. */
@@ -53,17 +57,12 @@ static bref_vec3 position_at(const search *look, double time)
     return position;
 }
 
-static bref_vec3 sizes(bref_vec3 a)
-{
-    return (bref_vec3){fabs(a.x), fabs(a.y), fabs(a.z)};
-}
-
 /* Over a time h, the segment is within bend x h^2 of its chord, along each of the shape's axes. */
 static bref_vec3 bend_of(const bref_segment *segment, const bref_shape *frame)
 {
     bref_vec3 sum = {0, 0, 0};
     for (int k = 2; k <= 5; k++) {
-        sum = vec3_add_scaled(sum, sizes(bref_shape_turn(frame, segment->c[k])), k * (k - 1));
+        sum = vec3_add_scaled(sum, vec3_sizes(bref_shape_turn(frame, segment->c[k])), k * (k - 1));
     }
     return vec3_scale(sum, 1 / (8 * segment->span * segment->span));
 }
@@ -78,7 +77,7 @@ static bref_vec3 slack_of(const search *look, const bref_shape *frame, bref_vec3
     /* A convex curve is nowhere farther from its chord than twice as far as in the middle. */
     const double sag =
         drift(look->round, from) + drift(look->round, to) - 2 * drift(look->round, (from + to) / 2);
-    return vec3_add(slack, sizes(bref_shape_turn(frame, (bref_vec3){0, 0, sag})));
+    return vec3_add(slack, vec3_sizes(bref_shape_turn(frame, (bref_vec3){0, 0, sag})));
 }
 
 static bool first_contact(const search *look, double end, bref_contact *contact)
@@ -177,7 +176,7 @@ static bool fly_on(bref_world *world, bref_round *round, bref_goal goal, double 
 {
     bref_flight *flight = &round->flight;
     bref_state start = round->state;
-    double stretch = FIRST_STRETCH;
+    double stretch = round->hits > 0 ? LATER_STRETCH : FIRST_STRETCH;
 
     while (stretch <= past) {
         stretch *= 4;
@@ -220,7 +219,7 @@ bool bref_fly_exact(bref_world *world, bref_round *round, double until)
             const bref_state end = bref_path_state(path, path->end_time);
             const bref_shot_ending ending = bref_round_ending(world, &goal, path);
             if (path->ending != BREF_END_TIME || ending == BREF_SHOT_DURATION ||
-                bref_round_is_clear(world, &end)) {
+                (time >= FIRST_STRETCH && bref_round_is_clear(world, &end))) {
                 return foresee(round, path->end_time, nothing, ending);
             }
             if (!fly_on(world, round, goal, time)) {

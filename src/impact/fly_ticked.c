@@ -35,20 +35,22 @@ static bool start_leg(bref_world *world, bref_round *round)
     return true;
 }
 
-/* Leaves the tick in the path as one segment, for times from 0 to 1. */
+/* Leaves the tick in the path as one segment, for times from 0 to 1. False if the game blows up. */
 static bool take_tick(bref_world *world, bref_flight *flight)
 {
     bref_path *path = &flight->path;
 
     bref_path_reset(path, true, 0);
-    if (!bref_world_check(world, bref_ticker_record(flight->ticker, path, world->err))) {
-        return false;
-    }
+    bref_status status = bref_ticker_record(flight->ticker, path, NULL);
     bref_ticker_step(flight->ticker,
                      is_hitscan(world)
                          ? HITSCAN_REACH / fmax(vec3_norm(flight->ticker->state.velocity), 1e-9)
                          : bref_clock_step(&flight->clock));
-    if (!bref_world_check(world, bref_ticker_record(flight->ticker, path, world->err))) {
+    status = status == BREF_OK ? bref_ticker_record(flight->ticker, path, NULL) : status;
+    if (status == BREF_ERR_SYSTEM) {
+        bref_world_check(world, bref_fail_memory(world->err));
+    }
+    if (status != BREF_OK) {
         return false;
     }
     path->nodes[0].state.position = flight->root;
@@ -122,7 +124,11 @@ bool bref_fly_ticked(bref_world *world, bref_round *round, double until)
         const bool is_first = flight->clock.time < round->time + BREF_SAME_TIME;
         bref_line line;
         if (!take_tick(world, flight)) {
-            return false;
+            round->next = (bref_prospect){.time = flight->clock.time,
+                                          .state = {.position = flight->root},
+                                          .contact = {.object = BREF_NONE},
+                                          .ending = BREF_SHOT_BLOWN_UP};
+            return true;
         }
         if (flight->clock.time <= round->searched + BREF_SAME_TIME && !instant) {
             continue; /* the leg is being flown again */

@@ -13,7 +13,8 @@
 #define REFERENCE_TICK 1e-3 /* s: how often the reference's bots decide */
 #define REFIT_TIME 0.1      /* s */
 #define MAX_DECISIONS 5e8
-enum { MAX_SHOTS = 1000000 };
+/* With more shots in the air, a flight that is needed again is flown again, to save memory. */
+enum { MAX_SHOTS = 1000000, MAX_KEPT_FLIGHTS = 2000 };
 
 typedef struct play {
     bref_world world;
@@ -32,8 +33,9 @@ static bool is_exact(const play *game)
 
 static void await(play *game, bref_round *round)
 {
-    /* Few are in the air at once if their flights are kept only while they are searched. */
-    bref_flight_release(&round->flight);
+    if (game->flying_count > MAX_KEPT_FLIGHTS) {
+        bref_flight_release(&round->flight);
+    }
     if (!bref_queue_add(&game->due, (bref_due){round->next.time, round->index, round})) {
         bref_world_check(&game->world, bref_fail_memory(game->world.err));
     }
@@ -170,7 +172,8 @@ static void let_actors_think(play *game, double time, double h)
     for (size_t i = 0; i < scene->actor_count; i++) {
         const bref_actor *actor = &scene->actors[i];
         bref_line aim;
-        if (!bref_actor_think(world, actor, &game->minds[i], time, h, &aim)) {
+        if (time + h < game->minds[i].arrives_at ||
+            !bref_actor_think(world, actor, &game->minds[i], time, h, &aim)) {
             continue;
         }
         const bref_state start = {aim.from,
@@ -197,11 +200,18 @@ static void play_slice(play *game)
         const size_t object = round->next.contact.object;
         if (object == BREF_NONE || bref_world_has(world, object, INFINITY)) {
             bref_round_meet(world, round);
+            round->flight.started = false;
+        } else if (!is_exact(game)) {
+            round->flight.started = false; /* to test that tick again */
         }
         look_ahead(game, round);
+        if (round->ended) {
+            bref_flight_release(&round->flight);
+        }
     }
     for (size_t i = 0; i < game->flying_count; i++) {
         if (game->flying[i]->ended) {
+            bref_flight_release(&game->flying[i]->flight);
             free(game->flying[i]);
         } else {
             game->flying[kept++] = game->flying[i];
@@ -253,7 +263,12 @@ static bref_status play_all(play *game)
     play_slice(game);
     for (size_t i = 0; i < scene->object_count && scene->actor_count > 0; i++) {
         bref_object_record *record = &world->outcome->objects[i];
-        record->moved = record->hits ? record->moved : bref_world_moved(world, i, clock.time);
+        record->moved =
+            record->hits
+                ? record->moved
+                : bref_world_moved(
+                      world, i,
+                      fmin(clock.time, world->outcome->objects[scene->objects[i].owner].gone_at));
     }
     BREF_TRY(world->status);
     return bref_outcome_sort(world->outcome) ? BREF_OK : bref_fail_memory(world->err);

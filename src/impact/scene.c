@@ -55,6 +55,7 @@ static void set_limits(bref_scene *scene)
             box.low[i] += (slow < 0 ? slow * scene->end_time : 0) - scenario->radius;
             box.high[i] += (fast > 0 ? fast * scene->end_time : 0) + scenario->radius;
         }
+        scene->top_speed = fmax(scene->top_speed, vec3_norm(owner->velocity) + owner->pace);
         bref_box_join(&scene->extent, &box);
     }
     scene->floor = bref_given(scenario, KEY_GROUND)     ? scenario->ground
@@ -78,6 +79,7 @@ static bref_status build(bref_scene *scene, bref_error *err)
         .hit_test = scenario->hit_test,
         .projectile = {scene->model.bullet.mass, scene->model.bullet.diameter,
                        scenario->bullet_density},
+        .is_point = scenario->radius == 0 && scene->model.bullet.length == 0,
         .notes = bref_model_notes(scenario),
     };
     if (bref_given(scenario, KEY_BLAST_DAMAGE) && !bref_given(scenario, KEY_BLAST_RADIUS)) {

@@ -46,9 +46,10 @@ struct bref_scene {
     bref_model model;
     bref_game game;
     bref_launch game_launch;
-    double end_time; /* INFINITY: when the last shot ends */
-    bref_box extent; /* of everything, for all that time */
-    double floor;    /* the height at which a shot ends */
+    double end_time;  /* INFINITY: when the last shot ends */
+    bref_box extent;  /* of everything, for all that time */
+    double top_speed; /* of any object */
+    double floor;     /* the height at which a shot ends */
 
     size_t material_count, object_count, actor_count, load_count;
     bref_named_material *materials;

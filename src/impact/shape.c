@@ -94,7 +94,7 @@ bref_span bref_shape_span_within(const bref_shape *shape, bref_line line, double
     const bref_box core = grown(&shape->box, slack);
     const bref_box hull = grown(&core, (bref_vec3){reach, reach, reach});
     const bref_span span = bref_box_span(&hull, line);
-    const bool has_edges = isfinite(core.high[1]) || isfinite(core.high[2]);
+    const bool has_edges = !bref_shape_is_endless(shape);
 
     return reach > 0 && has_edges && span.enter < span.leave ? near_box(&core, line, reach, span)
                                                              : span;

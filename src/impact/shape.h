@@ -30,6 +30,17 @@ static inline double vec3_at(bref_vec3 a, int axis)
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }
 
+static inline bref_vec3 vec3_sizes(bref_vec3 a)
+{
+    return (bref_vec3){fabs(a.x), fabs(a.y), fabs(a.z)};
+}
+
+/* Whether it is a wall or a plane without any edge. */
+static inline bool bref_shape_is_endless(const bref_shape *shape)
+{
+    return isinf(shape->box.high[1]) && isinf(shape->box.high[2]);
+}
+
 /* A vector of the scene, in the shape's axes. */
 static inline bref_vec3 bref_shape_turn(const bref_shape *shape, bref_vec3 a)
 {

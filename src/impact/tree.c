@@ -95,6 +95,16 @@ bool bref_tree_build(bref_tree *tree, size_t count, bref_bounds_of *bounds_of, c
     return true;
 }
 
+static void join_leans(bref_bounds *bounds, const bref_bounds *other)
+{
+    bounds->leans = bounds->leans || other->leans;
+    for (int i = 0; i < 3 && other->leans; i++) {
+        const bref_vec3 a = bounds->lean[i];
+        const bref_vec3 b = other->lean[i];
+        bounds->lean[i] = (bref_vec3){fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)};
+    }
+}
+
 void bref_tree_refit(bref_tree *tree, double time, bref_bounds_of *bounds_of, const void *context)
 {
     tree->time = time;
@@ -107,6 +117,7 @@ void bref_tree_refit(bref_tree *tree, double time, bref_bounds_of *bounds_of, co
             node->bounds = children[0].bounds;
             bref_box_join(&node->bounds.place, &children[1].bounds.place);
             bref_box_join(&node->bounds.pace, &children[1].bounds.pace);
+            join_leans(&node->bounds, &children[1].bounds);
         }
     }
 }
@@ -114,7 +125,8 @@ void bref_tree_refit(bref_tree *tree, double time, bref_bounds_of *bounds_of, co
 /* A probe, made ready for many boxes. */
 typedef struct feeler {
     double from[3], inverse[3], pad[3];
-    double start, end; /* since the tree's time */
+    double start, end;  /* since the tree's time */
+    bref_vec3 farthest; /* from 0, along each axis */
 } feeler;
 
 static inline bool may_touch(const bref_bounds *bounds, const feeler *probe, double limit)
@@ -125,8 +137,10 @@ static inline bool may_touch(const bref_bounds *bounds, const feeler *probe, dou
         const double fast = bounds->pace.high[i];
         const double low = bounds->place.low[i] + GSL_MIN(slow * probe->start, slow * probe->end);
         const double high = bounds->place.high[i] + GSL_MAX(fast * probe->start, fast * probe->end);
-        const double first = (low - probe->pad[i] - probe->from[i]) * probe->inverse[i];
-        const double second = (high + probe->pad[i] - probe->from[i]) * probe->inverse[i];
+        const double pad =
+            probe->pad[i] + (bounds->leans ? vec3_dot(bounds->lean[i], probe->farthest) : 0);
+        const double first = (low - pad - probe->from[i]) * probe->inverse[i];
+        const double second = (high + pad - probe->from[i]) * probe->inverse[i];
         const double near = GSL_MIN(first, second);
         const double far = GSL_MAX(first, second);
         enter = GSL_MAX(enter, near);
@@ -144,6 +158,8 @@ void bref_tree_search(const bref_tree *tree, const bref_probe *probe, bref_visit
     size_t depth = tree->node_count > 0;
     double limit = 1;
 
+    ready.farthest =
+        vec3_add(vec3_add(vec3_sizes(probe->line.from), vec3_sizes(probe->line.along)), probe->pad);
     stack[0] = 0;
     for (int i = 0; i < 3; i++) {
         const double along = vec3_at(probe->line.along, i);

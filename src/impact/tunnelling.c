@@ -86,12 +86,12 @@ bref_status bref_scene_tunnelling(const bref_scene *scene, const bref_shot_recor
     /* Time enough for a game that is much slower than the reference. */
     const bref_goal goal = bref_goal_at_time(8 * (hit->time - shot->start.time) + 3 * game.tick);
     bref_path path = {0};
-    const bref_status status = bref_game_fly(&game, &game.model, &start, &goal, &path, err);
+    const bref_status status = bref_game_fly(&game, &game.model, &start, &goal, &path, NULL);
 
     if (status == BREF_OK) {
         *out = (bref_tunnelling){share_that_misses(&wall, &path),
                                  fmin(1, fmax(0, 1 - fmax(stay.leave, 0) / game.tick))};
     }
     bref_path_release(&path);
-    return status;
+    return status == BREF_ERR_SYSTEM ? bref_fail_memory(err) : BREF_OK;
 }

@@ -9,6 +9,27 @@ typedef struct moment {
     double time;
 } moment;
 
+/* Solves normal . point = level for the coordinate in which the normal is largest. */
+static void lean_bounds(const bref_shape *shape, const bref_object *owner, bref_vec3 moved,
+                        bref_bounds *bounds)
+{
+    const bref_vec3 normal = shape->axes[0];
+    const bref_vec3 size = vec3_sizes(normal);
+    const int i = size.x >= fmax(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    const double scale = 1 / vec3_at(normal, i);
+    const double level = vec3_dot(normal, vec3_add(shape->origin, moved));
+    const double front = (level + shape->box.low[0]) * scale;
+    const double back = (level + shape->box.high[0]) * scale;
+    const double pace = vec3_dot(normal, owner->velocity) * scale;
+
+    bounds->place.low[i] = fmin(front, back);
+    bounds->place.high[i] = fmax(front, back);
+    bounds->pace.low[i] = bounds->pace.high[i] = pace;
+    bounds->lean[i] = vec3_scale(
+        (bref_vec3){i == 0 ? 0 : size.x, i == 1 ? 0 : size.y, i == 2 ? 0 : size.z}, fabs(scale));
+    bounds->leans = vec3_norm1(bounds->lean[i]) > 0;
+}
+
 static bref_bounds bounds_of(size_t item, const void *context)
 {
     const moment *now = context;
@@ -22,6 +43,9 @@ static bref_bounds bounds_of(size_t item, const void *context)
         bounds.place.high[i] += vec3_at(moved, i);
         bounds.pace.low[i] = vec3_at(owner->velocity, i) - owner->pace;
         bounds.pace.high[i] = vec3_at(owner->velocity, i) + owner->pace;
+    }
+    if (bref_shape_is_endless(&objects[item].shape)) {
+        lean_bounds(&objects[item].shape, owner, moved, &bounds);
     }
     return bounds;
 }
