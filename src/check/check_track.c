@@ -10,10 +10,10 @@
 
 enum {
     SEARCH_ROWS = 40,
-    SEARCH_TICKS = 1024, /* a longer log is searched on its start first */
-    MOST_SEARCH_TICKS = 8192,
+    SEARCH_TICKS = 1024, /* a longer log is searched on its start, and then as a sketch */
+
     FIT_ROWS = 400,
-    FIT_TICKS = 65536,
+    FIT_TICKS = 16384,
     PROOF_ROWS = 20000,
     MOST_TICKS = 20000000
 };
@@ -80,7 +80,7 @@ static bref_status prepare(track_check *job, bref_error *err)
     }
     job->suspects = (bref_suspects){scenario, &inquiry->solver->model, .tick = tick};
     job->replay = (bref_replay){&job->suspects, track, inquiry->solver,
-                                .evidence.precise = !bref_track_could_be_float32(track)};
+                                .fine_digits = !bref_track_could_be_float32(track)};
     take_launch(job);
     return bref_suspects_gather(&job->suspects, err);
 }
@@ -96,15 +96,36 @@ static size_t rows_within(const track_check *job, double ticks)
     return end;
 }
 
+static bref_status rescore(track_check *job, size_t most_rows, bref_error *err)
+{
+    BREF_TRY(bref_replay_sample(&job->replay, job->track.count, most_rows, err));
+    job->explanation.best =
+        bref_evidence_score(&job->replay.evidence, &job->explanation.best.hypothesis);
+    return BREF_OK;
+}
+
 /* Refines the best hypothesis on more rows, and scores it on the whole log. */
-static bref_status prove(track_check *job, bref_trial *proof, bref_error *err)
+static bref_status prove(track_check *job, bref_error *err)
 {
     bref_replay *replay = &job->replay;
-    BREF_TRY(bref_replay_sample(replay, rows_within(job, FIT_TICKS), FIT_ROWS, err));
-    *proof = bref_evidence_fit(&replay->evidence, &job->explanation.best.hypothesis, NULL);
-    BREF_TRY(bref_replay_sample(replay, job->track.count, PROOF_ROWS, err));
-    *proof = bref_evidence_score(&replay->evidence, &proof->hypothesis);
-    return BREF_OK;
+    bref_trial *best = &job->explanation.best;
+    const size_t end = rows_within(job, FIT_TICKS);
+    const bool sketched = replay->sketch;
+
+    replay->sketch = false;
+    if (end == job->track.count || !sketched) {
+        BREF_TRY(bref_replay_sample(replay, end, FIT_ROWS, err));
+        *best = bref_evidence_fit(&replay->evidence, &best->hypothesis, NULL);
+    }
+    if (end < job->track.count && !sketched) { /* spare a long replay that is bound to fail */
+        replay->sketch = true;
+        BREF_TRY(rescore(job, SEARCH_ROWS, err));
+        replay->sketch = false;
+        if (best->coarse > 10) {
+            return BREF_OK;
+        }
+    }
+    return rescore(job, PROOF_ROWS, err);
 }
 
 static const char *precision_of(const track_check *job)
@@ -113,9 +134,9 @@ static const char *precision_of(const track_check *job)
     const bool fine = job->explanation.found && best->fine <= 1;
     const int digits = job->track.channels[1].column.digits;
 
-    return job->replay.evidence.precise ? (fine || digits > 9                     ? "float64"
-                                           : job->explanation.found && digits > 6 ? "float32"
-                                                                                  : NULL)
+    return job->replay.fine_digits ? (fine || digits > 9                     ? "float64"
+                                      : job->explanation.found && digits > 6 ? "float32"
+                                                                             : NULL)
            : digits > 8 || (job->explanation.found && best->fine > 2) ? "float32"
                                                                       : NULL;
 }
@@ -135,32 +156,36 @@ static double largest_gap(const bref_replay *replay)
     return largest;
 }
 
-static bref_status diagnose(track_check *job, bref_error *err)
+static bref_status search(track_check *job, size_t end, bref_error *err)
 {
     const double slack = 1.3; /* for the rows that the search did not see */
     bref_check *check = job->inquiry->check;
     bref_explanation *explanation = &job->explanation;
     bref_replay *replay = &job->replay;
-    bref_trial proof;
 
-    for (int ticks = SEARCH_TICKS; ticks <= MOST_SEARCH_TICKS; ticks *= 8) {
-        const size_t end = rows_within(job, ticks);
-        BREF_TRY(bref_replay_sample(replay, end, SEARCH_ROWS, err));
-        BREF_TRY(bref_explain(&replay->evidence, explanation, err));
-        check->precision = precision_of(job);
-        check->rule_count = 0;
-        bref_rules_fill(&replay->evidence, explanation, check);
-        BREF_TRY(prove(job, &proof, err));
-        check->explained = explanation->found && proof.coarse <= slack;
-        if (check->explained || !explanation->found || end == job->track.count ||
-            job->track.count > FIT_TICKS) {
-            break;
-        }
-    }
-    explanation->best = proof;
+    BREF_TRY(bref_replay_sample(replay, end, SEARCH_ROWS, err));
+    BREF_TRY(bref_explain(&replay->evidence, explanation, err));
+    check->precision = precision_of(job);
+    check->rule_count = check->doubts.count = 0;
+    bref_rules_fill(&replay->evidence, explanation, check);
+    BREF_TRY(prove(job, err));
+    check->explained = explanation->found && explanation->best.coarse <= slack;
     check->residual = largest_gap(replay);
-    check->tick_rate = job->track.clock.tick > 0 ? 1 / job->track.clock.tick : 0;
     return BREF_OK;
+}
+
+static bref_status diagnose(track_check *job, bref_error *err)
+{
+    const size_t start = rows_within(job, SEARCH_TICKS);
+    bref_check *check = job->inquiry->check;
+
+    check->tick_rate = job->track.clock.tick > 0 ? 1 / job->track.clock.tick : 0;
+    BREF_TRY(search(job, start, err));
+    if (check->explained || start == job->track.count) {
+        return BREF_OK;
+    }
+    job->replay.sketch = rows_within(job, 2 * SEARCH_TICKS) < job->track.count;
+    return search(job, job->track.count, err);
 }
 
 /* Velocities may have been logged at another moment of the tick than the positions. */
@@ -296,6 +321,30 @@ static bref_miss miss_of(const void *context, const bref_hypothesis *hypothesis)
                                     : (bref_miss){NAN, NAN, NAN};
 }
 
+/* The usual reasons why nothing explains a log: an impact, or rows that are not ticks. */
+static void doubt_the_whole(const track_check *job)
+{
+    const bref_track *track = &job->track;
+    bref_remarks *doubts = &job->inquiry->check->doubts;
+    double usual = INFINITY;
+
+    for (size_t i = 1; i + 1 < track->count; i++) {
+        const bref_vec3 velocity = bref_track_velocity(track, i);
+        const double change = vec3_distance(velocity, bref_track_velocity(track, i - 1));
+        if (change > 20 * usual && change > 0.2 * vec3_norm(velocity) && i > 3) {
+            bref_remark(
+                doubts,
+                "The velocity jumps near line %d. If that is an impact, end the log before it.",
+                track->lines[i]);
+            return;
+        }
+        usual = isinf(usual) ? change : fmax(change, 0.9 * usual);
+    }
+    if (job->suspects.tick > 0.04) {
+        bref_remark(doubts, "If the rows are several ticks apart, give the game's tick-rate.");
+    }
+}
+
 static void name_causes(const track_check *job)
 {
     bref_check *check = job->inquiry->check;
@@ -304,6 +353,9 @@ static void name_causes(const track_check *job)
         &job->suspects, job->replay.elevation + midpoint.value[PARAM_ELEVATION], miss_of, job};
 
     bref_findings_fill(&witness, &job->explanation, check);
+    if (!check->explained) {
+        doubt_the_whole(job);
+    }
     if (job->track.milliseconds) {
         check->findings[check->finding_count++] =
             (bref_finding){"units",

@@ -125,6 +125,10 @@ static bref_status take_times(const bref_columns *columns, double stated, double
     const double *numbers = tick_numbers(table, columns->of[ROLE_TICK]);
     find_tick(clock, count, numbers);
     if (clock->tick == 0) {
+        if (bref_column_could_be_float32(column, count)) { /* then each sum may have rounded */
+            clock->rounding += BREF_FLOAT32_ROUNDING * sqrt((double)count) *
+                               (fabs(clock->start) + clock->times[count - 1]) / 2;
+        }
         return require_rising(table, column, true, err);
     }
     count_ticks(clock, count, numbers);

@@ -1,5 +1,6 @@
 #include "check/columns.h"
 
+#include "game/ticker.h"
 #include "read/table_cell.h"
 #include "read/words.h"
 
@@ -224,4 +225,16 @@ bref_status bref_columns_read(const char *path, const char *mapping, bref_column
     BREF_TRY(choose_kind(out, err));
     remark_on_unused(out, assumptions);
     return BREF_OK;
+}
+
+bool bref_column_could_be_float32(const bref_column *column, size_t count)
+{
+    for (size_t row = 0; row < count; row += 1 + count / 200) {
+        const double value = column->values[row];
+        if (fabs(value - bref_to_float32(value)) >
+            1.001 * bref_column_rounding(column, value) + 1e-15 * fabs(value)) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -34,4 +34,7 @@ typedef struct bref_columns {
 bref_status bref_columns_read(const char *path, const char *mapping, bref_columns *out,
                               bref_remarks *assumptions, bref_error *err);
 
+/* Whether its values are float32 numbers, as far as their digits show. */
+bool bref_column_could_be_float32(const bref_column *column, size_t count);
+
 #endif

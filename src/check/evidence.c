@@ -52,7 +52,8 @@ static double roundings_a_tick(const bref_suspects *suspects, const bref_hypothe
 bref_trial bref_evidence_score(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis)
 {
     const double roundings = roundings_a_tick(evidence->suspects, hypothesis);
-    const double start = evidence->predict(evidence, hypothesis) ? 0 : FAILED;
+    const bool sound = hypothesis->value[PARAM_SPEED] >= 0 && hypothesis->value[PARAM_CAP] >= 0;
+    const double start = sound && evidence->predict(evidence, hypothesis) ? 0 : FAILED;
     bref_trial trial = {*hypothesis, bref_hypothesis_cost(evidence->suspects, hypothesis), start,
                         start, start};
     double squares = 0;
@@ -134,7 +135,7 @@ static void descend(gsl_multifit_nlinear_workspace *work)
             return;
         }
         norm = gsl_blas_dnrm2(gsl_multifit_nlinear_residual(work));
-        if (norm > 0.95 * before || norm < 0.1) {
+        if (norm > (step < 2 ? 0.95 : 0.8) * before || norm < 0.1) {
             return;
         }
     }

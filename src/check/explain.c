@@ -31,6 +31,8 @@ typedef struct search {
     node nodes[MAX_NODES];
     bref_trial accepted[MAX_ACCEPTED];
     const bref_trial *best; /* NULL, or one of those */
+    bool unproven;          /* the best has changed since it was simplified */
+    bref_trial nearest;     /* of all that were fitted, by merit */
 } search;
 
 /* Where the digits show float64, a fit that is only as good as float32 is worth one cause less. */
@@ -50,20 +52,51 @@ static double budget(const search *state)
     return state->best ? fmin(price(state->evidence, state->best) + 0.1, MOST_COST) : MOST_COST;
 }
 
+static bool same_causes(const bref_hypothesis *a, const bref_hypothesis *b)
+{
+    bool same = a->causes == b->causes;
+    for (bref_choice choice = CHOICE_FIRST_TICK; choice < CHOICE_COUNT; choice++) {
+        same = same && (choice == CHOICE_CAP ? !a->choice[choice] == !b->choice[choice]
+                                             : a->choice[choice] == b->choice[choice]);
+    }
+    return same;
+}
+
+static bool is_better(const search *state, const bref_trial *trial, const bref_trial *other)
+{
+    const double gap = price(state->evidence, trial) - price(state->evidence, other);
+    return gap < -SAME_COST || (gap < SAME_COST && trial->misfit < 0.99 * other->misfit);
+}
+
+/* Keeps the best trial for each set of causes. */
+static void accept(search *state, const bref_trial *trial)
+{
+    bref_trial *slot = state->accepted;
+    while (slot < state->accepted + state->accepted_count &&
+           !same_causes(&slot->hypothesis, &trial->hypothesis)) {
+        slot++;
+    }
+    const bool fresh = slot == state->accepted + state->accepted_count;
+    if (fresh ? state->accepted_count == MAX_ACCEPTED : !is_better(state, trial, slot)) {
+        return;
+    }
+    if (!state->best || is_better(state, trial, state->best)) {
+        state->best = slot;
+        state->unproven = true;
+    }
+    state->accepted_count += fresh;
+    *slot = *trial;
+}
+
 static bref_trial consider(search *state, const bref_hypothesis *hypothesis)
 {
     const bref_trial trial = bref_evidence_fit(state->evidence, hypothesis, NULL);
-    const double own = price(state->evidence, &trial);
-
-    if (trial.coarse <= 1 && (!state->best || own <= budget(state) + 0.2) &&
-        state->accepted_count < MAX_ACCEPTED) {
-        const double least = state->best ? price(state->evidence, state->best) : INFINITY;
-        state->accepted[state->accepted_count] = trial;
-        if (own < least - SAME_COST ||
-            (own < least + SAME_COST && trial.misfit < 0.99 * state->best->misfit)) {
-            state->best = &state->accepted[state->accepted_count];
-        }
-        state->accepted_count++;
+    if (merit_of(trial.cost, trial.misfit) < merit_of(state->nearest.cost, state->nearest.misfit)) {
+        state->nearest = trial;
+    }
+    if (trial.coarse <= 1 &&
+        (!state->best || price(state->evidence, &trial) <= budget(state) + 0.2)) {
+        accept(state, &trial);
     }
     return trial;
 }
@@ -159,7 +192,9 @@ static void visit_changed(search *state, const node *from, bref_choice choice, i
 
     next.choice[choice] = option;
     if (choice == CHOICE_RULE && !bref_hypothesis_applies(suspects, &next)) {
-        next.choice[CHOICE_ORDER] = 0;
+        next.choice[CHOICE_ORDER] *= next.choice[CHOICE_ORDER] != ORDER_DAMPING_FIRST &&
+                                     suspects->candidates[option].rank != RANK_OTHER;
+        next.choice[CHOICE_GRAVITY_FIRST] = 0;
     }
     if (suspects->tick > 0 && suspects->candidates[next.choice[CHOICE_RULE]].exact &&
         !bref_hypothesis_applies(suspects, &next)) {
@@ -207,6 +242,24 @@ static node *most_promising(search *state, bool fresh)
     return found;
 }
 
+/* They are slow to replay: first a few of each first-order scheme, then more of one that helps. */
+static void visit_substeps(search *state)
+{
+    const bref_candidate *candidates = state->suspects->candidates;
+    for (int pass = 0; pass < 2; pass++) {
+        const node *from = most_promising(state, false);
+        const bref_candidate *own = &candidates[from->fitted.choice[CHOICE_RULE]];
+        for (int i = 0; i < state->suspects->options[CHOICE_RULE]; i++) {
+            const bref_rule *rule = &candidates[i].rule;
+            const bool due = pass == 0 ? rule->scheme <= SCHEME_TRAPEZOID && rule->substeps <= 4
+                                       : own->rule.substeps > 1 && rule->scheme == own->rule.scheme;
+            if (candidates[i].rank == RANK_RARE && due) {
+                visit_changed(state, from, CHOICE_RULE, i);
+            }
+        }
+    }
+}
+
 /* A wrong rule can mask a right choice, so those that help most are tried under every scheme. */
 static void expand(search *state, node *from)
 {
@@ -244,9 +297,11 @@ static node *next_node(search *state, int expansions)
     }
     const bool settled = state->best && state->best->cost < 2.5 &&
                          price(state->evidence, state->best) == state->best->cost;
-    return expansions < (settled       ? 0
-                         : state->best ? 2
-                                       : MAX_EXPANSIONS)
+    /* Most searches end within half of this many nodes. */
+    const size_t enough = 170;
+    return state->node_count < enough && expansions < (settled       ? 0
+                                                       : state->best ? 2
+                                                                     : MAX_EXPANSIONS)
                ? most_promising(state, true)
                : NULL;
 }
@@ -280,7 +335,7 @@ static void seed(search *state, bref_choice choice, int option, int unit)
     }
 }
 
-/* Fits a hypothesis that has lost a cause, alone and with each other cause in its place. */
+/* Fits a hypothesis that has lost a cause: under each scheme, and with each other cause instead. */
 static void try_replacements(search *state, bref_hypothesis less, unsigned lost)
 {
     const bref_suspects *suspects = state->suspects;
@@ -288,6 +343,22 @@ static void try_replacements(search *state, bref_hypothesis less, unsigned lost)
         return;
     }
     consider(state, &less);
+    for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
+        const bref_candidate *candidate = &suspects->candidates[rule];
+        /* Substeps look like another launch. */
+        const bool split =
+            lost & (BIT(PARAM_SPEED) | BIT(PARAM_ELEVATION)) && candidate->rank == RANK_RARE &&
+            candidate->rule.scheme <= SCHEME_TRAPEZOID && candidate->rule.substeps <= 5;
+        const int ways = split ? 1 : candidate->rank == RANK_SCHEME ? 2 : 0;
+        for (int way = 0; way < ways; way++) {
+            bref_hypothesis other = less;
+            other.choice[CHOICE_RULE] = rule;
+            other.choice[CHOICE_INTERPOLATION] ^= way;
+            if (bref_hypothesis_applies(suspects, &other)) {
+                consider(state, &other);
+            }
+        }
+    }
     const unsigned spare =
         suspects->possible & ~(less.causes | lost | bref_hypothesis_implied(suspects, &less));
     for (bref_param param = 0; param < PARAM_CAP; param++) {
@@ -302,20 +373,62 @@ static void try_replacements(search *state, bref_hypothesis less, unsigned lost)
 /* The tangent can mislead, so each part of the best explanation must show that it is needed. */
 static void simplify(search *state)
 {
-    for (const bref_trial *done = NULL; state->best != done;) {
-        done = state->best;
+    while (state->unproven) {
+        const bref_hypothesis done = state->best->hypothesis;
+        state->unproven = false;
         for (bref_choice choice = CHOICE_ORDER; choice < CHOICE_COUNT; choice++) {
-            bref_hypothesis less = done->hypothesis;
+            bref_hypothesis less = done;
             less.choice[choice] = 0;
-            if (done->hypothesis.choice[choice]) {
+            if (done.choice[choice]) {
                 try_replacements(state, less, 0);
             }
         }
         for (bref_param param = 0; param < PARAM_CAP; param++) {
-            bref_hypothesis less = done->hypothesis;
+            bref_hypothesis less = done;
             less.causes &= ~BIT(param);
-            if (done->hypothesis.causes & BIT(param)) {
+            if (done.causes & BIT(param)) {
                 try_replacements(state, less, BIT(param));
+            }
+        }
+    }
+}
+
+/* Most logs have no fault: each rule as it is, and then with the habits that are no finding. */
+static void try_plain(search *state)
+{
+    const bref_suspects *suspects = state->suspects;
+    for (int habits = 0; habits < 5; habits++) {
+        for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
+            const bref_rank rank = suspects->candidates[rule].rank;
+            bref_hypothesis plain = {.choice = {rule, [CHOICE_GRAVITY_FIRST] = habits & 1,
+                                                [CHOICE_INTERPOLATION] = habits >> 1 & 1}};
+            const bool due = habits == 0   ? rank != RANK_RARE
+                             : habits == 4 ? rank == RANK_RARE
+                                           : rank == RANK_SCHEME;
+            if (due && bref_hypothesis_applies(suspects, &plain) &&
+                bref_hypothesis_cost(suspects, &plain) <= budget(state)) {
+                bref_hypothesis_guess(suspects, &plain);
+                consider(state, &plain);
+            }
+        }
+    }
+}
+
+/* Each choice alone, under each scheme. With nothing to fit, that is a replay each. */
+static void try_single_choices(search *state)
+{
+    const bref_suspects *suspects = state->suspects;
+    for (bref_choice choice = CHOICE_FIRST_TICK; choice < CHOICE_COUNT; choice++) {
+        for (int option = 1; option < suspects->options[choice]; option++) {
+            for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
+                bref_hypothesis single = {.choice = {rule}};
+                single.choice[choice] = option;
+                if (suspects->candidates[rule].rank == RANK_SCHEME &&
+                    bref_hypothesis_applies(suspects, &single) &&
+                    bref_hypothesis_cost(suspects, &single) < 1) {
+                    bref_hypothesis_guess(suspects, &single);
+                    consider(state, &single);
+                }
             }
         }
     }
@@ -326,16 +439,12 @@ static void explore(search *state)
     const bref_suspects *suspects = state->suspects;
     node *from = NULL;
 
-    for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
-        bref_hypothesis plain = {.choice = {rule}};
-        bref_hypothesis_guess(suspects, &plain);
-        if (suspects->candidates[rule].cost <= budget(state)) {
-            consider(state, &plain);
-        }
-    }
+    try_plain(state);
     if (budget(state) < 0.8) {
         return;
     }
+    try_single_choices(state);
+    visit(state, state->nearest.hypothesis);
     const int unit = evident_unit(suspects);
     seed(state, CHOICE_FIRST_TICK, 0, unit);
     seed(state, CHOICE_FIRST_TICK, 0, 0);
@@ -347,19 +456,9 @@ static void explore(search *state)
         expand(state, from);
         simplify(state);
         if (expansions == 1 && budget(state) > 2.5) {
-            visit_rules(state, most_promising(state, false), RANK_RARE);
+            visit_substeps(state);
         }
     }
-}
-
-static bool same_causes(const bref_hypothesis *a, const bref_hypothesis *b)
-{
-    bool same = a->causes == b->causes;
-    for (bref_choice choice = CHOICE_FIRST_TICK; choice < CHOICE_COUNT; choice++) {
-        same = same && (choice == CHOICE_CAP ? !a->choice[choice] == !b->choice[choice]
-                                             : a->choice[choice] == b->choice[choice]);
-    }
-    return same;
 }
 
 bool bref_trial_ties(const bref_evidence_set *evidence, const bref_explanation *explanation,
@@ -395,10 +494,15 @@ bref_status bref_explain(const bref_evidence_set *evidence, bref_explanation *ou
     }
     state->evidence = evidence;
     state->suspects = evidence->suspects;
+    state->nearest.misfit = INFINITY;
+    bref_hypothesis_reset(state->suspects, &state->nearest.hypothesis, 0);
     explore(state);
-    const bref_trial nearest =
-        state->best ? *state->best : consider(state, &most_promising(state, false)->simplest);
-    *out = (bref_explanation){.found = state->best != NULL, .best = nearest};
+    if (!state->best && state->node_count > 0) {
+        consider(state, &most_promising(state, false)->simplest);
+        simplify(state);
+    }
+    *out = (bref_explanation){.found = state->best != NULL,
+                              .best = state->best ? *state->best : state->nearest};
     collect_rivals(state, out);
     free(state);
     return BREF_OK;

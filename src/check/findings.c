@@ -292,7 +292,8 @@ void bref_findings_fill(const bref_witness *witness, const bref_explanation *exp
 {
     const bref_suspects *suspects = witness->suspects;
     const bref_hypothesis *whole = &explanation->best.hypothesis;
-    bref_hypothesis part = {.choice = {whole->choice[CHOICE_RULE], whole->choice[CHOICE_ORDER]}};
+    bref_hypothesis part = {.choice = {whole->choice[CHOICE_RULE], whole->choice[CHOICE_ORDER],
+                                       whole->choice[CHOICE_GRAVITY_FIRST]}};
 
     memcpy(part.value, whole->value, sizeof part.value);
     bref_hypothesis_reset(suspects, &part, suspects->unknown);

@@ -53,8 +53,8 @@ bool bref_hypothesis_applies(const bref_suspects *suspects, const bref_hypothesi
     return !(choice[CHOICE_FAMILY] && same_law) &&
            !(choice[CHOICE_ORDER] &&
              (!stepped || candidate->rule.damping_law != BREF_DAMPING_FORCE)) &&
-           !(choice[CHOICE_ORDER] >= ORDER_GRAVITY_FIRST &&
-             (candidate->rule.scheme != SCHEME_SEMI_IMPLICIT || candidate->rule.substeps > 1 ||
+           !((choice[CHOICE_ORDER] == ORDER_DAMPING_FIRST || choice[CHOICE_GRAVITY_FIRST]) &&
+             (candidate->rule.scheme != SCHEME_SEMI_IMPLICIT || candidate->rule.hold_force ||
               suspects->model->earth.round)) &&
            !((choice[CHOICE_FIRST_TICK] || choice[CHOICE_CAP]) && !stepped) &&
            !(choice[CHOICE_INTERPOLATION] && !drag.curve) &&
@@ -81,16 +81,14 @@ unsigned bref_hypothesis_implied(const bref_suspects *suspects, const bref_hypot
 double bref_hypothesis_cost(const bref_suspects *suspects, const bref_hypothesis *hypothesis)
 {
     static const double costs[CHOICE_COUNT] = {
-        [CHOICE_ORDER] = 0.1,       [CHOICE_INTERPOLATION] = 0.2,
-        [CHOICE_FIRST_TICK] = 0.95, [CHOICE_LAYERS] = 0.9,
-        [CHOICE_CAP] = 1,           [CHOICE_UNITS] = 0.9,
-        [CHOICE_FAMILY] = 0.95,     [CHOICE_AIR] = 0.95,
+        [CHOICE_ORDER] = 0.1,       [CHOICE_GRAVITY_FIRST] = 0.15, [CHOICE_INTERPOLATION] = 0.2,
+        [CHOICE_FIRST_TICK] = 0.95, [CHOICE_LAYERS] = 0.9,         [CHOICE_CAP] = 1,
+        [CHOICE_UNITS] = 0.9,       [CHOICE_FAMILY] = 0.95,        [CHOICE_AIR] = 0.95,
         [CHOICE_WIND] = 1.7,        [CHOICE_SIGHT] = 0.9};
     const int *choice = hypothesis->choice;
     double cost = suspects->candidates[choice[CHOICE_RULE]].cost +
                   __builtin_popcount(hypothesis->causes) +
                   (choice[CHOICE_CAP] == CAP_FROM_LAUNCH ? 0.05 : 0) +
-                  (choice[CHOICE_ORDER] >= ORDER_GRAVITY_FIRST ? 0.1 : 0) +
                   (choice[CHOICE_AIR] == AIR_FITTED ? 1.4 : 0) +
                   (choice[CHOICE_WIND] && suspects->possible & BIT(PARAM_WIND) ? 0.7 : 0);
 

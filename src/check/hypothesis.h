@@ -29,7 +29,8 @@ typedef enum bref_param {
 /* What is chosen from a list. Option 0 is as the scenario has it. */
 typedef enum bref_choice {
     CHOICE_RULE,
-    CHOICE_ORDER, /* within a scheme: 1 + bref_damping_order, or one of the two below */
+    CHOICE_ORDER,         /* within a scheme: 1 + bref_damping_order, or ORDER_DAMPING_FIRST */
+    CHOICE_GRAVITY_FIRST, /* the drag is taken at the velocity that gravity has already changed */
     CHOICE_INTERPOLATION,
     CHOICE_FIRST_TICK,
     CHOICE_LAYERS,
@@ -42,8 +43,7 @@ typedef enum bref_choice {
     CHOICE_COUNT
 } bref_choice;
 
-/* The drag is taken at the velocity that gravity, or the damping, has already changed. */
-enum { ORDER_GRAVITY_FIRST = BREF_DAMP_AFTER_TICK + 2, ORDER_DAMPING_FIRST, ORDER_OPTIONS };
+enum { ORDER_DAMPING_FIRST = BREF_DAMP_AFTER_TICK + 2, ORDER_OPTIONS }; /* likewise */
 enum { FAMILY_QUADRATIC = BREF_FAMILY_COUNT + 1, FAMILY_CONSTANT, FAMILY_OPTIONS };
 enum { CAP_EACH_TICK = 1, CAP_FROM_LAUNCH, CAP_OPTIONS };
 enum { FIRST_IDLE = BREF_FIRST_NO_GRAVITY + 1, FIRST_UNLOGGED, FIRST_OPTIONS };
@@ -89,7 +89,7 @@ typedef struct bref_candidate {
     double cost;
 } bref_candidate;
 
-enum { BREF_MAX_CANDIDATES = 64 };
+enum { BREF_MAX_CANDIDATES = 72 };
 
 typedef struct bref_suspects {
     const bref_scenario *scenario;

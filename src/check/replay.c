@@ -4,6 +4,7 @@
 #include "game/ticker.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* It points into itself. */
 typedef struct playing {
@@ -15,6 +16,7 @@ typedef struct playing {
     const bref_path *exact;          /* NULL, or the flight of a hypothesis without ticks */
     bref_vec3 origin, early_gravity; /* the "early" ones act before the other forces are taken */
     double early_damping;
+    int early_substeps; /* 0 without them */
     double time, spin_scale, cosine, sine;
     size_t steps;
 } playing;
@@ -33,7 +35,7 @@ static bref_rule rule_of(const bref_suspects *suspects, const bref_hypothesis *h
     const int *choice = hypothesis->choice;
     bref_rule rule = suspects->candidates[choice[CHOICE_RULE]].rule;
 
-    if (choice[CHOICE_ORDER] && choice[CHOICE_ORDER] < ORDER_GRAVITY_FIRST) {
+    if (choice[CHOICE_ORDER] && choice[CHOICE_ORDER] != ORDER_DAMPING_FIRST) {
         rule.damping_law = BREF_DAMPING_LINEAR;
         rule.damping_order = (bref_damping_order)(choice[CHOICE_ORDER] - 1);
     }
@@ -47,28 +49,39 @@ static bref_rule rule_of(const bref_suspects *suspects, const bref_hypothesis *h
 
 static void take_early_forces(playing *play)
 {
-    const int order = play->hypothesis->choice[CHOICE_ORDER];
+    const bool gravity = play->hypothesis->choice[CHOICE_GRAVITY_FIRST];
+    const bool damping = play->hypothesis->choice[CHOICE_ORDER] == ORDER_DAMPING_FIRST;
     bref_model *model = &play->physics.model;
 
-    play->early_gravity = vec3_scale(model->earth.gravity, order == ORDER_GRAVITY_FIRST);
-    play->early_damping = order == ORDER_DAMPING_FIRST ? model->damping : 0;
+    play->early_gravity = vec3_scale(model->earth.gravity, gravity);
+    play->early_damping = damping ? model->damping : 0;
+    play->early_substeps = 0;
     model->earth.gravity = vec3_sub(model->earth.gravity, play->early_gravity);
     model->damping -= play->early_damping;
+    if (gravity || damping) {
+        play->early_substeps = (int)fmax(play->game.rule.substeps, 1);
+        play->game.rule.substeps = 1;
+    }
 }
 
 static void tick(playing *play, double h)
 {
     bref_vec3 *velocity = &play->ticker.state.velocity;
-    if (play->hypothesis->choice[CHOICE_ORDER] >= ORDER_GRAVITY_FIRST &&
-        (play->ticker.ticks > 0 || play->game.rule.first_tick != BREF_FIRST_MOVE_ONLY)) {
-        *velocity = vec3_add_scaled(vec3_scale(*velocity, 1 - play->early_damping * h),
-                                    play->early_gravity, h);
+    if (play->early_substeps == 0 ||
+        (play->ticker.ticks == 0 && play->game.rule.first_tick == BREF_FIRST_MOVE_ONLY)) {
+        bref_ticker_step(&play->ticker, h);
+        return;
     }
-    bref_ticker_step(&play->ticker, h);
+    const double part = h / play->early_substeps;
+    for (int i = 0; i < play->early_substeps; i++) {
+        *velocity = vec3_add_scaled(vec3_scale(*velocity, 1 - play->early_damping * part),
+                                    play->early_gravity, part);
+        bref_ticker_step(&play->ticker, part);
+    }
 }
 
 static bool start(playing *play, const bref_replay *replay, const bref_hypothesis *hypothesis,
-                  double duration)
+                  double duration, double h)
 {
     const bref_suspects *suspects = replay->suspects;
     const bref_state muzzle = {{0, 0, 0}, bref_replay_launch(replay, hypothesis)};
@@ -77,9 +90,8 @@ static bool start(playing *play, const bref_replay *replay, const bref_hypothesi
     play->replay = replay;
     play->hypothesis = hypothesis;
     bref_hypothesis_physics(suspects, hypothesis, &play->physics);
-    play->game = (bref_game){.rule = rule_of(suspects, hypothesis),
-                             .tick = suspects->tick,
-                             .usual_speed = suspects->speed};
+    play->game = (bref_game){
+        .rule = rule_of(suspects, hypothesis), .tick = h, .usual_speed = suspects->speed};
     play->exact = NULL;
     play->origin = muzzle.position;
     play->time = 0;
@@ -100,7 +112,7 @@ static bool start(playing *play, const bref_replay *replay, const bref_hypothesi
     take_early_forces(play);
     bref_ticker_start(&play->ticker, &play->game, model, &muzzle);
     if (hypothesis->choice[CHOICE_FIRST_TICK] == FIRST_UNLOGGED) {
-        tick(play, suspects->tick);
+        tick(play, h);
         play->origin = play->ticker.state.position;
     }
     return true;
@@ -148,18 +160,25 @@ static bref_state seen(const playing *play)
     return (bref_state){as_logged(play, state.position), as_logged(play, state.velocity)};
 }
 
-static bool predict(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis)
+/* Adds `weight` times the flight to the prediction: in the log's own ticks, or else in so many
+ * steps from each row of the evidence to the next. */
+static bool add_flight(const bref_replay *replay, const bref_hypothesis *hypothesis, int steps,
+                       double weight)
 {
-    const bref_replay *replay = evidence->context;
     const double *times = replay->track->clock.times;
-    const size_t width = evidence->count / replay->row_count;
+    const size_t width = replay->evidence.count / replay->row_count;
     playing play;
 
-    if (!start(&play, replay, hypothesis, times[replay->rows[replay->row_count - 1]])) {
+    if (!start(&play, replay, hypothesis, times[replay->rows[replay->row_count - 1]],
+               steps ? times[replay->rows[1]] / steps : replay->suspects->tick)) {
         return false;
     }
     for (size_t i = 0; i < replay->row_count; i++) {
-        advance_to(&play, times[replay->rows[i]]);
+        const double time = times[replay->rows[i]];
+        for (int left = time > 0 ? steps : 0; left > 0; left--) {
+            step(&play, (time - play.time) / left);
+        }
+        advance_to(&play, time);
         const bref_state state = seen(&play);
         const double figures[BREF_CHANNELS] = {state.position.x, state.position.y,
                                                state.position.z, state.velocity.x,
@@ -168,27 +187,58 @@ static bool predict(const bref_evidence_set *evidence, const bref_hypothesis *hy
             return false;
         }
         for (size_t k = 0; k < width; k++) {
-            evidence->predicted[i * width + k] = figures[k];
+            replay->evidence.predicted[i * width + k] += weight * figures[k];
         }
     }
     return true;
 }
 
-bref_vec3 bref_replay_reach(const bref_replay *replay, const bref_hypothesis *hypothesis,
-                            size_t row, double range, double *time)
+/* A sketch flies with three long steps, and takes the parabola through them to the log's tick,
+ * which is `tick` times the span of these steps. */
+static const int SKETCH_STEPS[3] = {3, 6, 12};
+
+static double sketch_weight(int index, double tick)
+{
+    const double own = 1.0 / SKETCH_STEPS[index];
+    const double next = 1.0 / SKETCH_STEPS[(index + 1) % 3];
+    const double last = 1.0 / SKETCH_STEPS[(index + 2) % 3];
+    return (tick - next) * (tick - last) / ((own - next) * (own - last));
+}
+
+static bool predict(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis)
+{
+    const bref_replay *replay = evidence->context;
+    const double *times = replay->track->clock.times;
+    const double span = times[replay->rows[1]] - times[0];
+    bool flown = true;
+
+    memset(evidence->predicted, 0, evidence->count * sizeof *evidence->predicted);
+    if (!replay->sketch || replay->suspects->candidates[hypothesis->choice[CHOICE_RULE]].exact) {
+        return add_flight(replay, hypothesis, 0, 1);
+    }
+    for (int i = 0; i < 3 && flown; i++) {
+        flown = add_flight(replay, hypothesis, SKETCH_STEPS[i],
+                           sketch_weight(i, replay->suspects->tick / span));
+    }
+    return flown;
+}
+
+/* In the log's own ticks, or else in steps of length `fixed`. */
+static bref_vec3 reach(const bref_replay *replay, const bref_hypothesis *hypothesis, double logged,
+                       double range, double fixed, double *time)
 {
     const bref_vec3 along = replay->suspects->model->sight.along;
-    const double logged = replay->track->clock.times[row];
     const double patience = fmin(logged * (isnan(range) ? 1 : 4), BREF_MAX_FLIGHT_TIME);
+    const double tick = fixed > 0 ? fixed : replay->suspects->tick;
     bref_vec3 at_row = {0, 0, 0};
     playing play;
 
     *time = logged;
-    if (logged == 0 || !start(&play, replay, hypothesis, patience + replay->suspects->tick)) {
+    if (logged == 0 || !start(&play, replay, hypothesis, patience + tick, tick)) {
         return at_row;
     }
     bref_vec3 last = at_row;
-    for (double h = 0; play.time + (h = next_frame(&play)) / 2 < patience;) {
+    for (double h = 0; play.time + (h = fixed > 0 ? fixed : next_frame(&play)) / 2 < patience;) {
         step(&play, h);
         const bref_vec3 now = seen(&play).position;
         at_row = play.time < logged + h / 2 ? now : at_row;
@@ -203,6 +253,25 @@ bref_vec3 bref_replay_reach(const bref_replay *replay, const bref_hypothesis *hy
         last = now;
     }
     return at_row;
+}
+
+bref_vec3 bref_replay_reach(const bref_replay *replay, const bref_hypothesis *hypothesis,
+                            size_t row, double range, double *time)
+{
+    const double logged = replay->track->clock.times[row];
+    const double span = logged / 2000;
+    const double tick = replay->suspects->tick / span;
+    bref_vec3 position = {0, 0, 0};
+
+    if (tick > 1.0 / 30) {
+        return reach(replay, hypothesis, logged, range, 0, time);
+    }
+    for (int i = 0; i < 3; i++) {
+        position = vec3_add_scaled(
+            position, reach(replay, hypothesis, logged, range, span / SKETCH_STEPS[i], time),
+            sketch_weight(i, tick));
+    }
+    return position;
 }
 
 static bref_vec3 sizes_of(bref_vec3 a)
@@ -253,9 +322,13 @@ static void take_row(const bref_replay *replay, size_t row, const drift *sum, br
     const bref_vec3 velocity = bref_track_velocity(track, row);
     const double late = 2 * clock->rounding + clock->doubt * clock->times[row];
 
+    /* Digits that are not float32's leave room only for a short run of it, rescaled. */
+    const double share =
+        replay->fine_digits ? fmin(1, 500 * replay->suspects->tick / clock->times[row]) : 1;
+
     set_figures(figures, bref_track_position(track, row),
                 vec3_add_scaled(bref_track_rounding(track, row, 0), sizes_of(velocity), late),
-                sum->position);
+                vec3_scale(sum->position, share));
     figures[2].printing = flat ? INFINITY : figures[2].printing;
     if (track->has_velocity) {
         const size_t other = row ? row - 1 : 1;
@@ -263,7 +336,7 @@ static void take_row(const bref_replay *replay, size_t row, const drift *sum, br
         set_figures(figures + 3, velocity,
                     vec3_add_scaled(bref_track_rounding(track, row, 3), change,
                                     2 * late / fabs(clock->times[row] - clock->times[other])),
-                    sum->velocity);
+                    vec3_scale(sum->velocity, share));
         /* A spin drift may or may not be in the logged velocity. */
         figures[5].printing =
             flat || replay->suspects->model->bullet.twist != 0 ? INFINITY : figures[5].printing;
@@ -272,7 +345,8 @@ static void take_row(const bref_replay *replay, size_t row, const drift *sum, br
 
 bref_status bref_replay_sample(bref_replay *replay, size_t end, size_t most, bref_error *err)
 {
-    const size_t first_rows = 4; /* they tell most about the launch and the first tick */
+    const size_t first_rows =
+        replay->sketch ? 0 : 4; /* they tell most about the launch and the first tick */
     const size_t width = replay->track->has_velocity ? BREF_CHANNELS : 3;
     const size_t count = end < most ? end : most;
     bref_evidence_set *evidence = &replay->evidence;
@@ -285,6 +359,7 @@ bref_status bref_replay_sample(bref_replay *replay, size_t end, size_t most, bre
     }
     BREF_TRY(bref_evidence_allocate(evidence, count * width, err));
     evidence->suspects = replay->suspects;
+    evidence->precise = replay->fine_digits && !replay->sketch;
     evidence->predict = predict;
     evidence->context = replay;
     for (size_t i = 0; i < count; i++) {
@@ -303,19 +378,4 @@ void bref_replay_release(bref_replay *replay)
 {
     free(replay->rows);
     bref_evidence_release(&replay->evidence);
-}
-
-bool bref_track_could_be_float32(const bref_track *track)
-{
-    for (int i = 0; i < BREF_CHANNELS; i++) {
-        const bref_column *column = &track->channels[i].column;
-        for (size_t row = 0; column->values && row < track->count; row += 1 + track->count / 200) {
-            const double value = column->values[row];
-            if (fabs(value - bref_to_float32(value)) >
-                1.001 * bref_column_rounding(column, value) + 1e-15 * fabs(value)) {
-                return false;
-            }
-        }
-    }
-    return true;
 }

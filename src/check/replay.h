@@ -11,6 +11,8 @@ typedef struct bref_replay {
     const bref_track *track;
     bref_solver *solver;       /* lends its integrator and first spare path */
     double elevation, bearing; /* the scenario's */
+    bool fine_digits;          /* the log cannot be plain float32 */
+    bool sketch; /* for a long log: predict with long steps, and extrapolate to its tick */
     size_t row_count;
     size_t *rows; /* those of the track that are evidence, BREF_CHANNELS figures each */
     bref_evidence_set evidence;
@@ -26,8 +28,5 @@ bref_vec3 bref_replay_launch(const bref_replay *replay, const bref_hypothesis *h
  * reached: where it is at the row's time. */
 bref_vec3 bref_replay_reach(const bref_replay *replay, const bref_hypothesis *hypothesis,
                             size_t row, double range, double *time);
-
-/* Whether every figure of the log could be a float32. */
-bool bref_track_could_be_float32(const bref_track *track);
 
 #endif

@@ -53,6 +53,21 @@ static void prefer_cap(const bref_evidence_set *evidence, bref_explanation *expl
     }
 }
 
+static void prefer_speed(const bref_suspects *suspects, bref_explanation *explanation)
+{
+    const bref_trial best = explanation->best;
+    for (size_t i = 0; i < explanation->rival_count && best.hypothesis.choice[CHOICE_CAP]; i++) {
+        const bref_hypothesis *rival = &explanation->rivals[i].hypothesis;
+        if (!rival->choice[CHOICE_CAP] &&
+            rival->causes == (best.hypothesis.causes | BIT(PARAM_SPEED)) &&
+            !looks_like_a_cap(best.hypothesis.value[PARAM_CAP], suspects->speed)) {
+            explanation->best = explanation->rivals[i];
+            explanation->rivals[i] = best;
+            return;
+        }
+    }
+}
+
 /* The best hypothesis under another rule, in the first of its variants that ties. */
 static bool ties_under(const bref_evidence_set *evidence, const bref_explanation *explanation,
                        int rule, bref_trial *trial)
@@ -164,6 +179,7 @@ void bref_rules_fill(const bref_evidence_set *evidence, bref_explanation *explan
     bool ties[BREF_MAX_CANDIDATES] = {false};
 
     prefer_cap(evidence, explanation);
+    prefer_speed(suspects, explanation);
     const bref_candidate *best =
         &suspects->candidates[explanation->best.hypothesis.choice[CHOICE_RULE]];
     for (int i = 0; i < count; i++) {

@@ -60,7 +60,7 @@ static void add_rule(bref_suspects *suspects, bref_rule rule, bool rare)
 
 static bref_status gather_rules(bref_suspects *suspects, bref_error *err)
 {
-    static const int substeps[] = {2, 4, 3, 5, 6, 8, 10, 16};
+    static const int substeps[] = {2, 4, 5, 10, 3, 6, 8, 16};
     const bref_scenario *scenario = suspects->scenario;
     const bref_rule *rule = NULL;
 
@@ -76,7 +76,9 @@ static bref_status gather_rules(bref_suspects *suspects, bref_error *err)
     }
     for (size_t i = 0; (rule = bref_rule_at(i)) && rule->about.evidence == BREF_TEXTBOOK; i++) {
         bref_rule split = *rule;
-        const size_t ways = rule->scheme <= SCHEME_SEMI_IMPLICIT ? BREF_COUNT(substeps) : 2;
+        const size_t ways = rule->scheme <= SCHEME_TRAPEZOID ? BREF_COUNT(substeps)
+                            : rule->scheme == SCHEME_RK4     ? 2
+                                                             : 4;
         for (size_t k = 0; k < ways; k++) {
             split.substeps =
                 bref_given(scenario, KEY_SUBSTEPS) ? (int)scenario->substeps : substeps[k];
@@ -158,6 +160,7 @@ bref_status bref_suspects_gather(bref_suspects *suspects, bref_error *err)
     if (is_log) {
         BREF_TRY(gather_rules(suspects, err));
         options[CHOICE_ORDER] = ORDER_OPTIONS;
+        options[CHOICE_GRAVITY_FIRST] = 2;
         options[CHOICE_FIRST_TICK] = FIRST_OPTIONS;
         options[CHOICE_CAP] = CAP_OPTIONS;
         options[CHOICE_UNITS] = UNIT_OPTIONS;

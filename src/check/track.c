@@ -78,6 +78,16 @@ bref_vec3 bref_track_rounding(const bref_track *track, size_t row, int first)
     return bref_track_spread(track, (bref_vec3){sizes[0], sizes[1], sizes[2]});
 }
 
+bool bref_track_could_be_float32(const bref_track *track)
+{
+    bool could = true;
+    for (int i = 0; i < BREF_CHANNELS; i++) {
+        const bref_column *column = &track->channels[i].column;
+        could = could && (!column->values || bref_column_could_be_float32(column, track->count));
+    }
+    return could;
+}
+
 /* The first row that lies well clear of the first one's rounding, within a quarter of the log. */
 static size_t first_clear_row(const bref_track *track)
 {
@@ -239,7 +249,9 @@ static void find_origin(bref_track *track, bref_remarks *assumptions)
 {
     const bref_vec3 first = bref_track_world(track, 0);
     const bref_vec3 flown = vec3_scale(bref_track_first_velocity(track), track->clock.start);
-    if (track->clock.start > 0 && vec3_distance(first, flown) < 0.15 * vec3_norm(flown)) {
+    if (track->clock.start > 0 &&
+        track->clock.start <= 1.01 * track->clock.times[track->count - 1] &&
+        vec3_distance(first, flown) < 0.15 * vec3_norm(flown)) {
         start_before_first_row(track);
         bref_remark(assumptions, "The shot left (0, 0, 0) at time 0, before the first row.");
         return;

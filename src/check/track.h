@@ -58,4 +58,6 @@ bref_vec3 bref_track_spread(const bref_track *track, bref_vec3 sizes);
 /* A row's position from the world's origin, along the log's own axes. */
 bref_vec3 bref_track_world(const bref_track *track, size_t row);
 
+bool bref_track_could_be_float32(const bref_track *track);
+
 #endif
