@@ -58,6 +58,14 @@ cli_exit cli_count(const cli_request *request, const char *option, uint64_t leas
     return EXIT_DONE;
 }
 
+sheet_form cli_form(const cli_request *request)
+{
+    return request->format == FORMAT_JSON  ? FORM_JSON
+           : request->format == FORMAT_CSV ? FORM_CSV
+           : request->imperial             ? FORM_IMPERIAL_TABLE
+                                           : FORM_TABLE;
+}
+
 void cli_say(const char *format, ...)
 {
     va_list arguments;

@@ -3,6 +3,7 @@
 #define CLI_COMMAND_H
 
 #include "ballref.h"
+#include "write/sheet.h"
 
 typedef enum cli_exit {
     EXIT_DONE,
@@ -64,6 +65,9 @@ cli_exit cli_quantity(const cli_request *request, const char *option, bref_dimen
 /* The same for a whole number from `least` to `most`. */
 cli_exit cli_count(const cli_request *request, const char *option, uint64_t least, uint64_t most,
                    uint64_t *value);
+
+/* The form that --format and --units ask for. */
+sheet_form cli_form(const cli_request *request);
 
 /* These print "ballref: ..." on standard error. */
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,10 +1,17 @@
 #include "drag/curve.h"
 
 #include <gsl/gsl_interp.h>
+#include <gsl/gsl_poly.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_STANDARD_TABLE = 128 };
+
+double bref_drag_piece_at(const bref_drag_piece *piece, double mach)
+{
+    return gsl_poly_eval(piece->cubic, 4, mach - piece->start);
+}
 
 /* The cubic with the given values and slopes at both ends. */
 static bref_drag_piece hermite_piece(const double mach[2], const double cd[2], double slope0,
@@ -12,9 +19,8 @@ static bref_drag_piece hermite_piece(const double mach[2], const double cd[2], d
 {
     const double width = mach[1] - mach[0];
     const double chord = (cd[1] - cd[0]) / width;
-    return (bref_drag_piece){mach[0],
-                             {cd[0], slope0, (3 * chord - 2 * slope0 - slope1) / width,
-                              (slope0 + slope1 - 2 * chord) / (width * width)}};
+    return (bref_drag_piece){.cubic = {cd[0], slope0, (3 * chord - 2 * slope0 - slope1) / width,
+                                       (slope0 + slope1 - 2 * chord) / (width * width)}};
 }
 
 static void fill_pieces(bref_drag_curve *curve, const gsl_interp *steffen)
@@ -28,12 +34,19 @@ static void fill_pieces(bref_drag_curve *curve, const gsl_interp *steffen)
         const double next = gsl_interp_eval_deriv(steffen, mach, cd, mach[i + 1], NULL);
         const double chord = (cd[i + 1] - cd[i]) / (mach[i + 1] - mach[i]);
         curve->pieces[BREF_STEFFEN][i + 1] = hermite_piece(mach + i, cd + i, slope, next);
-        curve->pieces[BREF_LINEAR][i + 1] = (bref_drag_piece){mach[i], {cd[i], chord, 0, 0}};
+        curve->pieces[BREF_LINEAR][i + 1] = (bref_drag_piece){.cubic = {cd[i], chord}};
         slope = next;
     }
     for (int kind = BREF_STEFFEN; kind <= BREF_LINEAR; kind++) {
-        curve->pieces[kind][0] = (bref_drag_piece){0, {cd[0], 0, 0, 0}};
-        curve->pieces[kind][last + 1] = (bref_drag_piece){mach[last], {cd[last], 0, 0, 0}};
+        bref_drag_piece *pieces = curve->pieces[kind];
+        pieces[0] = (bref_drag_piece){.cubic = {cd[0]}};
+        pieces[last + 1] = (bref_drag_piece){.cubic = {cd[last]}};
+        for (size_t i = 0; i <= last + 1; i++) {
+            pieces[i].start = i > 0 ? mach[i - 1] : 0;
+            pieces[i].end = i <= last ? mach[i] : INFINITY;
+            pieces[i].below = (int64_t)i - (i > 0);
+            pieces[i].span_length = pieces[i].span_flaw = INFINITY;
+        }
     }
 }
 

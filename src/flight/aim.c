@@ -74,13 +74,14 @@ bref_status bref_aim_at(const bref_aim_task *task, bref_aim *out, bref_error *er
         (task->arc == BREF_LOW_ARC && aim_directly(task, out))) {
         return BREF_OK;
     }
-    return bref_envelope_search(task, false, out, &outside, err);
+    return bref_envelope_search(task, false, out, &outside, &(size_t){0}, err);
 }
 
 typedef struct reach_search {
     bref_aim_task task;
     bref_vec3 axis;
     bref_aim aim;
+    size_t steps;
     bref_status status;
     bref_error *err;
 } reach_search;
@@ -91,7 +92,8 @@ static double outside_at(double distance, void *context)
     double outside = NAN;
 
     search->task.target = vec3_scale(search->axis, distance);
-    search->status = bref_envelope_search(&search->task, true, &search->aim, &outside, search->err);
+    search->status = bref_envelope_search(&search->task, true, &search->aim, &outside,
+                                          &search->steps, search->err);
     return search->status == BREF_OK ? outside : NAN;
 }
 
@@ -99,7 +101,7 @@ bref_status bref_aim_farthest(const bref_aim_task *task, double *distance, bref_
                               bref_error *err)
 {
     const double farthest = vec3_norm(task->target);
-    reach_search search = {*task, vec3_unit(task->target), {{0, 0, 0}, 0}, BREF_OK, err};
+    reach_search search = {*task, vec3_unit(task->target), {{0, 0, 0}, 0}, 0, BREF_OK, err};
     bref_sample near = {farthest, outside_at(farthest, &search)};
     bref_sample far = near;
 

@@ -27,8 +27,9 @@ bref_status bref_aim_farthest(const bref_aim_task *task, double *distance, bref_
                               bref_error *err);
 
 /* The search behind both, in envelope.c. With `nearest`, it does not stop at a hit but finds the
- * time at which the target is deepest within reach. *outside is then how far out of reach it is. */
+ * time at which the target is deepest within reach. *outside is then how far out of reach it is.
+ * It adds its steps to *steps, and gives up when they pass a limit. */
 bref_status bref_envelope_search(const bref_aim_task *task, bool nearest, bref_aim *out,
-                                 double *outside, bref_error *err);
+                                 double *outside, size_t *steps, bref_error *err);
 
 #endif

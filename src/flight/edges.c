@@ -1,6 +1,7 @@
 #include "flight/edges.h"
 
 #include "base/search.h"
+#include "flight/stride_kernel.h"
 
 #include <gsl/gsl_minmax.h>
 
@@ -9,24 +10,17 @@ double bref_edges_time_to_knot(const bref_regime *regime, const bref_readings *n
     const bref_gauge *gauge = &regime->gauges[GAUGE_MACH];
     const double mach = now->value[GAUGE_MACH];
     const double rate = now->rate[GAUGE_MACH];
+    const double *c = regime->cubic;
+    const stride_piece piece = {regime->start, gauge->high, {c[0], c[1], c[2], c[3]}};
+    const double by_drag =
+        mach * now->value[GAUGE_BC_BAND] * bref_regime_drag_factor(regime, mach, now->density);
 
     *side = rate < 0 ? -1 : 1;
-    const double knot = rate < 0 ? gauge->low : gauge->high;
-    if (!(knot > 0 && knot < INFINITY)) {
-        return INFINITY;
-    }
-    /* Simpson's rule on dM / (dM/dt), with drag's part of the rate following the cubic and the
-     * rest held. All three rates are times the slowness. */
-    const double middle = (mach + knot) / 2;
-    const double first = rate * now->slowness;
-    const double rest = first + mach * mach * bref_regime_drag_factor(regime, mach, now->density);
-    const double second =
-        rest - middle * middle * bref_regime_drag_factor(regime, middle, now->density);
-    const double third = rest - knot * knot * bref_regime_drag_factor(regime, knot, now->density);
-    const double time = (knot - mach) * now->slowness * (1.0 / 6) *
-                        (second * (first + third) + 4 * first * third) / (first * second * third);
-
-    return time > 0 && first * second > 0 && first * third > 0 ? time : INFINITY;
+    return stride_time_to_knot(&piece, &(stride_point){.density = now->density,
+                                                       .slowness = now->slowness,
+                                                       .mach = mach,
+                                                       .mach_rate = rate,
+                                                       .other_rate = rate + by_drag});
 }
 
 /* A step may start a little outside its cell: then that is where the cell ends. */

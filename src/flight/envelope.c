@@ -13,7 +13,7 @@
 
 #define TIME_GROWTH 1.4
 #define USUAL_SLACK 1e-3
-enum { MAX_TURNS = 40, RESTARTS = 24, PATIENCE = 3 };
+enum { MAX_TURNS = 40, RESTARTS = 24, PATIENCE = 3, MAX_STEPS = 6000000 };
 
 typedef struct shell {
     const bref_aim_task *task;
@@ -26,6 +26,7 @@ typedef struct shell {
     bref_vec3 point;       /* where that shot is, from the centre */
     bref_aim best;         /* the nearest to a hit so far... */
     double best_miss;      /* ...by so much */
+    size_t *steps;         /* taken in all trial flights */
     bref_status status;
     bref_error *err;
 } shell;
@@ -38,6 +39,12 @@ static bref_vec3 position_after(shell *search, bref_vec3 velocity)
     if (search->status == BREF_OK) {
         search->status = bref_flyer_try(task->flyer, task->model, velocity, &goal,
                                         search->tolerance / 2, search->err);
+        *search->steps += task->flyer->scratch->count;
+    }
+    if (search->status == BREF_OK && *search->steps > MAX_STEPS) {
+        search->status =
+            bref_fail(search->err, BREF_ERR_CONVERGENCE,
+                      "the aim did not converge within the limit of %d steps", MAX_STEPS);
     }
     return search->status == BREF_OK ? bref_path_seen(task->flyer->scratch, search->time)
                                      : (bref_vec3){NAN, NAN, NAN};
@@ -257,7 +264,7 @@ static void approach(shell *search, double depth, bref_sample *before, bref_samp
 }
 
 bref_status bref_envelope_search(const bref_aim_task *task, bool nearest, bref_aim *out,
-                                 double *outside, bref_error *err)
+                                 double *outside, size_t *steps, bref_error *err)
 {
     shell search = {.task = task, .slack = USUAL_SLACK, .best_miss = INFINITY, .err = err};
     const double hit = task->tolerance / 2;
@@ -265,6 +272,7 @@ bref_status bref_envelope_search(const bref_aim_task *task, bool nearest, bref_a
     bref_sample inside;
     bref_sample root;
 
+    search.steps = steps;
     approach(&search, nearest ? -INFINITY : 0, &before, &inside);
     *outside = inside.y;
     BREF_TRY(search.status);
@@ -274,7 +282,7 @@ bref_status bref_envelope_search(const bref_aim_task *task, bool nearest, bref_a
         *out = (bref_aim){search.direction, inside.x};
         return nearest || search.status != BREF_OK
                    ? search.status
-                   : bref_fail(err, BREF_ERR_OUT_OF_REACH, "it is out of reach");
+                   : bref_fail(err, BREF_ERR_OUT_OF_REACH, "out of reach");
     }
     if (inside.y <= 0 && task->arc == BREF_HIGH_ARC) {
         search.best_miss = INFINITY;
@@ -285,7 +293,8 @@ bref_status bref_envelope_search(const bref_aim_task *task, bool nearest, bref_a
             after = sample_after(&search, inside);
         }
         if (after.y <= 0) {
-            return bref_fail(err, BREF_ERR_OUT_OF_REACH, "no high arc comes down to it within %g s",
+            return bref_fail(err, BREF_ERR_OUT_OF_REACH,
+                             "out of reach: no high arc comes down to it within %g s",
                              BREF_MAX_FLIGHT_TIME);
         }
         bref_find_root(outside_at, &search, inside, after, 0, hit, &root);

@@ -1,10 +1,12 @@
 #include "flight/integrator.h"
 
 #include "base/constants.h"
+#include "base/cpu.h"
 #include "base/search.h"
 #include "flight/edges.h"
+#include "flight/progress.h"
+#include "flight/stride_kernel.h"
 
-#include <float.h>
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_minmax.h>
 
@@ -16,7 +18,7 @@ static const struct {
     unsigned evaluations;
     double share;
 } STEPPERS[] = {
-    [BREF_RKCK] = {&gsl_odeiv2_step_rkck, 5, 6, 0.1},
+    [BREF_RKCK] = {&gsl_odeiv2_step_rkck, 5, 6, STRIDE_SHARE},
     [BREF_RKF45] = {&gsl_odeiv2_step_rkf45, 5, 6, 0.03},
     [BREF_RK8PD] = {&gsl_odeiv2_step_rk8pd, 8, 13, 0.1},
     [BREF_RK4] = {&gsl_odeiv2_step_rk4, 5, 11, 0.003},
@@ -24,31 +26,43 @@ static const struct {
 };
 
 #define ROUGH_ALLOWANCE 0.02
-enum { MAX_RETRIES = 200 };
+enum { MAX_RETRIES = 200, MAX_JUMPS = 2000 };
 
 typedef struct flight {
+    bref_progress on;
     gsl_odeiv2_step *step;
     gsl_odeiv2_system system;
     bref_stepper stepper;
-    bref_regime regime;
-    const bref_goal *goal;
-    bref_path *path;
     bool rough;
-    double first_cut;   /* the integrator's */
-    bool entering;      /* the next step is the first in its regime */
-    double allowance;   /* for one step's error, as it will be at the end of the flight (m) */
-    double wanted;      /* the step that the error estimate asks for */
-    double speed_drift; /* the sum of the steps' error estimates in velocity */
+    bool stale; /* `now` is of an earlier node */
     bref_readings *now, *next;
-    int zone; /* of the wind, when `now` was read */
+    int zone;  /* of the wind, when `now` was read */
+    int jumps; /* from one wind zone or bc band to another */
+    int axes;  /* of the quick loop; 0 if the flight is not plain */
+    gsl_odeiv2_step *cruise_step;
 } flight;
 
 void bref_integrator_release(bref_integrator *integrator)
 {
-    if (integrator->step) {
-        gsl_odeiv2_step_free(integrator->step);
+    for (size_t i = 0; i < BREF_COUNT(integrator->steps); i++) {
+        if (integrator->steps[i]) {
+            gsl_odeiv2_step_free(integrator->steps[i]);
+        }
+        integrator->steps[i] = NULL;
     }
-    integrator->step = NULL;
+}
+
+/* The stepper for 5, 6 or 7 equations; NULL without memory. */
+static gsl_odeiv2_step *step_for(bref_integrator *integrator, int equations)
+{
+    const gsl_odeiv2_step_type *type = *STEPPERS[integrator->stepper].type;
+    gsl_odeiv2_step **step = &integrator->steps[equations - 5];
+
+    if (*step && (*step)->type != type) {
+        gsl_odeiv2_step_free(*step);
+        *step = NULL;
+    }
+    return *step = *step ? *step : gsl_odeiv2_step_alloc(type, (size_t)equations);
 }
 
 static int rough_derivative(double time, const double state[], double rate[], void *regime)
@@ -56,24 +70,6 @@ static int rough_derivative(double time, const double state[], double rate[], vo
     bref_regime_follow(
         regime, &(bref_state){{state[0], state[1], state[2]}, {state[3], state[4], state[5]}});
     return bref_regime_derivative(time, state, rate, regime);
-}
-
-/* About how long an error in velocity has left to grow into one in position. */
-static double horizon(const flight *run, const bref_node *node)
-{
-    const bref_goal *goal = run->goal;
-    const double left = goal->time - node->time;
-    const double to_go = goal->range - vec3_dot(goal->axis, node->state.position);
-    const double closing = vec3_dot(goal->axis, node->state.velocity);
-    const double gravity = -run->regime.model->earth.gravity.y;
-
-    if (to_go < 10 * closing || goal->floor == -INFINITY || !(gravity > 0)) {
-        return to_go < left * closing ? to_go / closing : left;
-    }
-    const double climb = fabs(run->now->rate[GAUGE_WIND_LAYER]);
-    const double height = fabs(run->now->value[GAUGE_WIND_LAYER] - goal->floor);
-    const double fall = 2 * (climb + sqrt(2 * gravity * height)) / gravity;
-    return GSL_MIN(left, fall);
 }
 
 /* Drag has a kink where the airspeed is zero, as at the top of a vertical shot, and error
@@ -84,28 +80,28 @@ static double clear_of_standstill(const flight *run, const bref_node *node, doub
     const double airspeed = run->now->value[GAUGE_BC_BAND];
     const double push2 = vec3_dot(node->leaving, node->leaving);
 
-    if (9 * step * step * push2 <= airspeed * airspeed || run->regime.scale == 0) {
+    if (9 * step * step * push2 <= airspeed * airspeed || run->on.regime.scale == 0) {
         return step;
     }
-    const double factor =
-        fabs(bref_regime_drag_factor(&run->regime, run->now->value[GAUGE_MACH], run->now->density));
+    const double factor = fabs(
+        bref_regime_drag_factor(&run->on.regime, run->now->value[GAUGE_MACH], run->now->density));
     const double limit = fmax(airspeed / (3 * sqrt(push2)), cbrt(harmless / (factor * push2)));
     return fmin(step, limit);
 }
 
 static double plan_step(const flight *run, const bref_node *node, bref_attempt *attempt)
 {
-    const double step = clear_of_standstill(run, node, run->wanted, attempt->harmless);
+    const double step = clear_of_standstill(run, node, run->on.wanted, attempt->harmless);
     int side = 0;
     const double to_knot =
-        run->rough ? INFINITY : bref_edges_time_to_knot(&run->regime, run->now, &side);
+        run->rough ? INFINITY : bref_edges_time_to_knot(&run->on.regime, run->now, &side);
 
-    if (run->first_cut > 0 && run->entering) {
-        return run->first_cut * GSL_MIN(step, to_knot);
+    if (run->on.first_cut > 0 && run->on.entering) {
+        return run->on.first_cut * GSL_MIN(step, to_knot);
     }
     attempt->aim_gauge = GAUGE_MACH;
-    attempt->aim_side = to_knot <= step ? side : 0;
-    return to_knot <= step ? to_knot : to_knot < 2 * step ? to_knot / 2 : step;
+    attempt->aim_side = to_knot <= STRIDE_STRETCH * step ? side : 0;
+    return stride_toward(to_knot, step);
 }
 
 /* One call of GSL's stepper. x and y of the result are its error in position and in velocity. */
@@ -119,7 +115,7 @@ static bref_sample apply_step(flight *run, const bref_node *from, bref_node *to,
     double end_rate[6];
 
     gsl_odeiv2_step_apply(run->step, from->time, step, y, error, rate, end_rate, &run->system);
-    run->path->evaluations += STEPPERS[run->stepper].evaluations;
+    run->on.path->evaluations += STEPPERS[run->stepper].evaluations;
     to->state = (bref_state){{y[0], y[1], y[2]}, {y[3], y[4], y[5]}};
     to->arriving = to->leaving = (bref_vec3){end_rate[3], end_rate[4], end_rate[5]};
     bref_sample size = {fabs(error[0]) + fabs(error[1]) + fabs(error[2]),
@@ -134,55 +130,53 @@ static bref_sample apply_step(flight *run, const bref_node *from, bref_node *to,
 /* The factor by which a step with this share of its allowed error should change. */
 static double step_factor(const flight *run, double share)
 {
-    if (share < 1e-3) {
-        return 2;
-    }
     const double order = STEPPERS[run->stepper].order;
-    /* Fourth roots stand in for the fifth: they are much quicker, and the next step corrects. */
-    const double factor = 0.9 / (order == 5 && share < 1 ? sqrt(sqrt(share)) * (1.25 - 0.25 * share)
-                                                         : pow(share, 1 / order));
-    return factor > 2 ? 2 : factor > 0.1 ? factor : 0.1;
+    if (order == 5) {
+        return stride_wanted(stride_room_after(0, 1, share));
+    }
+    return fmin(fmax(0.7 * pow(share, -1 / order), 0.1), 2);
 }
 
 static void note_limits(const flight *run)
 {
-    const bref_gauge *mach = &run->regime.gauges[GAUGE_MACH];
-    const bref_gauge *layer = &run->regime.gauges[GAUGE_AIR_LAYER];
+    const bref_gauge *mach = &run->on.regime.gauges[GAUGE_MACH];
+    const bref_gauge *layer = &run->on.regime.gauges[GAUGE_AIR_LAYER];
 
     if (isinf(mach->high - mach->low) && mach->count) {
-        run->path->notes |= BREF_NOTE_LEFT_DRAG_TABLE;
+        run->on.path->notes |= BREF_NOTE_LEFT_DRAG_TABLE;
     }
     if (isinf(layer->high - layer->low) && layer->count) {
-        run->path->notes |= BREF_NOTE_LEFT_ATMOSPHERE;
+        run->on.path->notes |= BREF_NOTE_LEFT_ATMOSPHERE;
     }
 }
 
 /* Reads the forces and gauges anew at a node, where the regime may have jumped. */
 static void restart(flight *run, bref_node *node)
 {
-    if (run->zone != run->regime.gauges[GAUGE_WIND_ZONE].cell) {
-        run->zone = run->regime.gauges[GAUGE_WIND_ZONE].cell;
-        bref_regime_follow_airspeed(&run->regime, &node->state);
+    if (run->zone != run->on.regime.gauges[GAUGE_WIND_ZONE].cell) {
+        run->zone = run->on.regime.gauges[GAUGE_WIND_ZONE].cell;
+        bref_regime_follow_airspeed(&run->on.regime, &node->state);
     }
-    node->leaving = bref_regime_acceleration(&run->regime, &node->state);
-    bref_regime_read(&run->regime, &node->state, node->leaving, run->now);
+    node->leaving = bref_regime_acceleration(&run->on.regime, &node->state);
+    bref_regime_read(&run->on.regime, &node->state, node->leaving, run->now);
 }
 
 /* Adds one node to the path. */
 static bool advance(flight *run)
 {
-    bref_node *from = &run->path->nodes[run->path->count - 1];
+    bref_node *from = &run->on.path->nodes[run->on.path->count - 1];
     bref_node *to = from + 1;
-    const double left = run->goal->time - from->time;
-    const double weight = horizon(run, from);
-    const double allowed = run->allowance + 2 * DBL_EPSILON * vec3_norm1(from->state.position);
+    const double left = run->on.goal->time - from->time;
+    const double weight = bref_horizon(&run->on, from, run->now->value[GAUGE_WIND_LAYER],
+                                       run->now->rate[GAUGE_WIND_LAYER]);
+    const double allowed = bref_allowed_from(&run->on, from);
     bref_attempt attempt = {from, to, run->now, run->next,
-                            .harmless = 0.1 * allowed / (weight + 1e-3)};
+                            .harmless = STRIDE_SLIP_SHARE * allowed / (weight + 1e-3)};
     double step = plan_step(run, from, &attempt);
 
     for (int retry = 0; retry < MAX_RETRIES; retry++) {
         attempt.aim_side = step < left ? attempt.aim_side : 0;
-        to->time = step < left ? from->time + step : run->goal->time;
+        to->time = step < left ? from->time + step : run->on.goal->time;
         to->time = to->time > from->time ? to->time : nextafter(from->time, INFINITY);
         step = to->time - from->time;
         note_limits(run);
@@ -190,20 +184,18 @@ static bool advance(flight *run)
         const bref_sample error = apply_step(run, from, to, step);
         const double share = (error.x + error.y * GSL_MAX(weight, step)) / allowed;
         if (!(share <= 1)) {
-            step = run->wanted = step * step_factor(run, share);
+            step = run->on.wanted = step * step_factor(run, share);
             attempt.aim_side = 0;
             continue;
         }
         const double taken = step;
-        bref_regime_read(&run->regime, &to->state, to->arriving, run->next);
-        if (run->rough || bref_edges_settle(&run->regime, &attempt, &step)) {
-            if (share > 0.1 || 2 * taken > run->wanted) {
-                run->wanted = taken * step_factor(run, share);
+        bref_regime_read(&run->on.regime, &to->state, to->arriving, run->next);
+        if (run->rough || bref_edges_settle(&run->on.regime, &attempt, &step)) {
+            if (share > 0.02 || 2 * taken > run->on.wanted) {
+                run->on.wanted = taken * step_factor(run, share);
             }
-            to->drift = from->drift + error.x + (run->speed_drift + error.y) * taken;
-            run->speed_drift += error.y + attempt.slip;
-            run->entering = attempt.crossed;
-            run->path->count++;
+            bref_accept_node(&run->on, to, error.x, error.y, attempt.slip);
+            run->on.entering = attempt.crossed;
             return true;
         }
         restart(run, from);
@@ -211,35 +203,115 @@ static bool advance(flight *run)
     return false;
 }
 
-static bref_status fly(flight *run, bref_error *err)
+/* Whether the quick loop added any nodes. It keeps clear of the air's edges. */
+static bool cruise(flight *run)
 {
-    bref_path *path = run->path;
+    const bref_gauge *layer = &run->on.regime.gauges[GAUGE_AIR_LAYER];
+    const bref_air_series *air = &run->on.regime.air;
+    const double altitude = run->on.regime.model->air.altitude + air->centre;
+    const size_t count = run->on.path->count;
+    bref_cruise *loop = bref_cruise_portable;
+
+    if (!run->axes || (layer->count && !(altitude - 2 * air->reach > layer->low &&
+                                         altitude + 2 * air->reach < layer->high &&
+                                         isfinite(layer->high - layer->low)))) {
+        return false;
+    }
+#ifdef __x86_64__
+    loop = bref_cpu_best() == BREF_CPU_PORTABLE ? loop : bref_cruise_avx2;
+#endif
+    loop(&run->on, run->axes, run->cruise_step);
+    run->stale = run->stale || run->on.path->count > count;
+    return run->on.path->count > count;
+}
+
+static bool add_nodes(flight *run)
+{
+    bref_node *from = &run->on.path->nodes[run->on.path->count - 1];
+
+    if (cruise(run)) {
+        return true;
+    }
+    if (run->on.span) {
+        return false;
+    }
+    if (run->stale) {
+        run->stale = false;
+        restart(run, from);
+    }
+    const int zone = run->zone;
+    const int band = run->on.regime.gauges[GAUGE_BC_BAND].cell;
+    if (!advance(run)) {
+        return false;
+    }
+    bref_readings *spare = run->now;
+    run->now = run->next;
+    run->next = spare;
+    if (run->on.regime.gauges_used > GAUGE_BC_BAND) {
+        restart(run, from + 1);
+    }
+    run->jumps += zone != run->zone || band != run->on.regime.gauges[GAUGE_BC_BAND].cell;
+    return true;
+}
+
+static bref_status take_off(flight *run, const bref_model *model, const bref_state *start,
+                            bref_error *err)
+{
+    bref_progress *on = &run->on;
+
+    on->span = NULL;
+    bref_path_reset(on->path, false, bref_model_spin_scale(model, vec3_norm(start->velocity)));
+    BREF_TRY(bref_path_grow(on->path, err));
+    bref_regime_start(&on->regime, model, start);
+    const bref_vec3 acceleration = bref_regime_acceleration(&on->regime, start);
+    on->path->nodes[on->path->count++] = (bref_node){0, *start, acceleration, acceleration, 0};
+    on->path->evaluations = 1;
+    on->wanted = stride_wanted(
+        stride_first_room(vec3_norm1(start->velocity), vec3_norm1(acceleration), on->allowance));
+    on->entering = true;
+    on->speed_drift = 0;
+    run->zone = on->regime.gauges[GAUGE_WIND_ZONE].cell;
+    run->stale = true;
+    run->jumps = 0;
+    return BREF_OK;
+}
+
+static bref_status fly(flight *run, const bref_model *model, const bref_state *start,
+                       bref_error *err)
+{
+    bref_path *path = run->on.path;
+    bref_regime *regime = &run->on.regime;
+
+    BREF_TRY(take_off(run, model, start, err));
     do {
         if (path->count == path->capacity || path->count > BREF_MAX_STEPS) {
             BREF_TRY(bref_path_grow(path, err));
         }
-        if (!advance(run)) {
+        if (!add_nodes(run)) {
             return bref_fail(
                 err, BREF_ERR_CONVERGENCE,
                 "the solver finds no step that meets the tolerance, %g s into the flight",
                 path->nodes[path->count - 1].time);
         }
-        bref_node *node = &path->nodes[path->count - 1];
+        const bref_node *node = &path->nodes[path->count - 1];
         if (!(vec3_norm1(node->state.position) < 1e15)) {
             return bref_fail(err, BREF_ERR_INPUT,
                              "damping: the flight runs away, past 1e15 m after %g s", node->time);
         }
-        bref_readings *spare = run->now;
-        run->now = run->next;
-        run->next = spare;
-        const double height = run->now->value[GAUGE_WIND_LAYER];
-        if (fabs(height - run->regime.air.centre) > 0.7 * run->regime.air.reach) {
-            bref_regime_lead_air(&run->regime, height, run->now->rate[GAUGE_WIND_LAYER]);
+        if (run->jumps > MAX_JUMPS) {
+            return bref_fail(err, BREF_ERR_INPUT,
+                             "%s: %g s into the flight, the projectile is trapped on an edge where "
+                             "the two sides push it back and forth; end the flight sooner",
+                             model->wind.zones ? "wind-zones" : "bc", node->time);
         }
-        if (run->regime.gauges_used > GAUGE_BC_BAND) {
-            restart(run, node);
+        const double height =
+            run->stale ? node->state.position.y : run->now->value[GAUGE_WIND_LAYER];
+        if (fabs(height - regime->air.centre) > 0.7 * regime->air.reach) {
+            bref_regime_lead_air(regime, height,
+                                 run->stale ? node->state.velocity.y
+                                            : run->now->rate[GAUGE_WIND_LAYER]);
         }
-    } while (!bref_path_meets(path, &run->regime.model->earth, run->goal));
+    } while (!bref_path_meets(path, &regime->model->earth, run->on.goal));
     return BREF_OK;
 }
 
@@ -247,43 +319,32 @@ bref_status bref_integrate(bref_integrator *integrator, const bref_model *model,
                            const bref_state *start, const bref_goal *goal, double tolerance,
                            bref_path *path, bref_error *err)
 {
-    if (!integrator->step || integrator->allocated != integrator->stepper) {
-        bref_integrator_release(integrator);
-        integrator->allocated = integrator->stepper;
-        integrator->step = gsl_odeiv2_step_alloc(*STEPPERS[integrator->stepper].type, 6);
-    }
-    if (!integrator->step) {
-        return bref_fail_memory(err);
-    }
-    bref_path_reset(path, false, bref_model_spin_scale(model, vec3_norm(start->velocity)));
-    BREF_TRY(bref_path_grow(path, err));
-
     bref_readings readings[2];
     flight run; /* not zeroed: the regime is large */
-    run.step = integrator->step;
+
     run.stepper = integrator->stepper;
-    run.goal = goal;
-    run.path = path;
     run.rough = tolerance == BREF_ROUGH;
+    run.axes = run.rough || run.stepper != BREF_RKCK || model->drag.scale == 0
+                   ? 0
+                   : bref_plain_axes(model, start);
+    run.step = step_for(integrator, 6);
+    run.cruise_step = run.axes ? step_for(integrator, 2 * run.axes + 1) : run.step;
+    if (!run.step || !run.cruise_step) {
+        return bref_fail_memory(err);
+    }
     run.system = (gsl_odeiv2_system){run.rough ? rough_derivative : bref_regime_derivative, NULL, 6,
-                                     &run.regime};
-    run.allowance = run.rough ? ROUGH_ALLOWANCE : tolerance * STEPPERS[run.stepper].share;
-    run.first_cut = integrator->first_cut;
-    run.entering = true;
-    run.speed_drift = 0;
+                                     &run.on.regime};
     run.now = readings;
     run.next = readings + 1;
-    bref_regime_start(&run.regime, model, start);
-
-    run.zone = run.regime.gauges[GAUGE_WIND_ZONE].cell;
-
-    bref_node *first = &path->nodes[path->count++];
-    *first = (bref_node){.state = *start};
-    restart(&run, first);
-    first->arriving = first->leaving;
-    path->evaluations = 1;
-    /* Long enough to change the velocity by a few percent. */
-    run.wanted = (run.rough ? 0.2 : 0.03) * (vec3_norm1(start->velocity) + 1) /
-                 (vec3_norm1(first->leaving) + 1);
-    return fly(&run, err);
+    run.on.goal = goal;
+    run.on.path = path;
+    run.on.allowance = run.rough ? ROUGH_ALLOWANCE : tolerance * STEPPERS[run.stepper].share;
+    run.on.first_cut = integrator->first_cut;
+    run.on.spanning = integrator->end_only && (goal->range < INFINITY || goal->floor == -INFINITY);
+    const bref_status status = fly(&run, model, start, err);
+    if (!run.on.span) {
+        return status;
+    }
+    run.on.spanning = false; /* a span is right only as a whole */
+    return fly(&run, model, start, err);
 }

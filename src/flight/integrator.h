@@ -13,8 +13,8 @@ typedef struct bref_integrator {
     /* 0, or the share to which the first step in each regime is cut. Steps that run from knot to
      * knot are the same at any tolerance: this makes a second pass take other ones. */
     double first_cut;
-    bref_stepper allocated;
-    gsl_odeiv2_step *step;
+    bool end_only; /* only the path's end will be read, so the drag curve's spans may be taken */
+    gsl_odeiv2_step *steps[3];
 } bref_integrator;
 
 void bref_integrator_release(bref_integrator *integrator);

@@ -63,6 +63,11 @@ static bref_status aim_or_explain(const bref_scenario *scenario, bref_key_id key
     const double distance = vec3_norm(task->target);
     task->tolerance = fmax(task->tolerance, (task->model->earth.round ? 2e-13 : 2e-14) * distance);
     bref_status status = bref_aim_at(task, aim, err);
+    const double lofted = 2e-14 * task->speed * task->speed / BREF_STANDARD_GRAVITY;
+    if (status == BREF_ERR_CONVERGENCE && task->arc == BREF_HIGH_ARC && lofted > task->tolerance) {
+        task->tolerance = lofted; /* rounding goes with the height of the arc, then */
+        status = bref_aim_at(task, aim, err);
+    }
     if (status == BREF_ERR_OUT_OF_REACH) {
         double reach = 0;
         task->tolerance = 1e-4;
@@ -71,8 +76,6 @@ static bref_status aim_or_explain(const bref_scenario *scenario, bref_key_id key
                            "out of reach: it is %.3f m away, and the greatest reach in that "
                            "direction is %.3f m",
                            distance, reach);
-        } else {
-            bref_error_prefix(err, "out of reach: ");
         }
     }
     if (status == BREF_ERR_CONVERGENCE && task->model->wind.zones) {
@@ -86,7 +89,7 @@ static bref_status aim_or_explain(const bref_scenario *scenario, bref_key_id key
 
 /* A miss at the zero grows with the range flown beyond it, and far more where the last row is on
  * the ground or in a steep fall. */
-static double zero_tolerance(const bref_scenario *scenario)
+double bref_zero_tolerance(const bref_scenario *scenario)
 {
     const bool ranged = bref_given(scenario, KEY_RANGE);
     const double flown = ranged ? scenario->range : scenario->speed * scenario->duration;
@@ -102,7 +105,7 @@ static bref_status find_zero(const bref_scenario *scenario, const bref_model *mo
     const bref_model calm = bref_model_for_zeroing(model);
     bref_aim_task task = {flyer,         &calm,
                           launch->speed, {scenario->zero, scenario->sight_height, 0},
-                          scenario->arc, zero_tolerance(scenario),
+                          scenario->arc, bref_zero_tolerance(scenario),
                           false};
     bref_aim aim;
 

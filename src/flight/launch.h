@@ -17,6 +17,9 @@ bref_status bref_shot_plan(const bref_scenario *scenario, const bref_model *mode
 bref_status bref_launch_solve(const bref_scenario *scenario, const bref_model *model,
                               const bref_flyer *flyer, bref_launch *out, bref_error *err);
 
+/* How far a zero may miss. */
+double bref_zero_tolerance(const bref_scenario *scenario);
+
 /* `speed`, taken back from the chronograph to the muzzle. */
 bref_status bref_muzzle_speed(const bref_scenario *scenario, const bref_model *model,
                               const bref_flyer *flyer, double *speed, bref_error *err);

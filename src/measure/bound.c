@@ -1,6 +1,6 @@
 /* A row's error is estimated as the sum of:
  *   - the most that it, or a row before it, moved between the last two passes, of which the second
- *     is 64 times finer;
+ *     is 128 times finer;
  *   - the finer pass's own step and interpolation estimates;
  *   - rounding, as a random walk over the steps; and the error of a zero.
  * All of that is at a given time. A row found at a range or on the ground has it magnified. */
@@ -11,7 +11,7 @@
 
 #include <float.h>
 
-#define REFINEMENT 64
+#define REFINEMENT 128
 #define GREATEST_MAGNIFICATION 1e12
 enum { MAX_PASSES = 6 };
 
@@ -39,7 +39,7 @@ bref_status bref_refine_touchy_rows(bref_solver *solver, const bref_scenario *sc
     const double worst =
         fmax(magnification(solver, by_range, &out->rows[count - 1]),
              magnification(solver, by_range, &out->rows[count > 1 ? count - 2 : 0]));
-    if (worst < 1.5) {
+    if (worst < 1.15) {
         return BREF_OK;
     }
     BREF_TRY(bref_solver_refly(solver, scenario->tolerance / fmin(worst, 1e6), err));

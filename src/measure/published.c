@@ -12,31 +12,20 @@
 
 /* The flight between two rows. */
 typedef struct leg {
-    double length, rise; /* m; the length is through the air */
-    double speeds[2], machs[2];
-    double thickness; /* mean density over bc */
+    double length;    /* m, through the air */
+    double thickness; /* mean density over bc, for a linear Cd */
+    double
+        drag_share; /* of the change in Mach number: the rest is gravity's or the temperature's */
 } leg;
-
-/* The share of the change in Mach number that is drag's, not gravity's or the temperature's. */
-static double drag_share(const leg *part, double gravity)
-{
-    const double *v = part->speeds;
-    const double *mach = part->machs;
-    const double sound2 = v[0] / mach[0] * v[1] / mach[1];
-    const double by_drag = (v[0] * v[0] - v[1] * v[1]) / 2 - gravity * part->rise;
-    return by_drag / (sound2 * (mach[0] * mach[0] - mach[1] * mach[1]) / 2);
-}
 
 static leg published_leg(const bref_published_table *table, size_t index)
 {
     const bref_published_row *row = &table->rows[index];
     const double rise = (row[1].path - row[0].path) * table->path_unit;
     const double v[2] = {row[0].speed * BREF_FOOT, row[1].speed * BREF_FOOT};
+    const double slowing = (v[0] * v[0] - v[1] * v[1]) / 2;
     return (leg){hypot((row[1].range - row[0].range) * table->range_unit, rise),
-                 rise,
-                 {v[0], v[1]},
-                 {v[0] / table->sound_speed, v[1] / table->sound_speed},
-                 table->density / table->bc};
+                 table->density / table->bc, 1 - BREF_STANDARD_GRAVITY * rise / slowing};
 }
 
 /* The bc that the scenario states at an airspeed, whatever the model's drag does with it. */
@@ -46,29 +35,42 @@ static double stated_bc(const bref_regime *regime)
     return drag->bands ? drag->bands->bc[regime->gauges[GAUGE_BC_BAND].cell] : drag->bc;
 }
 
+/* The tables were made with a linear Cd. Near Mach 1 a smooth one differs from that by over 1 %. */
+static double over_linear_cd(const bref_regime *regime, double mach)
+{
+    const bref_drag *drag = &regime->model->drag;
+    const int cell = regime->gauges[GAUGE_MACH].cell;
+    return bref_drag_piece_at(&drag->curve->pieces[drag->interpolation][cell], mach) /
+           bref_drag_piece_at(&drag->curve->pieces[BREF_LINEAR][cell], mach);
+}
+
 static leg flown_leg(const bref_solver *solver, const double times[2])
 {
     const bref_model *model = &solver->model;
-    const int parts = model->drag.bands ? 512 : 8;
+    const int parts = model->drag.bands ? 512 : 16;
     bref_state state = bref_path_state(&solver->path, times[0]);
     leg part = {0};
     bref_regime regime;
     bref_readings now;
 
     bref_regime_start(&regime, model, &state);
-    /* Simpson's rule. Climb counts through the air, as a rising wind does work too. */
-    for (int i = 0; i <= parts; i++) {
+    double unaided = 0; /* the length that drag alone would take, times density over bc */
+    for (int i = 0; i <= parts; i++) { /* Simpson's rule */
         const double weight =
             (i == 0 || i == parts ? 1 : 2 + 2 * (i % 2)) * (times[1] - times[0]) / (3 * parts);
         state = bref_path_state(&solver->path, times[0] + (times[1] - times[0]) * i / parts);
-        bref_regime_follow(&regime, &state);
-        bref_regime_read(&regime, &state, state.velocity, &now);
-        part.speeds[i > 0] = now.value[GAUGE_BC_BAND];
-        part.machs[i > 0] = now.value[GAUGE_MACH];
-        part.length += weight * now.value[GAUGE_BC_BAND];
-        part.rise += weight * (now.rate[GAUGE_AIR_LAYER] - model->wind.near.y);
-        part.thickness += weight * now.value[GAUGE_BC_BAND] * now.density / stated_bc(&regime);
+        bref_regime_read(&regime, &state, bref_regime_follow_acceleration(&regime, &state), &now);
+        const double mach = now.value[GAUGE_MACH];
+        const double airspeed = now.value[GAUGE_BC_BAND];
+        const double by_drag =
+            -bref_regime_drag_factor(&regime, mach, now.density) * airspeed * mach;
+        const double amount =
+            weight * airspeed * now.density / stated_bc(&regime) * over_linear_cd(&regime, mach);
+        part.length += weight * airspeed;
+        part.thickness += amount;
+        unaided += amount * now.rate[GAUGE_MACH] / by_drag;
     }
+    part.drag_share = part.thickness / unaided;
     part.thickness /= part.length;
     return part;
 }
@@ -98,22 +100,20 @@ static bref_published_check judge(const bref_solver *solver, const bref_publishe
          index++) {
         const leg theirs = published_leg(table, index);
         const leg ours = flown_leg(solver, times);
-        const double our_share = drag_share(&ours, -model->earth.gravity.y);
-        if (!(fabs(our_share - 1) < GRAVITY_SHARE_LIMIT)) {
+        if (!(fabs(ours.drag_share - 1) < GRAVITY_SHARE_LIMIT)) {
             break;
         }
-        const double scaled = theirs.length * theirs.thickness /
-                              drag_share(&theirs, BREF_STANDARD_GRAVITY) * our_share /
-                              ours.thickness;
-        const double rounding =
-            scaled * table->speed_rounding * BREF_FOOT / (theirs.speeds[0] - theirs.speeds[1]);
+        const double scaled = theirs.length * (theirs.thickness / ours.thickness) *
+                              (ours.drag_share / theirs.drag_share);
+        const double rounding = scaled * table->speed_rounding /
+                                (table->rows[index].speed - table->rows[index + 1].speed);
         if (check.row_count == 0) {
-            check.mach_from = theirs.machs[0];
+            check.mach_from = row_mach(table, index);
             check.row_count = 1;
             first_rounding = rounding;
         }
         check.row_count++;
-        check.mach_to = theirs.machs[1];
+        check.mach_to = row_mach(table, index + 1);
         expected += scaled;
         difference += ours.length - scaled;
         const double allowed = METHOD_ALLOWANCE * expected + first_rounding + rounding;

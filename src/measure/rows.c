@@ -23,8 +23,8 @@ static double drop_from_bore(const bref_sight *sight, bref_vec3 bore, bref_vec3 
     return along == 0 && up == 0 ? height : (height * along - range * up) / hypot(along, up);
 }
 
-void bref_row_fill(const bref_model *model, const bref_path *path, double time,
-                   const bref_state *state, bref_row *row)
+void bref_row_fill_shot(const bref_model *model, bref_vec3 bore, double spin_scale, double time,
+                        const bref_state *state, bref_row *row)
 {
     const bref_vec3 view = bref_sight_view(&model->sight, state->position);
     const bref_place place = bref_earth_place(&model->earth, state->position);
@@ -34,9 +34,9 @@ void bref_row_fill(const bref_model *model, const bref_path *path, double time,
     row->velocity = state->velocity;
     row->range = view.x;
     row->path = view.y;
-    row->spin_drift = bref_spin_drift(path->spin_scale, time);
+    row->spin_drift = bref_spin_drift(spin_scale, time);
     row->windage = view.z + row->spin_drift;
-    row->drop = drop_from_bore(&model->sight, path->nodes[0].state.velocity, state->position);
+    row->drop = drop_from_bore(&model->sight, bore, state->position);
     row->speed = vec3_norm(state->velocity);
     row->mach = bref_model_mach(model, state);
     row->error = NAN;
@@ -45,6 +45,18 @@ void bref_row_fill(const bref_model *model, const bref_path *path, double time,
     if (model->earth.round) {
         bref_round_earth_coordinates(&model->earth, place.up, &row->latitude, &row->longitude);
     }
+}
+
+void bref_row_fill(const bref_model *model, const bref_path *path, double time,
+                   const bref_state *state, bref_row *row)
+{
+    bref_row_fill_shot(model, path->nodes[0].state.velocity, path->spin_scale, time, state, row);
+}
+
+void bref_row_snap(const bref_model *model, double range, bref_row *row)
+{
+    row->position = vec3_add_scaled(row->position, model->sight.along, range - row->range);
+    row->range = range;
 }
 
 bool bref_row_fill_at_range(const bref_model *model, const bref_path *path, double range,
@@ -56,11 +68,8 @@ bool bref_row_fill_at_range(const bref_model *model, const bref_path *path, doub
     if (!bref_path_reaches(path, model->sight.along, range, cursor, &time, &state)) {
         return false;
     }
-    /* Take out the last digit's rounding, so that a level row at 100 m reads 100. */
-    state.position = vec3_add_scaled(state.position, model->sight.along,
-                                     range - vec3_dot(model->sight.along, state.position));
     bref_row_fill(model, path, time, &state, row);
-    row->range = range;
+    bref_row_snap(model, range, row);
     return true;
 }
 
@@ -99,18 +108,24 @@ static void fill_at_time(const bref_model *model, const bref_path *path, double 
     bref_row_fill(model, path, time, &state, row);
 }
 
+void bref_row_fill_at_end(const bref_model *model, const bref_path *path, double range,
+                          bref_row *row)
+{
+    fill_at_time(model, path, path->end_time, row);
+    if (path->ending == BREF_END_RANGE) {
+        bref_row_snap(model, range, row);
+    }
+}
+
 bref_status bref_rows_fill(const bref_scenario *scenario, const bref_model *model,
                            const bref_path *path, bref_trajectory *out, bref_error *err)
 {
     const bool by_range = bref_rows_by_range(scenario, model, path);
     const bref_key_id key = by_range ? KEY_STEP : KEY_INTERVAL;
-    size_t cursor = path->count - 2;
+    size_t cursor = 0;
     bref_row last;
 
-    if (path->ending != BREF_END_RANGE ||
-        !bref_row_fill_at_range(model, path, scenario->range, &cursor, &last)) {
-        fill_at_time(model, path, path->end_time, &last);
-    }
+    bref_row_fill_at_end(model, path, scenario->range, &last);
     const double asked = by_range ? scenario->range : scenario->duration;
     const double flown = by_range ? last.range : last.time;
     const double whole = asked > 0 ? asked : flown;
@@ -127,7 +142,6 @@ bref_status bref_rows_fill(const bref_scenario *scenario, const bref_model *mode
         return bref_fail_memory(err);
     }
     fill_at_time(model, path, 0, out->rows);
-    cursor = 0;
     for (out->row_count = 1; out->row_count < count; out->row_count++) {
         const double at = (double)out->row_count * spacing;
         bref_row *row = &out->rows[out->row_count];

@@ -8,6 +8,17 @@
 void bref_row_fill(const bref_model *model, const bref_path *path, double time,
                    const bref_state *state, bref_row *row);
 
+/* The same without a path. */
+void bref_row_fill_shot(const bref_model *model, bref_vec3 bore, double spin_scale, double time,
+                        const bref_state *state, bref_row *row);
+
+/* Takes out the last digit's rounding, so that a level row at 100 m reads 100. */
+void bref_row_snap(const bref_model *model, double range, bref_row *row);
+
+/* The last row, of a flight whose goal was `range` if it had one. */
+void bref_row_fill_at_end(const bref_model *model, const bref_path *path, double range,
+                          bref_row *row);
+
 /* The row where the path first reaches `range`, from segment *cursor on; false if it does not. */
 bool bref_row_fill_at_range(const bref_model *model, const bref_path *path, double range,
                             size_t *cursor, bref_row *row);

@@ -11,13 +11,18 @@ bref_solver *bref_solver_new(void)
     return calloc(1, sizeof(bref_solver));
 }
 
+void bref_solver_release(bref_solver *solver)
+{
+    bref_integrator_release(&solver->integrator);
+    bref_path_release(&solver->path);
+    bref_path_release(&solver->spare[0]);
+    bref_path_release(&solver->spare[1]);
+}
+
 void bref_solver_free(bref_solver *solver)
 {
     if (solver) {
-        bref_integrator_release(&solver->integrator);
-        bref_path_release(&solver->path);
-        bref_path_release(&solver->spare[0]);
-        bref_path_release(&solver->spare[1]);
+        bref_solver_release(solver);
         free(solver);
     }
 }

@@ -14,6 +14,9 @@ struct bref_solver {
     bref_path path;
 };
 
+/* For one that was not made by bref_solver_new(), but started with {0}. */
+void bref_solver_release(bref_solver *solver);
+
 /* Builds the model, aims, and flies once to the scenario's goal, at its tolerance. */
 bref_status bref_solver_fly(bref_solver *solver, const bref_scenario *scenario, bref_error *err);
 

@@ -134,8 +134,10 @@ bref_model bref_model_for_zeroing(const bref_model *model)
 
 double bref_model_spin_scale(const bref_model *model, double speed)
 {
-    return bref_spin_drift_scale(&model->bullet,
-                                 bref_spin_stability(&model->bullet, speed, &model->air.muzzle));
+    const bref_bullet *bullet = &model->bullet;
+    return bullet->twist == 0 ? 0
+                              : bref_spin_drift_scale(
+                                    bullet, bref_spin_stability(bullet, speed, &model->air.muzzle));
 }
 
 unsigned bref_model_notes(const bref_scenario *scenario)

@@ -59,6 +59,23 @@ static inline bool bref_model_needs_layers(const bref_model *model)
     return model->air.layered && model->drag.law >= BREF_DRAG_CONSTANT && model->drag.scale != 0;
 }
 
+/* The pieces of Cd, by rising Mach. Without a curve there is one, with Cd = 1. */
+static inline const bref_drag_piece *bref_drag_pieces(const bref_drag *drag)
+{
+    static const bref_drag_piece unit = {0, {1, 0, 0, 0}, INFINITY, 0, INFINITY, INFINITY};
+    return drag->curve ? drag->curve->pieces[drag->interpolation] : &unit;
+}
+
+/* The air about the muzzle, as the drag law sees it. */
+static inline bref_air_series bref_model_air_series(const bref_model *model)
+{
+    if (bref_model_needs_layers(model)) {
+        return model->air.series;
+    }
+    const double density = model->drag.law >= BREF_DRAG_CONSTANT ? model->air.layer.density : 1;
+    return (bref_air_series){0, INFINITY, {density}, {model->air.layer.slowness}};
+}
+
 /* The bref_note bits that the keys alone call for. */
 unsigned bref_model_notes(const bref_scenario *scenario);
 

@@ -1,6 +1,5 @@
 #include "model/regime.h"
 
-#define FORCE_REAL double
 #include "model/force_kernel.h"
 
 #include <gsl/gsl_errno.h>
@@ -9,11 +8,8 @@
 
 static void hold_drag(bref_regime *regime)
 {
-    static const bref_drag_piece unit = {0, {1, 0, 0, 0}};
-    const bref_drag *drag = &regime->model->drag;
     const bref_drag_piece *piece =
-        drag->curve ? &drag->curve->pieces[drag->interpolation][regime->gauges[GAUGE_MACH].cell]
-                    : &unit;
+        bref_drag_pieces(&regime->model->drag) + regime->gauges[GAUGE_MACH].cell;
 
     regime->start = piece->start;
     for (int i = 0; i < 4; i++) {
@@ -36,12 +32,8 @@ static void hold_air(bref_regime *regime)
     const int layer = regime->gauges[GAUGE_AIR_LAYER].cell;
 
     regime->air_layer = air->layer;
-    regime->air = air->series;
-    if (!bref_model_needs_layers(regime->model)) {
-        const double density =
-            regime->model->drag.law >= BREF_DRAG_CONSTANT ? air->layer.density : 1;
-        regime->air = (bref_air_series){0, INFINITY, {density}, {air->layer.slowness}};
-    } else if (layer != air->muzzle_layer) {
+    regime->air = bref_model_air_series(regime->model);
+    if (layer != air->muzzle_layer && bref_model_needs_layers(regime->model)) {
         regime->air_layer = bref_air_layer_at(air, layer);
         regime->air.reach = -1;
     }
@@ -197,16 +189,16 @@ void bref_regime_start(bref_regime *regime, const bref_model *model, const bref_
     bref_regime_follow(regime, state);
 }
 
-FORCE_KERNEL void accelerate(const bref_regime *regime, const double v[3], bref_vec3 wind,
-                             bref_vec3 gravity, bref_air_sample air, double out[3])
+BREF_KERNEL void accelerate(const bref_regime *regime, const double v[3], bref_vec3 wind,
+                            bref_vec3 gravity, bref_air_sample air, double out[3])
 {
     const bref_model *model = regime->model;
     const double u[3] = {v[0] - wind.x, v[1] - wind.y, v[2] - wind.z};
-    const double airspeed = sqrt(force_dot(u, u));
+    const double airspeed = sqrt(force_dot(3, u, u));
     double rest[3];
 
     force_frame(COMPONENTS(gravity), COMPONENTS(model->earth.twice_omega), model->damping, v, rest);
-    force_total(rest,
+    force_total(3, rest,
                 force_drag_rate(regime->cubic, regime->start, air.density, air.slowness, airspeed),
                 u, out);
 }

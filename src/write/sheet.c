@@ -24,8 +24,9 @@ struct sheet {
     named_column *columns;
     cell *cells;
     size_t column_count, cell_count, capacity;
+    bool has_text;
     FILE *stream;
-    bool streams_json;
+    sheet_form form; /* of the stream */
     size_t streamed;
 };
 
@@ -56,13 +57,15 @@ void sheet_add_column(sheet *rows, const char *name, const char *heading, quanti
     char *full_name = name ? text_format("%s%s", name, kind_suffix(kind)) : NULL;
     rows->columns =
         must_have(realloc(rows->columns, (rows->column_count + 1) * sizeof *rows->columns));
+    rows->has_text = rows->has_text || kind == KIND_TEXT;
     rows->columns[rows->column_count++] =
         (named_column){{full_name, copy_of(heading), kind}, quoted_for_json(full_name)};
 }
 
 static bool holds_text(const sheet *rows, size_t cell_index)
 {
-    return rows->columns[cell_index % rows->column_count].column.kind == KIND_TEXT;
+    return rows->has_text &&
+           rows->columns[cell_index % rows->column_count].column.kind == KIND_TEXT;
 }
 
 static void drop_cells(sheet *rows)
@@ -106,17 +109,40 @@ const char *sheet_text_at(const sheet *rows, size_t row, size_t column)
                : NULL;
 }
 
-/* As both CSV and JSON spell it. */
-static void write_number(FILE *out, double value, quantity_kind kind, const char *missing)
+/* Numbers are spelled straight into this, and written a line at a time. */
+typedef struct line_buffer {
+    FILE *out;
+    size_t used;
+    char text[1024];
+} line_buffer;
+
+static void flush_line(line_buffer *line)
 {
-    char text[NUMBER_TEXT_SIZE];
-    if (!isfinite(value)) {
-        fputs(missing, out);
-    } else if (kind == KIND_FLAG) {
-        fputs(value != 0 ? "true" : "false", out);
-    } else {
-        fwrite(text, 1, number_text(kind_exported(kind, value), text), out);
+    fwrite(line->text, 1, line->used, line->out);
+    line->used = 0;
+}
+
+static void put(line_buffer *line, const char *text)
+{
+    for (; *text; text++) {
+        if (line->used == sizeof line->text) {
+            flush_line(line);
+        }
+        line->text[line->used++] = *text;
     }
+}
+
+/* As both CSV and JSON spell it. */
+static void put_number(line_buffer *line, double value, quantity_kind kind, const char *missing)
+{
+    if (!isfinite(value) || kind == KIND_FLAG) {
+        put(line, !isfinite(value) ? missing : value != 0 ? "true" : "false");
+        return;
+    }
+    if (line->used + NUMBER_TEXT_SIZE > sizeof line->text) {
+        flush_line(line);
+    }
+    line->used += number_text(kind_exported(kind, value), line->text + line->used);
 }
 
 static void write_csv_text(FILE *out, const char *text)
@@ -133,25 +159,27 @@ static void write_csv_text(FILE *out, const char *text)
 /* The header, if `row` is NULL. */
 static void write_csv_line(const sheet *rows, const cell *row, FILE *out)
 {
-    bool first = true;
+    const char *separator = "";
+    line_buffer line;
+
+    line.out = out;
+    line.used = 0;
     for (size_t i = 0; i < rows->column_count; i++) {
         const sheet_column *column = &rows->columns[i].column;
         if (!column->name) {
             continue;
         }
-        if (!first) {
-            putc(',', out);
-        }
-        first = false;
-        if (!row) {
-            write_csv_text(out, column->name);
-        } else if (column->kind != KIND_TEXT) {
-            write_number(out, row[i].number, column->kind, "");
-        } else if (row[i].text) {
-            write_csv_text(out, row[i].text);
+        put(&line, separator);
+        separator = ",";
+        if (row && column->kind != KIND_TEXT) {
+            put_number(&line, row[i].number, column->kind, "");
+        } else if (!row || row[i].text) {
+            flush_line(&line);
+            write_csv_text(out, row ? row[i].text : column->name);
         }
     }
-    putc('\n', out);
+    put(&line, "\n");
+    flush_line(&line);
 }
 
 void sheet_write_csv(const sheet *rows, FILE *out)
@@ -183,25 +211,30 @@ static void begin_json(FILE *out, const json_t *head, const char *key)
 static void write_json_row(const sheet *rows, const cell *row, bool first_row, FILE *out)
 {
     const char *separator = "";
-    fputs(first_row ? "\n    {" : ",\n    {", out);
+    line_buffer line;
+
+    line.out = out;
+    line.used = 0;
+    put(&line, first_row ? "\n    {" : ",\n    {");
     for (size_t i = 0; i < rows->column_count; i++) {
         const named_column *named = &rows->columns[i];
         if (!named->column.name) {
             continue;
         }
-        fputs(separator, out);
-        fputs(named->json_name, out);
-        fputs(": ", out);
+        put(&line, separator);
+        put(&line, named->json_name);
+        put(&line, ": ");
         separator = ", ";
         if (named->column.kind == KIND_TEXT) {
             char *quoted = quoted_for_json(row[i].text);
-            fputs(quoted, out);
+            put(&line, quoted);
             free(quoted);
         } else {
-            write_number(out, row[i].number, named->column.kind, "null");
+            put_number(&line, row[i].number, named->column.kind, "null");
         }
     }
-    putc('}', out);
+    put(&line, "}");
+    flush_line(&line);
 }
 
 static void end_json(FILE *out)
@@ -249,16 +282,52 @@ json_t *sheet_to_json(const sheet *rows)
     return array;
 }
 
+void sheet_write_start(const sheet *rows, FILE *out, sheet_form form)
+{
+    if (form == FORM_CSV) {
+        write_csv_line(rows, NULL, out);
+    } else if (form == FORM_JSON) {
+        begin_json(out, NULL, "rows");
+    } else {
+        sheet_write_fixed(rows, out, form == FORM_IMPERIAL_TABLE, true);
+    }
+}
+
+void sheet_move_rows(sheet *rows, FILE *out, sheet_form form, bool first)
+{
+    const size_t count = sheet_row_count(rows);
+
+    if (form < FORM_CSV) {
+        sheet_write_fixed(rows, out, form == FORM_IMPERIAL_TABLE, false);
+    }
+    for (size_t row = 0; row < count && form >= FORM_CSV; row++) {
+        if (form == FORM_CSV) {
+            write_csv_line(rows, &rows->cells[row * rows->column_count], out);
+        } else {
+            write_json_row(rows, &rows->cells[row * rows->column_count], first && row == 0, out);
+        }
+    }
+    drop_cells(rows);
+}
+
+void sheet_write_end(FILE *out, sheet_form form)
+{
+    if (form == FORM_JSON) {
+        end_json(out);
+    }
+}
+
 void sheet_stream_csv(sheet *rows, FILE *out)
 {
     rows->stream = out;
+    rows->form = FORM_CSV;
     write_csv_line(rows, NULL, out);
 }
 
 void sheet_stream_json(sheet *rows, FILE *out, const json_t *head, const char *key)
 {
     rows->stream = out;
-    rows->streams_json = true;
+    rows->form = FORM_JSON;
     begin_json(out, head, key);
 }
 
@@ -270,13 +339,7 @@ static void add_cell(sheet *rows, cell value)
     }
     rows->cells[rows->cell_count++] = value;
     if (rows->stream && rows->cell_count == rows->column_count) {
-        if (rows->streams_json) {
-            write_json_row(rows, rows->cells, rows->streamed == 0, rows->stream);
-        } else {
-            write_csv_line(rows, rows->cells, rows->stream);
-        }
-        rows->streamed++;
-        drop_cells(rows);
+        sheet_move_rows(rows, rows->stream, rows->form, rows->streamed++ == 0);
     }
 }
 
@@ -303,9 +366,8 @@ void sheet_free(sheet *rows)
     if (!rows) {
         return;
     }
-    if (rows->streams_json) {
-        end_json(rows->stream);
-    }
+    sheet_write_end(rows->stream, rows->form);
+
     drop_cells(rows);
     for (size_t i = 0; i < rows->column_count; i++) {
         free((char *)rows->columns[i].column.name);

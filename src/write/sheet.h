@@ -60,6 +60,20 @@ json_t *sheet_to_json(const sheet *rows);
 void sheet_stream_csv(sheet *rows, FILE *out);
 void sheet_stream_json(sheet *rows, FILE *out, const json_t *head, const char *key);
 
+/* For rows that several threads or processes make, the same forms in parts: the start, the rows of
+ * any number of sheets with the same columns, and the end. A table's columns then have fixed
+ * widths. */
+typedef enum sheet_form { FORM_TABLE, FORM_IMPERIAL_TABLE, FORM_CSV, FORM_JSON } sheet_form;
+
+void sheet_write_start(const sheet *rows, FILE *out, sheet_form form);
+
+/* Empties the sheet. `first`: no row has been written before. */
+void sheet_move_rows(sheet *rows, FILE *out, sheet_form form, bool first);
+void sheet_write_end(FILE *out, sheet_form form);
+
+/* For those two, from table.c. */
+void sheet_write_fixed(const sheet *rows, FILE *out, bool imperial, bool headings);
+
 /* Writes any document, indented and with every digit. */
 void json_write(const json_t *document, FILE *out);
 

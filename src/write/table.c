@@ -7,7 +7,7 @@
 /* Lines of a table above row 0. */
 enum { HEADING_LINE = -2, UNIT_LINE = -1 };
 
-enum { COLUMN_GAP = 2 };
+enum { COLUMN_GAP = 2, FIXED_NUMBER_WIDTH = 9, FIXED_TEXT_WIDTH = 16 };
 
 static const char *unit_name(const sheet_column *column, bool imperial)
 {
@@ -50,7 +50,7 @@ static void write_line(const sheet *rows, ptrdiff_t line, const size_t *widths, 
             continue;
         }
         char *text = shown_at(rows, line, i, imperial);
-        const size_t padding = widths[i] - text_width(text);
+        const size_t padding = widths[i] > text_width(text) ? widths[i] - text_width(text) : 0;
         const size_t before = column->kind == KIND_TEXT ? 0 : padding;
         owed += before;
         if (*text) {
@@ -73,6 +73,24 @@ void sheet_write_table(const sheet *rows, FILE *out, bool imperial)
         widths[i] = sheet_column_at(rows, i)->heading ? column_width(rows, i, imperial) : 0;
     }
     for (ptrdiff_t line = HEADING_LINE; line < (ptrdiff_t)sheet_row_count(rows); line++) {
+        write_line(rows, line, widths, out, imperial);
+    }
+    free(widths);
+}
+
+void sheet_write_fixed(const sheet *rows, FILE *out, bool imperial, bool headings)
+{
+    const ptrdiff_t end = headings ? 0 : (ptrdiff_t)sheet_row_count(rows);
+    size_t *widths = must_have(calloc(sheet_column_count(rows) + 1, sizeof *widths));
+
+    for (size_t i = 0; i < sheet_column_count(rows); i++) {
+        const sheet_column *column = sheet_column_at(rows, i);
+        const size_t least = column->kind == KIND_TEXT ? FIXED_TEXT_WIDTH : FIXED_NUMBER_WIDTH;
+        widths[i] = column->heading && text_width(column->heading) > least
+                        ? text_width(column->heading)
+                        : least;
+    }
+    for (ptrdiff_t line = headings ? HEADING_LINE : 0; line < end; line++) {
         write_line(rows, line, widths, out, imperial);
     }
     free(widths);

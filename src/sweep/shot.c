@@ -1,0 +1,134 @@
+/* One shot of a batch. */
+#include "game/game.h"
+#include "measure/miss.h"
+#include "measure/rows.h"
+#include "sweep/batch.h"
+#include "sweep/leverage.h"
+
+bref_status bref_worker_take(bref_worker *worker, const double values[], bref_error *err)
+{
+    for (size_t i = 0; i < worker->batch->key_count; i++) {
+        const bref_key_id key = worker->batch->keys[i];
+        /* A random gust may blow the other way. */
+        BREF_TRY(bref_scenario_put(&worker->scenario, key,
+                                   key == KEY_WIND_SPEED ? fabs(values[i]) : values[i], err));
+        if (key == KEY_WIND_SPEED) {
+            worker->scenario.wind_speed = values[i];
+        }
+    }
+    return BREF_OK;
+}
+
+bref_status bref_worker_build(bref_worker *worker, const double values[], bref_error *err)
+{
+    const unsigned parts = worker->built ? worker->batch->parts : PART_ALL;
+    bref_model *model = &worker->solver.model;
+
+    BREF_TRY(bref_worker_take(worker, values, err));
+    worker->built = false;
+    if (parts & PART_ALL) {
+        BREF_TRY(bref_model_build(&worker->scenario, model, err));
+    }
+    if (parts & PART_DRAG) {
+        BREF_TRY(bref_model_build_drag(&worker->scenario, model, err));
+    }
+    if (parts & PART_WIND) {
+        BREF_TRY(bref_model_build_wind(&worker->scenario, model, err));
+    }
+    worker->built = true;
+    return BREF_OK;
+}
+
+bref_status bref_worker_play(bref_worker *worker, const bref_model *model, bref_vec3 velocity,
+                             bref_shot_result *out, bref_error *err)
+{
+    const bref_scenario *scenario = &worker->scenario;
+    const bref_row *row = &out->row;
+    const bool by_time = !bref_given(scenario, KEY_RANGE) &&
+                         !(vec3_dot(row->velocity, model->sight.along) > 1e-4 * row->speed);
+    const bref_goal goal = bref_goal_to_match(&model->sight, row, by_time);
+    bref_path *path = &worker->solver.spare[0];
+    bref_launch launch = {.velocity = velocity};
+    bref_game game;
+    bref_vec3 view;
+
+    BREF_TRY(bref_game_build(scenario, model, &game, err));
+    if (bref_given(scenario, KEY_AIM_WITH) && scenario->aim_with == BREF_AIM_MODEL) {
+        const bref_flyer flyer = bref_game_flyer(&game, path);
+        BREF_TRY(bref_launch_solve(scenario, &game.model, &flyer, &launch, err));
+    }
+    BREF_TRY(bref_game_fly(&game, &game.model, &(bref_state){{0, 0, 0}, launch.velocity}, &goal,
+                           path, err));
+    if (!bref_view_at_row(&(bref_follower){path, 0}, &model->sight, row, by_time, &view)) {
+        return bref_fail(err, BREF_ERR_OUT_OF_REACH, "%s falls short of %g m", game.rule.about.name,
+                         row->range);
+    }
+    out->miss = bref_miss_between(view, bref_view_of_row(row));
+    return BREF_OK;
+}
+
+static bref_status fly_with_bound(bref_worker *worker, bref_shot_result *out, bref_error *err)
+{
+    bref_trajectory *flown = NULL;
+
+    worker->built = false;
+    BREF_TRY(bref_solver_run(&worker->solver, &worker->scenario, BREF_RUN_BOUND, &flown, err));
+    out->row = flown->rows[flown->row_count - 1];
+    out->notes = flown->notes;
+    bref_trajectory_free(flown);
+    return BREF_OK;
+}
+
+static bref_status fly_to_end(bref_solver *solver, const bref_scenario *scenario, bref_row *row,
+                              bref_error *err)
+{
+    const bref_vec3 velocity = solver->shot.launch.velocity;
+    const double guess = bref_leverage_guess(&solver->model, velocity, &solver->shot.goal);
+
+    BREF_TRY(bref_solver_refly(solver, scenario->tolerance / guess, err));
+    bref_row_fill_at_end(&solver->model, &solver->path, scenario->range, row);
+    const double leverage =
+        bref_leverage(&solver->model, velocity, &solver->shot.goal, solver->path.ending,
+                      &(bref_state){row->position, row->velocity});
+    if (bref_leverage_exceeds(leverage, guess) && !bref_path_falls_short(scenario, &solver->path)) {
+        BREF_TRY(bref_solver_refly(solver, scenario->tolerance / leverage, err));
+        bref_row_fill_at_end(&solver->model, &solver->path, scenario->range, row);
+    }
+    return BREF_OK;
+}
+
+static bref_status fly_plainly(bref_worker *worker, bref_shot_result *out, bref_error *err)
+{
+    bref_solver *solver = &worker->solver;
+    const bref_flyer flyer = bref_reference_flyer(&solver->integrator, &solver->path);
+
+    BREF_TRY(bref_shot_plan(&worker->scenario, &solver->model, &flyer, &solver->shot, err));
+    solver->integrator.stepper = worker->scenario.stepper;
+    solver->integrator.end_only = true;
+    const bref_status status = fly_to_end(solver, &worker->scenario, &out->row, err);
+    solver->integrator.stepper = BREF_RKCK;
+    solver->integrator.end_only = false;
+    out->notes = solver->path.notes | bref_model_notes(&worker->scenario);
+    return status;
+}
+
+bref_status bref_worker_fly(bref_worker *worker, const double values[], bref_shot_result *out,
+                            bref_error *err)
+{
+    const bref_scenario *scenario = &worker->scenario;
+    const bref_solver *solver = &worker->solver;
+
+    out->in_lanes = false;
+    out->miss = (bref_miss){NAN, NAN, NAN};
+    BREF_TRY(bref_worker_build(worker, values, err));
+    BREF_TRY(worker->batch->options.bound ? fly_with_bound(worker, out, err)
+                                          : fly_plainly(worker, out, err));
+    if (bref_path_falls_short(scenario, &solver->path)) {
+        return bref_fail(err, BREF_ERR_OUT_OF_REACH, "%s", bref_note_text(BREF_NOTE_OUT_OF_REACH));
+    }
+    out->elevation = solver->shot.launch.elevation;
+    out->bearing = solver->shot.launch.bearing;
+    return bref_given(scenario, KEY_MODEL)
+               ? bref_worker_play(worker, &solver->model, solver->shot.launch.velocity, out, err)
+               : BREF_OK;
+}
