@@ -60,7 +60,9 @@ static void look_ahead(play *game, bref_round *round)
         (!round->flight.started && is_past_goal(game, round))) {
         return;
     }
-    if ((is_exact(game) ? bref_fly_exact : bref_fly_ticked)(&game->world, round, game->until)) {
+    if (round->is_due ||
+        (is_exact(game) ? bref_fly_exact : bref_fly_ticked)(&game->world, round, game->until)) {
+        round->is_due = false;
         await(game, round);
     }
 }
@@ -133,6 +135,11 @@ static void guard_muzzle(play *game, bref_round *round)
         const bref_contact contact = bref_world_cast(&game->world, &cast);
         if (contact.object != BREF_NONE) {
             round->state.position = vec3_scale(eye, 1 - contact.at);
+            round->next = (bref_prospect){.time = round->time,
+                                          .state = round->state,
+                                          .seen = round->state.position,
+                                          .contact = contact};
+            round->is_due = contact.inside || vec3_dot(contact.normal, round->state.velocity) < 0;
         }
     }
 }

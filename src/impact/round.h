@@ -42,6 +42,7 @@ typedef struct bref_round {
     double searched; /* nothing happens before this time */
     bref_flight flight;
     bref_prospect next;
+    bool is_due; /* `next` is known without a search */
 } bref_round;
 
 /* ---- In round.c ---- */
