@@ -68,13 +68,19 @@ bool options_is_slip(const char *typed, const char *name)
 static cli_exit refuse_option(const cli_command *command, const char *name, const char *otherwise)
 {
     const cli_option *const lists[] = {command->options, COMMON_OPTIONS};
+    const char *nearest = NULL;
+
     for (size_t i = 0; i < 2; i++) {
         for (const cli_option *option = lists[i]; option && option->name; option++) {
-            if (strncasecmp(option->name, name, 3) == 0 || options_is_slip(name, option->name)) {
-                return cli_fail(EXIT_BAD_INPUT, "unknown option '--%s'; did you mean '--%s'?", name,
-                                option->name);
+            if (options_is_slip(name, option->name) ||
+                (!nearest && strncasecmp(option->name, name, 3) == 0)) {
+                nearest = option->name;
             }
         }
+    }
+    if (nearest) {
+        return cli_fail(EXIT_BAD_INPUT, "unknown option '--%s'; did you mean '--%s'?", name,
+                        nearest);
     }
     return otherwise ? cli_fail(EXIT_BAD_INPUT, "%s", otherwise)
                      : cli_fail(EXIT_BAD_INPUT, "unknown option '--%s'; see 'ballref %s --help'",

@@ -17,7 +17,7 @@ START_TEST(every_command_has_a_sample)
     int count = 0;
 
     for (const char *line = strchr(help, '\n'); line[1] == ' '; line = strchr(line + 1, '\n')) {
-        count += strncmp(line + 13, "not built", 9) != 0;
+        count++;
     }
     ck_assert_int_eq(count, SAMPLE_COUNT);
 }

@@ -41,6 +41,9 @@ static const struct {
     {":", "scene scene.ini --shots 1e9", "shots: 1e+09 is outside the limits"},
     {"cat scene.ini; seq -f '[sphere s%g]' 200001", "scene -", "200000"},
     {"cat scene.ini; seq -f '[material m%g]' 2001", "scene -", "2000"},
+    {":", "sweep shot.ini --vary speed=700m/s:900m/s:1000000000 --vary bc=0.2:0.3:1000000000",
+     "limit"},
+    {":", "sweep shot.ini --vary bc=0.2:0.3:2 --threads 257", "from 1 to 256"},
 };
 
 START_TEST(input_past_a_limit_is_refused)

@@ -15,6 +15,8 @@ const sample SAMPLES[] = {
     {"scene", "scene.ini",
      "events.0.kind events.0.object events.0.time_s events.0.x_m events.0.y_m events.0.z_m "
      "events.0.speed_mps"},
+    {"sweep --vary 'speed=normal(800m/s,4m/s)' --shots 50 --summary", "shot.ini",
+     "shots mean.path_m sd.path_m"},
     {"vectors", "", "cases.0"},
 };
 const int SAMPLE_COUNT = COUNT(SAMPLES);

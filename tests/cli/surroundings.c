@@ -40,6 +40,16 @@ START_TEST(a_closed_pipe_ends_the_command_without_a_signal)
 }
 END_TEST
 
+START_TEST(a_reader_that_leaves_stops_a_long_sweep)
+{
+    write_sample_inputs();
+    const outcome result = shell("ulimit -t 60; { \"$BALLREF\" sweep shot.ini --format csv --vary "
+                                 "speed=700m/s:900m/s:1000000000; echo $? >status; } | head -n 1");
+    assert_contains(result.out, "in_speed_mps,");
+    ck_assert_str_eq(read_file("status"), "3\n");
+}
+END_TEST
+
 START_TEST(an_output_is_replaced_only_by_a_whole_result)
 {
     const char *line = sample_line(_i);
@@ -161,6 +171,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_input_is_never_written_over, 0, SAMPLES_WITH_INPUT);
     tcase_add_loop_test(tests, awkward_file_names_stay_text, 0, SAMPLES_WITH_INPUT);
     tcase_add_test(tests, an_awkward_name_in_a_scene_stays_text);
+    tcase_add_test(tests, a_reader_that_leaves_stops_a_long_sweep);
     tcase_add_test(tests, neither_is_a_drag_file_or_standard_input);
     tcase_add_test(tests, a_german_locale_changes_nothing);
 }
