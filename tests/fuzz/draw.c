@@ -229,7 +229,9 @@ static void put_lengths_to_scale(drawn_scenario *drawn, gsl_rng *source, bref_ro
     const bref_vec3 place = scale.position;
     const double ticks = spread(source, 1, 200);
     const bool far_enough = place.x > 2e-3 && scale.range > 2e-3;
-    const double aim = far_enough ? gsl_rng_uniform(source) : 1;
+    const double speed = bref_scenario_number(drawn->scenario, "speed");
+    const bool steerable = speed * scale.time > vec3_norm(place) / 2; /* it does not just fall */
+    const double aim = far_enough && steerable ? gsl_rng_uniform(source) : 1;
     phrase text = {""};
 
     if (aim < 0.3) {

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { BATCH = 100, MOST_DRAWS = 100, UNSCALED_EVERY = 100 };
+enum { BATCH = 100, MOST_DRAWS = 100, UNSCALED_EVERY = 250 };
 
 static int setting(const char *name, int otherwise)
 {
