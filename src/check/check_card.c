@@ -1,6 +1,7 @@
 /* The verdict on a range card, and its diagnosis. */
 #include "check/check.h"
 
+#include "base/constants.h"
 #include "check/findings.h"
 #include "measure/rows.h"
 
@@ -51,7 +52,9 @@ static bool fly(const card_check *job, const bref_hypothesis *hypothesis, card_f
     flight->path = flyer.scratch;
     flight->cursor = 0;
     flight->from_bore = hypothesis->choice[CHOICE_SIGHT] == SIGHT_FROM_BORE;
-    if (!(scenario.speed > 0) ||
+    if (!(scenario.speed > 0.1 * job->scenario.speed) ||
+        fabs(hypothesis->value[PARAM_ELEVATION]) > 1 ||
+        fabs(hypothesis->value[PARAM_GRAVITY]) > 100 ||
         !bref_physics_is_tame(model, hypothesis, farthest / scenario.speed) ||
         bref_launch_solve(&scenario, model, &flyer, &flight->launch, NULL) != BREF_OK) {
         return false;
@@ -61,7 +64,8 @@ static bool fly(const card_check *job, const bref_hypothesis *hypothesis, card_f
     bref_sight_angles(&model->sight, vec3_unit(flight->launch.velocity), &elevation, &bearing);
     const bref_vec3 bore = bref_sight_direction(
         &model->sight, elevation + hypothesis->value[PARAM_ELEVATION], bearing);
-    const bref_goal goal = bref_goal_at_range(model, farthest, scenario.speed);
+    const bref_goal goal = {fmin(5 * solver->path.end_time, BREF_MAX_FLIGHT_TIME),
+                            model->sight.along, farthest, -INFINITY};
     const bool flown = bref_flyer_try(&flyer, model, vec3_scale(bore, flight->launch.speed), &goal,
                                       1e-7, NULL) == BREF_OK;
     flyer.scratch->spin_scale *= hypothesis->value[PARAM_SPIN];
@@ -315,7 +319,7 @@ static bref_status take_launch(card_check *job, const bref_hypothesis *best, dou
 static bref_status examine(card_check *job, bref_error *err)
 {
     bref_check *check = job->inquiry->check;
-    bref_witness witness = {&job->suspects, NAN, miss_of, job};
+    bref_witness witness = {&job->suspects, NAN, false, miss_of, job};
     bref_explanation explanation;
 
     BREF_TRY(prepare(job, err));

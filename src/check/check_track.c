@@ -24,6 +24,7 @@ typedef struct track_check {
     bref_suspects suspects;
     bref_replay replay;
     bref_explanation explanation;
+    bool loosened; /* it fitted the start of the log far better than the whole */
 } track_check;
 
 static void take_launch(track_check *job)
@@ -54,6 +55,15 @@ static void take_launch(track_check *job)
     }
 }
 
+static bref_grain grain_of(const bref_track *track)
+{
+    const int digits =
+        (int)fmax(track->channels[0].column.digits, track->channels[2].column.digits);
+    return !bref_track_could_be_float32(track) ? GRAIN_FINE
+           : digits > 8                        ? GRAIN_COARSE
+                                               : GRAIN_UNKNOWN;
+}
+
 static bref_status prepare(track_check *job, bref_error *err)
 {
     bref_inquiry *inquiry = job->inquiry;
@@ -79,8 +89,7 @@ static bref_status prepare(track_check *job, bref_error *err)
                          inquiry->columns.table.path, MOST_TICKS);
     }
     job->suspects = (bref_suspects){scenario, &inquiry->solver->model, .tick = tick};
-    job->replay = (bref_replay){&job->suspects, track, inquiry->solver,
-                                .fine_digits = !bref_track_could_be_float32(track)};
+    job->replay = (bref_replay){&job->suspects, track, inquiry->solver, .grain = grain_of(track)};
     take_launch(job);
     return bref_suspects_gather(&job->suspects, err);
 }
@@ -130,15 +139,15 @@ static bref_status prove(track_check *job, bref_error *err)
 
 static const char *precision_of(const track_check *job)
 {
-    const bref_trial *best = &job->explanation.best;
-    const bool fine = job->explanation.found && best->fine <= 1;
-    const int digits = job->track.channels[1].column.digits;
+    const bool found = job->explanation.found;
+    const double fine = job->explanation.best.fine;
 
-    return job->replay.fine_digits ? (fine || digits > 9                     ? "float64"
-                                      : job->explanation.found && digits > 6 ? "float32"
-                                                                             : NULL)
-           : digits > 8 || (job->explanation.found && best->fine > 2) ? "float32"
-                                                                      : NULL;
+    if (job->replay.grain == GRAIN_FINE) {
+        return found && fine <= 1 ? "float64" : NULL;
+    }
+    return job->replay.grain == GRAIN_COARSE || (found && fine > 2 && !job->replay.sketch)
+               ? "float32"
+               : NULL;
 }
 
 static double largest_gap(const bref_replay *replay)
@@ -166,10 +175,12 @@ static bref_status search(track_check *job, size_t end, bref_error *err)
     BREF_TRY(bref_replay_sample(replay, end, SEARCH_ROWS, err));
     BREF_TRY(bref_explain(&replay->evidence, explanation, err));
     check->precision = precision_of(job);
+    const bool was_fine = explanation->best.fine <= 5 && replay->grain != GRAIN_COARSE;
     check->rule_count = check->doubts.count = 0;
     bref_rules_fill(&replay->evidence, explanation, check);
     BREF_TRY(prove(job, err));
     check->explained = explanation->found && explanation->best.coarse <= slack;
+    job->loosened = was_fine && explanation->best.fine > 5;
     check->residual = largest_gap(replay);
     return BREF_OK;
 }
@@ -181,7 +192,7 @@ static bref_status diagnose(track_check *job, bref_error *err)
 
     check->tick_rate = job->track.clock.tick > 0 ? 1 / job->track.clock.tick : 0;
     BREF_TRY(search(job, start, err));
-    if (check->explained || start == job->track.count) {
+    if ((check->explained && !job->loosened) || start == job->track.count) {
         return BREF_OK;
     }
     job->replay.sketch = rows_within(job, 2 * SEARCH_TICKS) < job->track.count;
@@ -345,12 +356,35 @@ static void doubt_the_whole(const track_check *job)
     }
 }
 
+static bool aims_itself(const track_check *job)
+{
+    const bref_scenario *scenario = job->suspects.scenario;
+    const bref_sight *sight = &job->suspects.model->sight;
+    const bool zeroed = bref_given(scenario, KEY_ZERO);
+    const bref_vec3 aim =
+        zeroed ? (bref_vec3){scenario->zero, 0, 0} : bref_sight_view(sight, scenario->target);
+    bref_hypothesis shot = job->explanation.best.hypothesis;
+    double time = 0;
+
+    if (!(shot.causes & BIT(PARAM_ELEVATION)) || !(zeroed || bref_given(scenario, KEY_TARGET))) {
+        return false;
+    }
+    if (zeroed) { /* on a calm day */
+        shot.value[PARAM_WIND] = shot.value[PARAM_CORIOLIS] = 0;
+    }
+    const bref_vec3 hit = bref_sight_view(
+        sight, bref_replay_reach(&job->replay, &shot, job->track.count - 1, aim.x, &time));
+    return vec3_norm1((bref_vec3){hit.x - aim.x, hit.y - aim.y, 0}) <
+           aim.x * (1e-6 + 0.05 * fabs(shot.value[PARAM_ELEVATION]));
+}
+
 static void name_causes(const track_check *job)
 {
     bref_check *check = job->inquiry->check;
     bref_hypothesis midpoint = job->explanation.best.hypothesis;
-    const bref_witness witness = {
-        &job->suspects, job->replay.elevation + midpoint.value[PARAM_ELEVATION], miss_of, job};
+    const bref_witness witness = {&job->suspects,
+                                  job->replay.elevation + midpoint.value[PARAM_ELEVATION],
+                                  aims_itself(job), miss_of, job};
 
     bref_findings_fill(&witness, &job->explanation, check);
     if (!check->explained) {

@@ -37,7 +37,7 @@ static double weighted_gap(const bref_evidence_set *evidence, size_t index)
     const bref_figure *figure = &evidence->figures[index];
     const double gap =
         (evidence->predicted[index] - figure->value) /
-        (figure->printing + (evidence->precise ? FINE_SHARE : 1) * figure->arithmetic);
+        (figure->printing + (evidence->grain == GRAIN_FINE ? FINE_SHARE : 1) * figure->arithmetic);
     return fabs(gap) < FAILED ? gap : FAILED;
 }
 
@@ -141,8 +141,8 @@ static void descend(gsl_multifit_nlinear_workspace *work)
     }
 }
 
-bref_trial bref_evidence_fit(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis,
-                             bref_tangent *tangent)
+static bref_trial fit_once(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis,
+                           bref_tangent *tangent)
 {
     const bref_suspects *suspects = evidence->suspects;
     const unsigned fitted = hypothesis->causes | bref_hypothesis_implied(suspects, hypothesis);
@@ -183,6 +183,20 @@ bref_trial bref_evidence_fit(const bref_evidence_set *evidence, const bref_hypot
         gsl_multifit_nlinear_free(work);
     }
     return bref_evidence_score(evidence, &fit.hypothesis);
+}
+
+bref_trial bref_evidence_fit(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis,
+                             bref_tangent *tangent)
+{
+    const bref_trial trial = fit_once(evidence, hypothesis, tangent);
+    if (tangent || evidence->grain != GRAIN_UNKNOWN || trial.coarse > 1 || trial.fine <= 1) {
+        return trial;
+    }
+    /* It fits as float32: it may fit as float64 too. */
+    bref_evidence_set finer = *evidence;
+    finer.grain = GRAIN_FINE;
+    const bref_trial closer = fit_once(&finer, &trial.hypothesis, NULL);
+    return closer.fine <= 1 ? bref_evidence_score(evidence, &closer.hypothesis) : trial;
 }
 
 double bref_tangent_restrict(const bref_evidence_set *evidence, const bref_tangent *tangent,

@@ -10,12 +10,15 @@ typedef struct bref_figure {
     double arithmetic; /* how far float32, or a calculator's own steps, may have */
 } bref_figure;
 
+/* What the digits show of the arithmetic. */
+typedef enum bref_grain { GRAIN_COARSE, GRAIN_UNKNOWN, GRAIN_FINE } bref_grain;
+
 typedef struct bref_evidence_set {
     const bref_suspects *suspects;
     size_t count;
     bref_figure *figures;
     double *predicted;
-    bool precise; /* the digits show that the arithmetic is finer than float32 */
+    bref_grain grain;
     /* Fills `predicted`; false if the flight fails. */
     bool (*predict)(const struct bref_evidence_set *evidence, const bref_hypothesis *hypothesis);
     void *context;

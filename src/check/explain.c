@@ -35,10 +35,16 @@ typedef struct search {
     bref_trial nearest;     /* of all that were fitted, by merit */
 } search;
 
-/* Where the digits show float64, a fit that is only as good as float32 is worth one cause less. */
+/* Whether a trial leans on float32's rounding, of which the digits give no proof. */
+static bool is_loose(const bref_evidence_set *evidence, const bref_trial *trial)
+{
+    return evidence->grain != GRAIN_COARSE && trial->fine > (evidence->grain == GRAIN_FINE ? 1 : 5);
+}
+
+/* One more cause is a fair price for a fit that is not loose. */
 static double price(const bref_evidence_set *evidence, const bref_trial *trial)
 {
-    return trial->cost + (evidence->precise && trial->fine > 1 ? 1.3 : 0);
+    return trial->cost + (is_loose(evidence, trial) ? 1.3 : 0);
 }
 
 /* Short of an explanation, a cause is worth its place if it cuts the misfit fivefold. */
@@ -94,7 +100,10 @@ static bref_trial consider(search *state, const bref_hypothesis *hypothesis)
     if (merit_of(trial.cost, trial.misfit) < merit_of(state->nearest.cost, state->nearest.misfit)) {
         state->nearest = trial;
     }
-    if (trial.coarse <= 1 &&
+    /* A cause that merely takes up some of float32's rounding has not earned its place. */
+    const bool halfway = state->best && is_loose(state->evidence, state->best) &&
+                         trial.cost > state->best->cost + 0.5 && trial.fine > 1;
+    if (trial.coarse <= 1 && !halfway &&
         (!state->best || price(state->evidence, &trial) <= budget(state) + 0.2)) {
         accept(state, &trial);
     }
@@ -295,8 +304,8 @@ static node *next_node(search *state, int expansions)
             return at;
         }
     }
-    const bool settled = state->best && state->best->cost < 2.5 &&
-                         price(state->evidence, state->best) == state->best->cost;
+    const bool settled =
+        state->best && state->best->cost < 2.5 && !is_loose(state->evidence, state->best);
     /* Most searches end within half of this many nodes. */
     const size_t enough = 170;
     return state->node_count < enough && expansions < (settled       ? 0
@@ -468,7 +477,7 @@ bool bref_trial_ties(const bref_evidence_set *evidence, const bref_explanation *
     if (!explanation->found) {
         return trial->misfit <= 1.1 * best->misfit;
     }
-    return evidence->precise && best->fine <= 1 ? trial->fine <= 1 : trial->coarse <= 1;
+    return trial->coarse <= 1 && (is_loose(evidence, best) || !is_loose(evidence, trial));
 }
 
 static void collect_rivals(const search *state, bref_explanation *out)

@@ -200,6 +200,9 @@ static void describe_number(const bref_witness *witness, bref_param param,
             1e-5) {
             SAY(out, remark, "degrees were taken for radians");
         }
+        if (witness->aims_itself) {
+            bref_append(out->remark, sizeof out->remark, ": it is aimed by its own physics");
+        }
         out->value = witness->elevation;
         break;
     case PARAM_GRAVITY:
@@ -308,9 +311,10 @@ void bref_findings_fill(const bref_witness *witness, const bref_explanation *exp
                                   ? fabs(whole->value[which->param] -
                                          bref_param_nominal(suspects, whole, which->param))
                                   : 1;
-        bref_finding *finding = change < which->negligible
-                                    ? &check->conventions[check->convention_count++]
-                                    : &check->findings[check->finding_count++];
+        bref_finding *finding =
+            change < which->negligible || (which->param == PARAM_ELEVATION && witness->aims_itself)
+                ? &check->conventions[check->convention_count++]
+                : &check->findings[check->finding_count++];
         *finding = describe(witness, which, whole);
         finding->share = miss_less(after, before);
         before = after;

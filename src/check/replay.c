@@ -322,9 +322,10 @@ static void take_row(const bref_replay *replay, size_t row, const drift *sum, br
     const bref_vec3 velocity = bref_track_velocity(track, row);
     const double late = 2 * clock->rounding + clock->doubt * clock->times[row];
 
-    /* Digits that are not float32's leave room only for a short run of it, rescaled. */
-    const double share =
-        replay->fine_digits ? fmin(1, 500 * replay->suspects->tick / clock->times[row]) : 1;
+    /* Over many ticks the roundings partly cancel. Digits that are not float32's leave room only
+     * for a short run of it, rescaled. */
+    const double brief = fmin(1, 500 * replay->suspects->tick / clock->times[row]);
+    const double share = replay->grain == GRAIN_FINE ? brief : fmin(1, 1.5 * sqrt(brief));
 
     set_figures(figures, bref_track_position(track, row),
                 vec3_add_scaled(bref_track_rounding(track, row, 0), sizes_of(velocity), late),
@@ -359,7 +360,7 @@ bref_status bref_replay_sample(bref_replay *replay, size_t end, size_t most, bre
     }
     BREF_TRY(bref_evidence_allocate(evidence, count * width, err));
     evidence->suspects = replay->suspects;
-    evidence->precise = replay->fine_digits && !replay->sketch;
+    evidence->grain = replay->sketch && replay->grain == GRAIN_FINE ? GRAIN_UNKNOWN : replay->grain;
     evidence->predict = predict;
     evidence->context = replay;
     for (size_t i = 0; i < count; i++) {

@@ -11,7 +11,7 @@ typedef struct bref_replay {
     const bref_track *track;
     bref_solver *solver;       /* lends its integrator and first spare path */
     double elevation, bearing; /* the scenario's */
-    bool fine_digits;          /* the log cannot be plain float32 */
+    bref_grain grain;
     bool sketch; /* for a long log: predict with long steps, and extrapolate to its tick */
     size_t row_count;
     size_t *rows; /* those of the track that are evidence, BREF_CHANNELS figures each */

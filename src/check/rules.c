@@ -170,6 +170,26 @@ static void add_name(const char *name, bref_check *check)
     check->rules[check->rule_count++] = name;
 }
 
+/* An engine's odd first tick can leave no trace: godot3's positions are explicit Euler's. */
+static void list_traceless(const bref_evidence_set *evidence, const bref_explanation *explanation,
+                           bref_check *check)
+{
+    const bref_rule *rule = NULL;
+    for (size_t i = 0; (rule = bref_rule_at(i)); i++) {
+        bref_hypothesis other = explanation->best.hypothesis;
+        if (rule->first_tick && !other.choice[CHOICE_FIRST_TICK]) {
+            other.choice[CHOICE_RULE] = bref_candidate_of(evidence->suspects, rule);
+            other.choice[CHOICE_ORDER] = 0;
+            other.choice[CHOICE_FIRST_TICK] = (int)rule->first_tick;
+            const bref_trial trial = bref_evidence_fit(evidence, &other, NULL);
+            if (bref_trial_ties(evidence, explanation, &trial) &&
+                judge_rule(evidence->suspects, rule, &trial, NULL) != CONTRADICTED) {
+                add_name(rule->about.name, check);
+            }
+        }
+    }
+}
+
 void bref_rules_fill(const bref_evidence_set *evidence, bref_explanation *explanation,
                      bref_check *check)
 {
@@ -206,6 +226,7 @@ void bref_rules_fill(const bref_evidence_set *evidence, bref_explanation *explan
     check->likely_rule_count = check->rule_count;
     if (check->substeps == 1) {
         list_rules(suspects, trials, ties, POSSIBLE, check);
+        list_traceless(evidence, explanation, check);
     }
     if (check->rule_count == 0) {
         list_rules(suspects, trials, ties, CONTRADICTED, check);

@@ -124,13 +124,15 @@ static bref_status take_channel(const bref_table *table, const bref_column *colu
     return BREF_OK;
 }
 
-/* A column that never changes, such as 0, shows no digits of its own: it takes its neighbours'. */
+/* A column that never changes, or whose round values are printed short (0, 2, 4), shows no digits
+ * of its own: it takes its neighbours'. */
 static void share_digits(bref_channel *three, size_t count)
 {
+    const bool ragged = three[0].column.ragged || three[1].column.ragged || three[2].column.ragged;
     for (int i = 0; i < 3; i++) {
         bref_column *column = &three[i].column;
-        if (!column->values || column->values[0] != column->values[count - 1] ||
-            column->values[0] != column->values[count / 2]) {
+        if (!column->values || (!ragged && (column->values[0] != column->values[count - 1] ||
+                                            column->values[0] != column->values[count / 2]))) {
             continue;
         }
         for (int k = 0; k < 3; k++) {

@@ -11,7 +11,7 @@ char *check_verdict(const bref_check *check, bool imperial)
     const char *verdict = check->pass ? "PASS" : "FAIL";
 
     if (!isnan(check->gap_allowed)) {
-        return text_format("%s  speeds and times are within %.2g %% beyond their rounding (allowed "
+        return text_format("%s  speeds and times are within %.3g %% beyond their rounding (allowed "
                            "%.2g %%)",
                            verdict, 100 * fmax(check->max_speed_gap, check->max_time_gap),
                            100 * check->gap_allowed);
@@ -172,7 +172,7 @@ void check_print_text(const bref_check *check, bool imperial, FILE *out)
         fprintf(out, "At equal times it is up to %s from the reference.\n",
                 spell_length(check->max_error, imperial).text);
     } else if (check->max_speed_gap > 0 && isnan(check->gap_allowed)) {
-        fprintf(out, "Its speeds are off by up to %.2g %% beyond their rounding.\n",
+        fprintf(out, "Its speeds are off by up to %.3g %% beyond their rounding.\n",
                 100 * check->max_speed_gap);
     }
     print_remarks("Assumed: ", &check->assumptions, out);

@@ -69,18 +69,26 @@ static bref_status fly(bref_solver *solver, vector *at, bref_error *err)
                : status;
 }
 
-/* A tolerance as large as the effect would pass code that lacks it. */
-static void set_tolerance(const vector *all, vector *at, double within)
+/* Between the last rows of a case and of the one with that name; NaN without a name. */
+static double distance_to(const vector *all, const vector *at, const char *name)
 {
     const bref_row *last = &at->flight->rows[at->flight->row_count - 1];
-    at->effect = NAN;
-    for (const vector *other = all; other < at && at->about->baseline; other++) {
-        if (strcmp(other->about->name, at->about->baseline) == 0) {
-            const bref_row *plain = &other->flight->rows[other->flight->row_count - 1];
-            at->effect = hypot(last->path - plain->path, last->windage - plain->windage);
+    for (size_t k = 0; name && k < CASE_COUNT; k++) {
+        if (strcmp(all[k].about->name, name) == 0) {
+            const bref_row *other = &all[k].flight->rows[all[k].flight->row_count - 1];
+            return hypot(last->path - other->path, last->windage - other->windage);
         }
     }
-    at->tolerance = fmin(within, at->effect / 5);
+    return NAN;
+}
+
+/* A tolerance as large as the effect would pass code that lacks it, or reverses it. */
+static void set_tolerances(vector *all, double within)
+{
+    for (vector *at = all; at < all + CASE_COUNT; at++) {
+        at->effect = distance_to(all, at, at->about->baseline);
+        at->tolerance = fmin(within, fmin(at->effect, distance_to(all, at, at->about->mirror)) / 5);
+    }
 }
 
 static void add_case_columns(sheet *rows)
@@ -250,11 +258,9 @@ static cli_exit vectors(const cli_request *request)
         all[k] = (vector){&VECTOR_CASES[k], interpolation ? interpolation : "steffen",
                           .air = air ? air : "layered"};
         code = cli_report(fly(solver, &all[k], &err), &err);
-        if (code == EXIT_DONE) {
-            set_tolerance(all, &all[k], within);
-        }
     }
     if (code == EXIT_DONE) {
+        set_tolerances(all, within);
         print(request, all);
         code = request->plot ? draw(request, all) : EXIT_DONE;
     }

@@ -55,9 +55,15 @@ static bref_status store_row(reader *r, int line, bref_error *err)
     }
     for (size_t k = 0; k < table->column_count; k++) {
         bref_column *column = &table->columns[k];
-        const bref_cell *cell = &r->row[k];
+        bref_cell *cell = &r->row[k];
+        if (cell->kind == BREF_CELL_TEXT && !column->damaged_line &&
+            (*column->unit || table->row_count == 0)) {
+            *cell = bref_cell_read_with_unit(r->cells.text[k], r->layout.marks[k], column);
+        }
         column->values[table->row_count] = cell->kind == BREF_CELL_NUMBER ? cell->value : NAN;
         if (cell->kind == BREF_CELL_NUMBER) {
+            column->ragged = column->ragged || (column->digits > 0 && cell->value != 0 &&
+                                                cell->decimals != column->decimals);
             column->decimals =
                 cell->decimals > column->decimals ? cell->decimals : column->decimals;
             column->digits = cell->digits > column->digits ? cell->digits : column->digits;

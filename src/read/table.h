@@ -21,6 +21,7 @@ typedef struct bref_column {
     double *values;   /* as printed; NaN for an empty cell, dashes, "n/a" or text */
     int decimals;     /* the most places after the mark in any cell */
     int digits;       /* the most significant digits in any cell */
+    bool ragged;      /* the cells differ in their places, so zeros at their ends are left out */
     int damaged_line; /* of the first cell that holds text; 0 if none does */
     char damage[40];  /* that text */
 } bref_column;

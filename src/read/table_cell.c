@@ -136,7 +136,8 @@ bref_cell bref_cell_read(const char *text, char mark)
     }
     cell.decimals -= exponent;
     const int dropped = n.digits > HELD_DIGITS ? n.digits - HELD_DIGITS : 0;
-    cell.value = (negative || (opened && closed) ? -1 : 1) * scaled(n.mantissa, dropped - cell.decimals);
+    cell.value =
+        (negative || (opened && closed) ? -1 : 1) * scaled(n.mantissa, dropped - cell.decimals);
     if (cell.kind == BREF_CELL_TEXT || !isfinite(cell.value)) {
         return (bref_cell){.kind = BREF_CELL_TEXT, .value = NAN};
     }
@@ -173,6 +174,22 @@ bool bref_cell_is_unit(const char *text)
     return false;
 }
 
+bref_cell bref_cell_read_with_unit(const char *text, char mark, bref_column *column)
+{
+    char number[48];
+    const size_t length = strcspn(text, "abcdfghijklmnopqrstuvwxyzFMY");
+    const char *unit = text + length;
+
+    copy_trimmed(number, sizeof number, text, length);
+    const bref_cell cell = bref_cell_read(number, mark);
+    if (length >= sizeof number || cell.kind != BREF_CELL_NUMBER || !bref_cell_is_unit(unit) ||
+        (*column->unit && !bref_same_word(column->unit, unit))) {
+        return (bref_cell){.kind = BREF_CELL_TEXT, .value = NAN};
+    }
+    copy_unit(column->unit, sizeof column->unit, unit);
+    return cell;
+}
+
 /* Where the unit starts: at a bracket, or at the longest ending that is one, as in "vx_m_s". */
 static const char *unit_in(const char *heading)
 {
@@ -190,10 +207,11 @@ static const char *unit_in(const char *heading)
 void bref_column_name(bref_column *column, const char *heading, const char *unit)
 {
     copy_trimmed(column->heading, sizeof column->heading, heading, strlen(heading));
-    const char *end = *unit ? strchr(column->heading, '\0') : unit_in(column->heading);
+    const char *end = unit_in(column->heading);
     const size_t length = (size_t)(end - column->heading);
     char name[sizeof column->name];
     copy_trimmed(name, sizeof name, column->heading, length);
     memcpy(column->name, name, sizeof name);
-    copy_unit(column->unit, sizeof column->unit, *unit ? unit : end + (*end != '\0'));
+    copy_unit(column->unit, sizeof column->unit,
+              !is_placeholder(unit) ? unit : end + (*end != '\0'));
 }

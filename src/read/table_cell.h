@@ -21,6 +21,9 @@ typedef struct bref_cell {
 /* `mark` settles "1,234" and "1.234": '.', ',' or 0 for unknown. */
 bref_cell bref_cell_read(const char *text, char mark);
 
+/* A cell such as "100 yd". Its unit must be the column's, and becomes that if there is none. */
+bref_cell bref_cell_read_with_unit(const char *text, char mark, bref_column *column);
+
 /* Whether the text, brackets aside, is a unit of any dimension. */
 bool bref_cell_is_unit(const char *text);
 

@@ -1,0 +1,132 @@
+/* Range cards, printed from the tests' independent solver. */
+#include "../support/oracle.h"
+#include "forge.h"
+
+#include "drag/families.h"
+
+#include <stdio.h>
+
+#define CARD_KEYS "drag=G7|bc=0.243|speed=800m/s|elevation=0.01rad|wind-speed=4m/s|wind-from=3:00|"
+
+static oracle_shot usual_shot(void)
+{
+    return (oracle_shot){BREF_G7,           .bc = 0.243,           .speed = 800,
+                         .elevation = 0.01, .temperature = 288.15, .pressure = 101325,
+                         .wind_speed = 4,   .wind_from = M_PI / 2};
+}
+
+/* Every 100 yd, in a calculator's digits. The height is taken from a line of that slope. */
+static void print_card(const oracle_shot *shot, const char *heading, double slope, double sight)
+{
+    oracle flight = oracle_start(shot);
+    FILE *card = fopen("card.csv", "w");
+
+    ck_assert_ptr_nonnull(card);
+    fprintf(card, "Range (yd),%s (in),Windage (in),Velocity (fps),Time (s)\n", heading);
+    for (int yards = 0; yards <= 1200; yards += 100) {
+        const long double *s = flight.state;
+        const double range = 0.9144 * yards;
+        while (range - s[0] > 1e-5) { /* it slows, so each step falls short */
+            oracle_advance(&flight, (double)(flight.time + (range - s[0]) / s[3]));
+        }
+        fprintf(card, "%d,%.1Lf,%.1Lf,%.1Lf,%.3Lf\n", yards,
+                (s[1] - slope * range - sight) / 0.0254, s[2] / 0.0254,
+                sqrtl(s[3] * s[3] + s[4] * s[4] + s[5] * s[5]) / 0.3048, flight.time);
+    }
+    ck_assert_int_eq(fclose(card), 0);
+}
+
+static const bref_check *check_card(const char *keys)
+{
+    return check_file(text_of(CARD_KEYS "%s", keys), "card.csv", (bref_check_options){0});
+}
+
+static const bref_finding *only_finding(const char *keys, const char *cause)
+{
+    const bref_check *check = check_card(keys);
+    ck_assert(check->is_card && check->explained && !check->pass);
+    ck_assert_int_eq((int)check->finding_count, 1);
+    ck_assert_str_eq(check->findings[0].cause, cause);
+    return &check->findings[0];
+}
+
+START_TEST(a_right_card_passes_within_its_rounding)
+{
+    const oracle_shot shot = usual_shot();
+    print_card(&shot, "Path", 0, 0.05);
+    const bref_check *check =
+        check_file(CARD_KEYS "sight-height=5cm", "card.csv", (bref_check_options){.within = 1e-5});
+    ck_assert(check->pass && check->explained && check->finding_count == 0);
+    ck_assert(check->rows[check->worst_row].miss.size > 5e-4);
+}
+END_TEST
+
+START_TEST(a_drop_is_read_from_the_bore_or_the_sight_line)
+{
+    const oracle_shot shot = usual_shot();
+    print_card(&shot, "Drop", _i ? tan(0.01) : 0, _i ? 0 : 0.05);
+    const bref_check *check = check_card("sight-height=5cm");
+    ck_assert(check->pass && check->finding_count == 0);
+    assert_contains(check->assumptions.text[0], _i ? "bore line" : "line of sight");
+}
+END_TEST
+
+START_TEST(the_convention_that_explains_a_gap_is_named)
+{
+    oracle_shot shot = usual_shot();
+    print_card(&shot, "Path", tan(0.01), 0);
+    assert_contains(only_finding("air=layered", "sight-line")->words, "bore");
+
+    print_card(&shot, "Path", 0, 0);
+    assert_contains(only_finding("atmosphere=metro", "air")->words, "ICAO");
+    assert_near(only_finding("wind-from=9:00", "wind")->value, -1, 0.01);
+    ck_assert_str_eq(only_finding("drag=G1", "drag-family")->words, "G7");
+
+    shot.altitude = 1500;
+    shot.temperature = 280;
+    print_card(&shot, "Path", 0, 0);
+    assert_contains(
+        only_finding("altitude=1500m|temperature=280K|sea-level-pressure=1013.25hPa", "air")->words,
+        "sea-level pressure taken as station");
+
+    shot = usual_shot();
+    shot.uniform = true;
+    shot.elevation = 0.1;
+    print_card(&shot, "Path", 0, 0);
+    ck_assert_str_eq(only_finding("elevation=0.1rad", "air")->words, "uniform air");
+}
+END_TEST
+
+/* Hornady's 2022 chart for item 80971, as validation/ has it. */
+START_TEST(a_makers_table_is_found_to_be_in_metro_air)
+{
+    write_file("card.csv",
+               "range_yd,path_in,velocity_fps\n0,-1.5,2700\n100,2.0,2513\n200,0.0,2333\n"
+               "300,-8.4,2161\n400,-24.3,1996\n500,-48.9,1839\n");
+    const bref_check *check =
+        check_file("drag=G1|bc=0.475|speed=2700fps|zero=200yd|sight-height=1.5in", "card.csv",
+                   (bref_check_options){0});
+    ck_assert_int_eq((int)check->finding_count, 1);
+    ck_assert_str_eq(check->findings[0].words, "Army Standard Metro");
+}
+END_TEST
+
+START_TEST(a_card_of_speeds_alone_is_judged_by_them)
+{
+    /* v = v0 exp(-k x) without gravity. */
+    write_file("card.csv", text_of("range_m,speed_mps\n0,400\n100,%.1f\n200,%.1f\n",
+                                   400 * exp(-0.1), 400 * exp(-0.2)));
+    const char *keys = "gravity=0|speed=400m/s|air-friction=";
+    ck_assert(check_file(text_of("%s0.001", keys), "card.csv", (bref_check_options){0})->pass);
+    ck_assert(!check_file(text_of("%s0.0011", keys), "card.csv", (bref_check_options){0})->pass);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_right_card_passes_within_its_rounding);
+    tcase_add_loop_test(tests, a_drop_is_read_from_the_bore_or_the_sight_line, 0, 2);
+    tcase_add_test(tests, the_convention_that_explains_a_gap_is_named);
+    tcase_add_test(tests, a_makers_table_is_found_to_be_in_metro_air);
+    tcase_add_test(tests, a_card_of_speeds_alone_is_judged_by_them);
+}
