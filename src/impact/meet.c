@@ -1,6 +1,7 @@
 /* What happens from a shot's first touch until it is free again. It goes in straight lines,
  * without gravity, and is slowed while its centre is in a solid. Where solids overlap, the one that
  * it entered last holds the space. */
+#include "base/search.h"
 #include "impact/deflect.h"
 #include "impact/round.h"
 
@@ -14,6 +15,7 @@ typedef struct meeting {
     bref_world *world;
     bref_round *round;
     double inside; /* the path since the last hit */
+    size_t stalls; /* stretches in a row that got nowhere */
 } meeting;
 
 static const bref_object *object_at(const meeting *now, size_t object)
@@ -272,6 +274,7 @@ static void advance(meeting *now, const stretch *run, const bref_passage *passag
     }
     round->state = state_after(now, run, passage);
     round->time += passage->time;
+    now->stalls = passage->distance < BREF_LEAST_CHORD ? now->stalls + 1 : 0;
     if (run->medium) {
         now->inside += passage->distance;
         round->last_path = passage->distance;
@@ -297,6 +300,34 @@ static void come_out(const meeting *now, const stretch *run)
             (--world->entered_count - run->leaving) * sizeof *world->entered);
 }
 
+typedef struct deadline {
+    const meeting *now;
+    const stretch *run;
+    double time_left;
+} deadline;
+
+static double overtime(double length, void *context)
+{
+    const deadline *limit = context;
+    return pass(limit->now, limit->run, length).time - limit->time_left;
+}
+
+/* Shortens a passage that would outlast the scene. */
+static bool is_cut_short(const meeting *now, const stretch *run, bref_passage *passage)
+{
+    deadline limit = {now, run, bref_round_goal(now->world, now->round).time};
+    bref_sample root = {0, 0};
+
+    if (passage->time <= fmax(limit.time_left, 0)) {
+        return false;
+    }
+    bref_find_root(overtime, &limit, (bref_sample){0, -limit.time_left},
+                   (bref_sample){passage->distance, passage->time - limit.time_left}, 0, 1e-12,
+                   &root);
+    *passage = pass(now, run, root.x);
+    return true;
+}
+
 static void go_on(meeting *now)
 {
     bref_world *world = now->world;
@@ -314,8 +345,11 @@ static void go_on(meeting *now)
     if (contact.object != BREF_NONE) {
         passage = pass(now, &run, contact.at * reach);
     }
+    const bool too_late = is_cut_short(now, &run, &passage);
     advance(now, &run, &passage);
-    if (passage.speed == 0) {
+    if (too_late) {
+        bref_round_end(world, now->round, BREF_SHOT_DURATION, BREF_NONE);
+    } else if (passage.speed == 0) {
         stop(now, run.frame, BREF_SHOT_STOPPED);
     } else if (contact.object != BREF_NONE) {
         strike(now, &contact, now->round->state.position);
@@ -327,7 +361,7 @@ static void go_on(meeting *now)
 void bref_round_meet(bref_world *world, bref_round *round)
 {
     const bref_prospect *next = &round->next;
-    meeting now = {world, round, 0};
+    meeting now = {world, round, 0, 0};
 
     round->time = next->time;
     round->state = next->state;
@@ -340,7 +374,8 @@ void bref_round_meet(bref_world *world, bref_round *round)
     world->entered_count = 0;
     strike(&now, &next->contact, next->seen);
     for (int i = 0; world->entered_count > 0 && !round->ended && world->status == BREF_OK; i++) {
-        if (i < MAX_HITS) {
+        /* Solids that move through each other can hand a shot back and forth on the spot. */
+        if (i < MAX_HITS && now.stalls <= 4 * world->scene->object_count) {
             go_on(&now);
         } else {
             stop(&now, world->entered[world->entered_count - 1], BREF_SHOT_LIMIT);

@@ -41,7 +41,7 @@ static void await(play *game, bref_round *round)
     }
 }
 
-/* A passage through a solid is never cut short, so it may have taken the shot past its goal. */
+/* `range` does not cut a passage through a solid short, so the shot may be past it. */
 static bool is_past_goal(play *game, bref_round *round)
 {
     const bref_goal goal = bref_round_goal(&game->world, round);

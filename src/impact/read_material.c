@@ -6,13 +6,12 @@
 
 enum { DEFAULT, SOLID }; /* among the built-in materials */
 
-static bref_named_material *add(bref_scene *scene, const char *name, const bref_material *like)
+static void add(bref_scene *scene, const char *name, const bref_material *like)
 {
     bref_named_material *added = &scene->materials[scene->material_count++];
     snprintf(added->name, sizeof added->name, "%s", name);
     added->material = *like;
     added->material.name = added->name;
-    return added;
 }
 
 void bref_scene_add_built_in_materials(bref_scene *scene)
@@ -34,14 +33,14 @@ static const char *material_name(size_t index, const void *list)
     return index < scene->material_count ? scene->materials[index].name : NULL;
 }
 
-static bref_named_material *find(const bref_scene *scene, const char *name)
+/* The number of materials if there is none of that name. */
+static size_t find(const bref_scene *scene, const char *name)
 {
-    for (size_t i = 0; i < scene->material_count; i++) {
-        if (bref_same_word(name, scene->materials[i].name)) {
-            return &scene->materials[i];
-        }
+    size_t i = 0;
+    while (i < scene->material_count && !bref_same_word(name, scene->materials[i].name)) {
+        i++;
     }
-    return NULL;
+    return i;
 }
 
 bref_status bref_scene_find_material(const bref_scene *scene, const bref_section *section,
@@ -49,15 +48,15 @@ bref_status bref_scene_find_material(const bref_scene *scene, const bref_section
 {
     const bref_ini_entry *entry = section->entries[FIELD_MATERIAL];
     const char *name = entry ? entry->value : "default";
-    const bref_named_material *found = find(scene, name);
+    const size_t index = find(scene, name);
 
-    if (!found) {
+    if (index == scene->material_count) {
         return bref_section_refuse(section, FIELD_MATERIAL, err,
                                    "unknown material '%.60s'; did you mean '%s'? A [material "
                                    "NAME] section adds one",
                                    name, bref_nearest_word(name, material_name, scene));
     }
-    *material = &found->material;
+    *material = &scene->materials[index].material;
     return BREF_OK;
 }
 
@@ -85,14 +84,17 @@ static bref_status read_ricochet(const bref_section *section, bref_material *mat
 
 bref_status bref_scene_add_material(bref_scene *scene, const bref_section *section, bref_error *err)
 {
-    bref_named_material *named = find(scene, section->name);
-    const bool is_new = !named;
+    const size_t index = find(scene, section->name);
+    const bool is_new = index == scene->material_count;
+    bref_named_material *named = &scene->materials[index];
 
-    if (named && named->line) {
+    if (!is_new && named->line) {
         return bref_fail(err, BREF_ERR_INPUT, "%s:%d: [%s]: it is described on line %d too",
                          section->path, section->head->line, section->head->section, named->line);
     }
-    named = is_new ? add(scene, section->name, bref_material_at(SOLID)) : named;
+    if (is_new) {
+        add(scene, section->name, bref_material_at(SOLID));
+    }
     named->line = section->head->line;
 
     bref_material *material = &named->material;

@@ -55,6 +55,11 @@ START_TEST(either_term_of_the_law_may_be_absent)
 
     assert_near(water->events[1].velocity.x, 800 * exp(-500 * ROUND_AREA / ROUND_MASS), 1e-7);
     ck_assert_str_eq(story_of(sea), "hit p, stop p");
+    /* Under drag alone, x = ln(1 + k v t) / k. */
+    const double k = 500 * ROUND_AREA / ROUND_MASS;
+    const bref_outcome *diving =
+        play(STRAIGHT "duration = 2s\n[plane p]\nposition = 0, 1m, 0\nmaterial = water\n");
+    assert_near(diving->shots->end.position.x, log1p(k * 800 * 2) / k, 1e-8);
     assert_near(dry->events[1].value, ROUND_MASS * 800 * 800 / (2 * 40e6 * ROUND_AREA), 1e-9);
 }
 END_TEST
