@@ -99,6 +99,9 @@ static bref_status study_ricochet(const scene_result *result, sheet *rows, bref_
 {
     const bref_projectile *projectile = &bref_scene_about(result->scene)->projectile;
 
+    if (projectile->mass == 0 || projectile->diameter == 0) {
+        return refuse(err, "this study needs the keys mass and diameter");
+    }
     sheet_add_column(rows, "grazing", "Grazing angle", KIND_DEGREES);
     const series used = add_materials(result, STUDY_RICOCHET, rows);
     for (int degrees = 0; degrees <= 90; degrees++) {
