@@ -1,33 +1,14 @@
-/* The verdict on a per-tick log, and its diagnosis. */
-#include "check/check.h"
+/* The verdict on a per-tick log, and the shares of its miss. */
+#include "check/check_track.h"
 
 #include "base/constants.h"
-#include "check/findings.h"
-#include "check/replay.h"
 #include "measure/miss.h"
 
 #include <stdlib.h>
 
-enum {
-    SEARCH_ROWS = 40,
-    SEARCH_TICKS = 1024, /* a longer log is searched on its start, and then as a sketch */
+enum { MOST_TICKS = 20000000 };
 
-    FIT_ROWS = 400,
-    FIT_TICKS = 16384,
-    PROOF_ROWS = 20000,
-    MOST_TICKS = 20000000
-};
-
-typedef struct track_check {
-    bref_inquiry *inquiry;
-    bref_track track;
-    bref_suspects suspects;
-    bref_replay replay;
-    bref_explanation explanation;
-    bool loosened; /* it fitted the start of the log far better than the whole */
-} track_check;
-
-static void take_launch(track_check *job)
+static void take_launch(bref_track_check *job)
 {
     const bref_track *track = &job->track;
     const bref_solver *solver = job->inquiry->solver;
@@ -64,7 +45,7 @@ static bref_grain grain_of(const bref_track *track)
                                                : GRAIN_UNKNOWN;
 }
 
-static bref_status prepare(track_check *job, bref_error *err)
+static bref_status prepare(bref_track_check *job, bref_error *err)
 {
     bref_inquiry *inquiry = job->inquiry;
     const bref_scenario *scenario = inquiry->scenario;
@@ -94,133 +75,8 @@ static bref_status prepare(track_check *job, bref_error *err)
     return bref_suspects_gather(&job->suspects, err);
 }
 
-/* The number of rows within so many ticks, but enough for a fit. */
-static size_t rows_within(const track_check *job, double ticks)
-{
-    size_t end = 2;
-    while (end < job->track.count &&
-           (job->track.clock.times[end] <= ticks * job->suspects.tick || end < 8)) {
-        end++;
-    }
-    return end;
-}
-
-static bref_status rescore(track_check *job, size_t most_rows, bref_error *err)
-{
-    BREF_TRY(bref_replay_sample(&job->replay, job->track.count, most_rows, err));
-    job->explanation.best =
-        bref_evidence_score(&job->replay.evidence, &job->explanation.best.hypothesis);
-    return BREF_OK;
-}
-
-/* Refines the best hypothesis on more rows, and scores it on the whole log. */
-static bref_status prove(track_check *job, bref_error *err)
-{
-    bref_replay *replay = &job->replay;
-    bref_trial *best = &job->explanation.best;
-    const size_t end = rows_within(job, FIT_TICKS);
-    const bool sketched = replay->sketch;
-
-    replay->sketch = false;
-    if (end == job->track.count || !sketched) {
-        BREF_TRY(bref_replay_sample(replay, end, FIT_ROWS, err));
-        *best = bref_evidence_fit(&replay->evidence, &best->hypothesis, NULL);
-    }
-    if (end < job->track.count && !sketched) { /* spare a long replay that is bound to fail */
-        replay->sketch = true;
-        BREF_TRY(rescore(job, SEARCH_ROWS, err));
-        replay->sketch = false;
-        if (best->coarse > 10) {
-            return BREF_OK;
-        }
-    }
-    return rescore(job, PROOF_ROWS, err);
-}
-
-static const char *precision_of(const track_check *job)
-{
-    const bool found = job->explanation.found;
-    const double fine = job->explanation.best.fine;
-
-    if (job->replay.grain == GRAIN_FINE) {
-        return found && fine <= 1 ? "float64" : NULL;
-    }
-    return job->replay.grain == GRAIN_COARSE || (found && fine > 2 && !job->replay.sketch)
-               ? "float32"
-               : NULL;
-}
-
-static double largest_gap(const bref_replay *replay)
-{
-    const bref_evidence_set *evidence = &replay->evidence;
-    double largest = 0;
-    for (size_t i = 0; i < evidence->count; i += evidence->count / replay->row_count) {
-        double squares = 0;
-        for (size_t k = i; k < i + 3; k++) {
-            const double gap = evidence->predicted[k] - evidence->figures[k].value;
-            squares += isfinite(evidence->figures[k].printing) ? gap * gap : 0;
-        }
-        largest = fmax(largest, sqrt(squares));
-    }
-    return largest;
-}
-
-static bref_status search(track_check *job, size_t end, bref_error *err)
-{
-    const double slack = 1.3; /* for the rows that the search did not see */
-    bref_check *check = job->inquiry->check;
-    bref_explanation *explanation = &job->explanation;
-    bref_replay *replay = &job->replay;
-
-    BREF_TRY(bref_replay_sample(replay, end, SEARCH_ROWS, err));
-    BREF_TRY(bref_explain(&replay->evidence, explanation, err));
-    check->precision = precision_of(job);
-    const bool was_fine = explanation->best.fine <= 5 && replay->grain != GRAIN_COARSE;
-    check->rule_count = check->doubts.count = 0;
-    bref_rules_fill(&replay->evidence, explanation, check);
-    BREF_TRY(prove(job, err));
-    check->explained = explanation->found && explanation->best.coarse <= slack;
-    job->loosened = was_fine && explanation->best.fine > 5;
-    check->residual = largest_gap(replay);
-    return BREF_OK;
-}
-
-static bref_status diagnose(track_check *job, bref_error *err)
-{
-    const size_t start = rows_within(job, SEARCH_TICKS);
-    bref_check *check = job->inquiry->check;
-
-    check->tick_rate = job->track.clock.tick > 0 ? 1 / job->track.clock.tick : 0;
-    BREF_TRY(search(job, start, err));
-    if ((check->explained && !job->loosened) || start == job->track.count) {
-        return BREF_OK;
-    }
-    job->replay.sketch = rows_within(job, 2 * SEARCH_TICKS) < job->track.count;
-    return search(job, job->track.count, err);
-}
-
-/* Velocities may have been logged at another moment of the tick than the positions. */
-static bref_status diagnose_positions(track_check *job, bref_error *err)
-{
-    bref_check *check = job->inquiry->check;
-    const bref_explanation with_velocities = job->explanation;
-    const bref_check before = *check;
-
-    job->track.has_velocity = false;
-    const bref_status status = diagnose(job, err);
-    job->track.has_velocity = true;
-    if (status == BREF_OK && check->explained) {
-        bref_remark(&check->doubts,
-                    "Only the positions are explained: the velocities do not go with them.");
-    } else {
-        job->explanation = with_velocities;
-        *check = before;
-    }
-    return status;
-}
-
 /* Turns the log to the heading that was fitted, and flies the reference beside it. */
-static bref_status fly_reference(track_check *job, bref_error *err)
+static bref_status fly_reference(bref_track_check *job, bref_error *err)
 {
     bref_solver *solver = job->inquiry->solver;
     bref_track *track = &job->track;
@@ -253,7 +109,7 @@ static bref_status fly_reference(track_check *job, bref_error *err)
 }
 
 /* At the same range; at the same time where the reference has no one point at that range. */
-static bref_miss miss_at(const track_check *job, bref_follower *reference, bref_vec3 position,
+static bref_miss miss_at(const bref_track_check *job, bref_follower *reference, bref_vec3 position,
                          double time)
 {
     const bref_sight *sight = &job->suspects.model->sight;
@@ -275,14 +131,14 @@ static bref_miss miss_at(const track_check *job, bref_follower *reference, bref_
 }
 
 /* How much of a row's miss its printing may have made. */
-static double rounding_across(const track_check *job, size_t row)
+static double rounding_across(const bref_track_check *job, size_t row)
 {
     const bref_vec3 rounding = bref_track_rounding(&job->track, row, 0);
     const bref_vec3 velocity = bref_track_velocity(&job->track, row);
     return hypot(rounding.y + rounding.x * fmin(fabs(velocity.y / velocity.x), 1), rounding.z);
 }
 
-static void judge(const track_check *job)
+static void judge(const bref_track_check *job)
 {
     const bref_track *track = &job->track;
     const bref_solver *solver = job->inquiry->solver;
@@ -320,7 +176,7 @@ static void judge(const track_check *job)
 
 static bref_miss miss_of(const void *context, const bref_hypothesis *hypothesis)
 {
-    const track_check *job = context;
+    const bref_track_check *job = context;
     const bref_check *check = job->inquiry->check;
     const bool by_time = check->by_time || job->explanation.best.hypothesis.choice[CHOICE_UNITS];
     bref_follower reference = {&job->inquiry->solver->path, 0};
@@ -333,7 +189,7 @@ static bref_miss miss_of(const void *context, const bref_hypothesis *hypothesis)
 }
 
 /* The usual reasons why nothing explains a log: an impact, or rows that are not ticks. */
-static void doubt_the_whole(const track_check *job)
+static void doubt_the_whole(const bref_track_check *job)
 {
     const bref_track *track = &job->track;
     bref_remarks *doubts = &job->inquiry->check->doubts;
@@ -356,7 +212,7 @@ static void doubt_the_whole(const track_check *job)
     }
 }
 
-static bool aims_itself(const track_check *job)
+static bool aims_itself(const bref_track_check *job)
 {
     const bref_scenario *scenario = job->suspects.scenario;
     const bref_sight *sight = &job->suspects.model->sight;
@@ -378,7 +234,7 @@ static bool aims_itself(const track_check *job)
            aim.x * (1e-6 + 0.05 * fabs(shot.value[PARAM_ELEVATION]));
 }
 
-static void name_causes(const track_check *job)
+static void name_causes(const bref_track_check *job)
 {
     bref_check *check = job->inquiry->check;
     bref_hypothesis midpoint = job->explanation.best.hypothesis;
@@ -409,7 +265,7 @@ static void name_causes(const track_check *job)
 }
 
 /* Between two rows the log is the straight segment. */
-static void compare_published(const track_check *job)
+static void compare_published(const bref_track_check *job)
 {
     const bref_track *track = &job->track;
     const bref_check *check = job->inquiry->check;
@@ -436,14 +292,10 @@ static void compare_published(const track_check *job)
     }
 }
 
-static bref_status examine(track_check *job, bref_error *err)
+static bref_status examine(bref_track_check *job, bref_error *err)
 {
     BREF_TRY(prepare(job, err));
-    BREF_TRY(diagnose(job, err));
-    if (!job->inquiry->check->explained && job->track.has_velocity &&
-        job->track.count <= FIT_TICKS) {
-        BREF_TRY(diagnose_positions(job, err));
-    }
+    BREF_TRY(bref_diagnose_track(job, err));
     BREF_TRY(fly_reference(job, err));
     if (fabs(job->track.heading) > 1e-9) {
         bref_remark(&job->inquiry->check->assumptions,
@@ -458,7 +310,7 @@ static bref_status examine(track_check *job, bref_error *err)
 
 bref_status bref_check_track(bref_inquiry *inquiry, bref_error *err)
 {
-    track_check *job = calloc(1, sizeof *job);
+    bref_track_check *job = calloc(1, sizeof *job);
     if (!job) {
         return bref_fail_memory(err);
     }

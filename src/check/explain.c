@@ -8,15 +8,12 @@
 
 enum {
     MAX_NODES = 512,
-    MAX_ACCEPTED = 256,
+    ENOUGH_NODES = 170,
     MAX_EXPANSIONS = 5,
     MOST_CAUSES = 3,
     SHORTLIST = 2,
     SWEEPS = 3
 };
-static const double MOST_COST = 4.3;
-static const double SAME_COST = 0.01;
-
 typedef struct node {
     bref_hypothesis fitted;   /* with every cause */
     bref_hypothesis simplest; /* the causes that give `merit` */
@@ -25,90 +22,11 @@ typedef struct node {
 } node;
 
 typedef struct search {
-    const bref_evidence_set *evidence;
+    bref_ledger ledger;
     const bref_suspects *suspects;
-    size_t node_count, accepted_count;
+    size_t node_count;
     node nodes[MAX_NODES];
-    bref_trial accepted[MAX_ACCEPTED];
-    const bref_trial *best; /* NULL, or one of those */
-    bool unproven;          /* the best has changed since it was simplified */
-    bref_trial nearest;     /* of all that were fitted, by merit */
 } search;
-
-/* Whether a trial leans on float32's rounding, of which the digits give no proof. */
-static bool is_loose(const bref_evidence_set *evidence, const bref_trial *trial)
-{
-    return evidence->grain != GRAIN_COARSE && trial->fine > (evidence->grain == GRAIN_FINE ? 1 : 5);
-}
-
-/* One more cause is a fair price for a fit that is not loose. */
-static double price(const bref_evidence_set *evidence, const bref_trial *trial)
-{
-    return trial->cost + (is_loose(evidence, trial) ? 1.3 : 0);
-}
-
-/* Short of an explanation, a cause is worth its place if it cuts the misfit fivefold. */
-static double merit_of(double cost, double misfit)
-{
-    return cost + log(fmax(misfit, 0.3) / 0.3) / log(5);
-}
-
-static double budget(const search *state)
-{
-    return state->best ? fmin(price(state->evidence, state->best) + 0.1, MOST_COST) : MOST_COST;
-}
-
-static bool same_causes(const bref_hypothesis *a, const bref_hypothesis *b)
-{
-    bool same = a->causes == b->causes;
-    for (bref_choice choice = CHOICE_FIRST_TICK; choice < CHOICE_COUNT; choice++) {
-        same = same && (choice == CHOICE_CAP ? !a->choice[choice] == !b->choice[choice]
-                                             : a->choice[choice] == b->choice[choice]);
-    }
-    return same;
-}
-
-static bool is_better(const search *state, const bref_trial *trial, const bref_trial *other)
-{
-    const double gap = price(state->evidence, trial) - price(state->evidence, other);
-    return gap < -SAME_COST || (gap < SAME_COST && trial->misfit < 0.99 * other->misfit);
-}
-
-/* Keeps the best trial for each set of causes. */
-static void accept(search *state, const bref_trial *trial)
-{
-    bref_trial *slot = state->accepted;
-    while (slot < state->accepted + state->accepted_count &&
-           !same_causes(&slot->hypothesis, &trial->hypothesis)) {
-        slot++;
-    }
-    const bool fresh = slot == state->accepted + state->accepted_count;
-    if (fresh ? state->accepted_count == MAX_ACCEPTED : !is_better(state, trial, slot)) {
-        return;
-    }
-    if (!state->best || is_better(state, trial, state->best)) {
-        state->best = slot;
-        state->unproven = true;
-    }
-    state->accepted_count += fresh;
-    *slot = *trial;
-}
-
-static bref_trial consider(search *state, const bref_hypothesis *hypothesis)
-{
-    const bref_trial trial = bref_evidence_fit(state->evidence, hypothesis, NULL);
-    if (merit_of(trial.cost, trial.misfit) < merit_of(state->nearest.cost, state->nearest.misfit)) {
-        state->nearest = trial;
-    }
-    /* A cause that merely takes up some of float32's rounding has not earned its place. */
-    const bool halfway = state->best && is_loose(state->evidence, state->best) &&
-                         trial.cost > state->best->cost + 0.5 && trial.fine > 1;
-    if (trial.coarse <= 1 && !halfway &&
-        (!state->best || price(state->evidence, &trial) <= budget(state) + 0.2)) {
-        accept(state, &trial);
-    }
-    return trial;
-}
 
 static void note_merit(node *at, const bref_hypothesis *hypothesis, double merit)
 {
@@ -133,7 +51,7 @@ static void try_causes(search *state, node *at, const bref_trial *whole,
             continue;
         }
         bref_hypothesis few = at->fitted;
-        const double misfit = bref_tangent_restrict(state->evidence, tangent, causes, &few);
+        const double misfit = bref_tangent_restrict(state->ledger.evidence, tangent, causes, &few);
         int place = count;
         for (; place > 0 && misfit < list[place - 1].misfit; place--) {
             list[place] = list[place - 1];
@@ -146,9 +64,9 @@ static void try_causes(search *state, node *at, const bref_trial *whole,
         const bref_hypothesis *few = &list[i].hypothesis;
         double misfit = list[i].misfit;
         if (whole->coarse < 3 && (size == 0 || misfit < 30 * fmax(whole->misfit, 1))) {
-            misfit = consider(state, few).misfit;
+            misfit = bref_ledger_try(&state->ledger, few).misfit;
         }
-        note_merit(at, few, merit_of(bref_hypothesis_cost(state->suspects, few), misfit));
+        note_merit(at, few, bref_merit(bref_hypothesis_cost(state->suspects, few), misfit));
     }
 }
 
@@ -167,14 +85,15 @@ static void visit(search *state, bref_hypothesis hypothesis)
     const bref_suspects *suspects = state->suspects;
     hypothesis.causes = 0;
     const double cost = bref_hypothesis_cost(suspects, &hypothesis);
-    if (cost > budget(state) || state->node_count == MAX_NODES ||
+    if (cost > bref_ledger_budget(&state->ledger) || state->node_count == MAX_NODES ||
         !bref_hypothesis_applies(suspects, &hypothesis) || is_known(state, &hypothesis)) {
         return;
     }
     node *at = &state->nodes[state->node_count++];
     *at = (node){hypothesis, hypothesis, INFINITY, INFINITY, false, false};
-    if (cost + 1 > budget(state)) {
-        note_merit(at, &hypothesis, merit_of(cost, consider(state, &hypothesis).misfit));
+    if (cost + 1 > bref_ledger_budget(&state->ledger)) {
+        note_merit(at, &hypothesis,
+                   bref_merit(cost, bref_ledger_try(&state->ledger, &hypothesis).misfit));
         return;
     }
     bref_tangent tangent;
@@ -186,10 +105,11 @@ static void visit(search *state, bref_hypothesis hypothesis)
             0.99 * suspects->speed) {
         hypothesis.causes &= ~BIT(PARAM_SPEED);
     }
-    const bref_trial whole = bref_evidence_fit(state->evidence, &hypothesis, &tangent);
+    const bref_trial whole = bref_evidence_fit(state->ledger.evidence, &hypothesis, &tangent);
     at->fitted = whole.hypothesis;
     at->misfit = whole.misfit;
-    for (int size = 0; size <= MOST_CAUSES && cost + size <= budget(state); size++) {
+    for (int size = 0; size <= MOST_CAUSES && cost + size <= bref_ledger_budget(&state->ledger);
+         size++) {
         try_causes(state, at, &whole, &tangent, size);
     }
 }
@@ -298,21 +218,19 @@ static void expand(search *state, node *from)
 /* The node of the best explanation until that is expanded; then, unless it is cheap, any other. */
 static node *next_node(search *state, int expansions)
 {
-    for (node *at = state->nodes; state->best && at < state->nodes + state->node_count; at++) {
-        if (!at->expanded &&
-            !memcmp(at->fitted.choice, state->best->hypothesis.choice, sizeof at->fitted.choice)) {
+    for (node *at = state->nodes; state->ledger.best && at < state->nodes + state->node_count;
+         at++) {
+        if (!at->expanded && !memcmp(at->fitted.choice, state->ledger.best->hypothesis.choice,
+                                     sizeof at->fitted.choice)) {
             return at;
         }
     }
+    const bref_trial *best = state->ledger.best;
     const bool settled =
-        state->best && state->best->cost < 2.5 && !is_loose(state->evidence, state->best);
-    /* Most searches end within half of this many nodes. */
-    const size_t enough = 170;
-    return state->node_count < enough && expansions < (settled       ? 0
-                                                       : state->best ? 2
-                                                                     : MAX_EXPANSIONS)
-               ? most_promising(state, true)
-               : NULL;
+        best && best->cost < 2.5 && !bref_trial_is_loose(state->ledger.evidence, best);
+    const bool weary =
+        expansions >= (best ? 2 : MAX_EXPANSIONS) || state->node_count >= ENOUGH_NODES;
+    return settled || weary ? NULL : most_promising(state, true);
 }
 
 /* The unit in which the log starts at about the scenario's speed; 0 if there is none. */
@@ -344,64 +262,6 @@ static void seed(search *state, bref_choice choice, int option, int unit)
     }
 }
 
-/* Fits a hypothesis that has lost a cause: under each scheme, and with each other cause instead. */
-static void try_replacements(search *state, bref_hypothesis less, unsigned lost)
-{
-    const bref_suspects *suspects = state->suspects;
-    if (!bref_hypothesis_applies(suspects, &less)) {
-        return;
-    }
-    consider(state, &less);
-    for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
-        const bref_candidate *candidate = &suspects->candidates[rule];
-        /* Substeps look like another launch. */
-        const bool split =
-            lost & (BIT(PARAM_SPEED) | BIT(PARAM_ELEVATION)) && candidate->rank == RANK_RARE &&
-            candidate->rule.scheme <= SCHEME_TRAPEZOID && candidate->rule.substeps <= 5;
-        const int ways = split ? 1 : candidate->rank == RANK_SCHEME ? 2 : 0;
-        for (int way = 0; way < ways; way++) {
-            bref_hypothesis other = less;
-            other.choice[CHOICE_RULE] = rule;
-            other.choice[CHOICE_INTERPOLATION] ^= way;
-            if (bref_hypothesis_applies(suspects, &other)) {
-                consider(state, &other);
-            }
-        }
-    }
-    const unsigned spare =
-        suspects->possible & ~(less.causes | lost | bref_hypothesis_implied(suspects, &less));
-    for (bref_param param = 0; param < PARAM_CAP; param++) {
-        bref_hypothesis other = less;
-        other.causes |= BIT(param);
-        if (spare & BIT(param) && bref_hypothesis_cost(suspects, &other) <= budget(state)) {
-            consider(state, &other);
-        }
-    }
-}
-
-/* The tangent can mislead, so each part of the best explanation must show that it is needed. */
-static void simplify(search *state)
-{
-    while (state->unproven) {
-        const bref_hypothesis done = state->best->hypothesis;
-        state->unproven = false;
-        for (bref_choice choice = CHOICE_ORDER; choice < CHOICE_COUNT; choice++) {
-            bref_hypothesis less = done;
-            less.choice[choice] = 0;
-            if (done.choice[choice]) {
-                try_replacements(state, less, 0);
-            }
-        }
-        for (bref_param param = 0; param < PARAM_CAP; param++) {
-            bref_hypothesis less = done;
-            less.causes &= ~BIT(param);
-            if (done.causes & BIT(param)) {
-                try_replacements(state, less, BIT(param));
-            }
-        }
-    }
-}
-
 /* Most logs have no fault: each rule as it is, and then with the habits that are no finding. */
 static void try_plain(search *state)
 {
@@ -415,28 +275,32 @@ static void try_plain(search *state)
                              : habits == 4 ? rank == RANK_RARE
                                            : rank == RANK_SCHEME;
             if (due && bref_hypothesis_applies(suspects, &plain) &&
-                bref_hypothesis_cost(suspects, &plain) <= budget(state)) {
+                bref_hypothesis_cost(suspects, &plain) <= bref_ledger_budget(&state->ledger)) {
                 bref_hypothesis_guess(suspects, &plain);
-                consider(state, &plain);
+                bref_ledger_try(&state->ledger, &plain);
             }
         }
     }
 }
 
-/* Each choice alone, under each scheme. With nothing to fit, that is a replay each. */
-static void try_single_choices(search *state)
+/* Each choice on top of `base`, under each scheme. With nothing to fit, that is a replay each. */
+static void try_single_choices(search *state, bref_hypothesis base)
 {
     const bref_suspects *suspects = state->suspects;
+    base.causes = 0;
+    base.choice[CHOICE_RULE] = 0;
+    const double most = bref_hypothesis_cost(suspects, &base) + 0.99;
     for (bref_choice choice = CHOICE_FIRST_TICK; choice < CHOICE_COUNT; choice++) {
-        for (int option = 1; option < suspects->options[choice]; option++) {
+        for (int option = 1; option < suspects->options[choice] && !base.choice[choice]; option++) {
             for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
-                bref_hypothesis single = {.choice = {rule}};
+                bref_hypothesis single = base;
+                single.choice[CHOICE_RULE] = rule;
                 single.choice[choice] = option;
                 if (suspects->candidates[rule].rank == RANK_SCHEME &&
                     bref_hypothesis_applies(suspects, &single) &&
-                    bref_hypothesis_cost(suspects, &single) < 1) {
+                    bref_hypothesis_cost(suspects, &single) < most) {
                     bref_hypothesis_guess(suspects, &single);
-                    consider(state, &single);
+                    bref_ledger_try(&state->ledger, &single);
                 }
             }
         }
@@ -449,11 +313,11 @@ static void explore(search *state)
     node *from = NULL;
 
     try_plain(state);
-    if (budget(state) < 0.8) {
+    if (bref_ledger_budget(&state->ledger) < 0.8) {
         return;
     }
-    try_single_choices(state);
-    visit(state, state->nearest.hypothesis);
+    try_single_choices(state, (bref_hypothesis){0});
+    visit(state, state->ledger.nearest.hypothesis);
     const int unit = evident_unit(suspects);
     seed(state, CHOICE_FIRST_TICK, 0, unit);
     seed(state, CHOICE_FIRST_TICK, 0, 0);
@@ -463,35 +327,16 @@ static void explore(search *state)
     }
     for (int expansions = 0; (from = next_node(state, expansions)); expansions++) {
         expand(state, from);
-        simplify(state);
-        if (expansions == 1 && budget(state) > 2.5) {
+        bref_ledger_simplify(&state->ledger);
+        if (expansions == 1 && bref_ledger_budget(&state->ledger) > 2.5) {
             visit_substeps(state);
         }
     }
-}
-
-bool bref_trial_ties(const bref_evidence_set *evidence, const bref_explanation *explanation,
-                     const bref_trial *trial)
-{
-    const bref_trial *best = &explanation->best;
-    if (!explanation->found) {
-        return trial->misfit <= 1.1 * best->misfit;
-    }
-    return trial->coarse <= 1 && (is_loose(evidence, best) || !is_loose(evidence, trial));
-}
-
-static void collect_rivals(const search *state, bref_explanation *out)
-{
-    for (size_t i = 0; i < state->accepted_count && out->rival_count < BREF_MAX_RIVALS; i++) {
-        const bref_trial *trial = &state->accepted[i];
-        bool fresh = !same_causes(&trial->hypothesis, &out->best.hypothesis);
-        for (size_t k = 0; k < out->rival_count; k++) {
-            fresh = fresh && !same_causes(&trial->hypothesis, &out->rivals[k].hypothesis);
-        }
-        if (fresh && trial->cost < out->best.cost + 0.25 &&
-            bref_trial_ties(state->evidence, out, trial)) {
-            out->rivals[out->rival_count++] = *trial;
-        }
+    /* Last, two choices that hide each other. */
+    for (int quirk = 0; quirk <= BREF_FIRST_NO_GRAVITY && bref_ledger_budget(&state->ledger) > 2.5;
+         quirk++) {
+        const bref_hypothesis odd = {.choice[CHOICE_FIRST_TICK] = suspects->tick > 0 ? quirk : 0};
+        try_single_choices(state, quirk ? odd : state->ledger.nearest.hypothesis);
     }
 }
 
@@ -501,18 +346,14 @@ bref_status bref_explain(const bref_evidence_set *evidence, bref_explanation *ou
     if (!state) {
         return bref_fail_memory(err);
     }
-    state->evidence = evidence;
     state->suspects = evidence->suspects;
-    state->nearest.misfit = INFINITY;
-    bref_hypothesis_reset(state->suspects, &state->nearest.hypothesis, 0);
+    bref_ledger_start(&state->ledger, evidence);
     explore(state);
-    if (!state->best && state->node_count > 0) {
-        consider(state, &most_promising(state, false)->simplest);
-        simplify(state);
+    if (!state->ledger.best && state->node_count > 0) {
+        bref_ledger_try(&state->ledger, &most_promising(state, false)->simplest);
+        bref_ledger_simplify(&state->ledger);
     }
-    *out = (bref_explanation){.found = state->best != NULL,
-                              .best = state->best ? *state->best : state->nearest};
-    collect_rivals(state, out);
+    bref_ledger_close(&state->ledger, out);
     free(state);
     return BREF_OK;
 }

@@ -123,6 +123,7 @@ static void describe_choice(const bref_suspects *suspects, const cause *which,
         [BREF_FIRST_MOVE_ONLY] = {"only moves", "no force acts in it, as in godot3"},
         [BREF_FIRST_NO_GRAVITY] = {"has no gravity", "as in godot3bullet"},
         [FIRST_IDLE] = {"does nothing", "the flight starts a tick late"},
+        [FIRST_HALF_KICK] = {"has half the forces", "as a leapfrog or position Verlet starts"},
         [FIRST_UNLOGGED] = {"is not logged", "the first row is already a tick old"}};
     const int *choice = hypothesis->choice;
 

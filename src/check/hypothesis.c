@@ -53,7 +53,8 @@ bool bref_hypothesis_applies(const bref_suspects *suspects, const bref_hypothesi
     return !(choice[CHOICE_FAMILY] && same_law) &&
            !(choice[CHOICE_ORDER] &&
              (!stepped || candidate->rule.damping_law != BREF_DAMPING_FORCE)) &&
-           !((choice[CHOICE_ORDER] == ORDER_DAMPING_FIRST || choice[CHOICE_GRAVITY_FIRST]) &&
+           !((choice[CHOICE_ORDER] == ORDER_DAMPING_FIRST || choice[CHOICE_GRAVITY_FIRST] ||
+              choice[CHOICE_FIRST_TICK] == FIRST_HALF_KICK) &&
              (candidate->rule.scheme != SCHEME_SEMI_IMPLICIT || candidate->rule.hold_force ||
               suspects->model->earth.round)) &&
            !((choice[CHOICE_FIRST_TICK] || choice[CHOICE_CAP]) && !stepped) &&

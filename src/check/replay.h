@@ -22,6 +22,9 @@ typedef struct bref_replay {
 bref_status bref_replay_sample(bref_replay *replay, size_t end, size_t most, bref_error *err);
 void bref_replay_release(bref_replay *replay);
 
+/* The `predict` of that evidence. */
+bool bref_replay_predict(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis);
+
 bref_vec3 bref_replay_launch(const bref_replay *replay, const bref_hypothesis *hypothesis);
 
 /* Where and when the hypothesis reaches `range` along the line of sight. If that is NaN or never

@@ -7,10 +7,19 @@
 
 typedef enum likelihood { CONTRADICTED, POSSIBLE, LIKELY } likelihood;
 
+/* One digit, or two that end in 5. */
 static bool is_round(double value)
 {
-    const double place = pow(10, floor(log10(fabs(value))) - 1);
-    return value != 0 && fabs(remainder(value, place)) < 2e-4 * fabs(value);
+    const double place = pow(10, floor(log10(fabs(value)))) / 2;
+    return value != 0 && fabs(remainder(value, place)) < 3e-4 * fabs(value);
+}
+
+static int round_values(const bref_hypothesis *hypothesis)
+{
+    const double *value = hypothesis->value;
+    return (hypothesis->causes & BIT(PARAM_DAMPING) && is_round(value[PARAM_DAMPING])) +
+           (hypothesis->causes & BIT(PARAM_GRAVITY) &&
+            fabs(remainder(value[PARAM_GRAVITY], 0.01)) < 2e-4);
 }
 
 /* An engine's, a round figure well below the scenario's speed, or far below it but not in feet. */
@@ -116,32 +125,34 @@ static likelihood judge_rule(const bref_suspects *suspects, const bref_rule *rul
     }
     const bool other_precision =
         precision && (rule->precision == BREF_FLOAT32) != !strcmp(precision, "float32");
-    const bool odd_damping = damped && !is_round(hypothesis->value[PARAM_DAMPING]);
+    const bool odd_damping = damped && rule->damping_law != BREF_DAMPING_LINEAR &&
+                             !is_round(hypothesis->value[PARAM_DAMPING]);
     return other_precision || rule->slips || odd_damping || (int)rule->first_tick != first_tick ||
                    (capped && !(fabs(hypothesis->value[PARAM_CAP] / cap - 1) < 1e-3))
                ? POSSIBLE
                : LIKELY;
 }
 
-/* Of damping laws that differ only in their constant, the one whose constant is round was meant.
- * Without velocities, explicit Euler is semi-implicit Euler from another launch: that is rarer. */
+/* Rules that tie may need different values. Round values were meant; failing those, the rule that
+ * is listed first, but semi-implicit before explicit Euler. */
 static void prefer_usual(const bref_suspects *suspects, const bref_trial *trial,
                          bref_explanation *explanation, bref_check *check)
 {
     const bref_hypothesis *best = &explanation->best.hypothesis;
     const bref_hypothesis *other = &trial->hypothesis;
-    const bref_rule *own = &suspects->candidates[best->choice[CHOICE_RULE]].rule;
-    const bref_rule *rule = &suspects->candidates[other->choice[CHOICE_RULE]].rule;
-    const bool rounder = best->causes & BIT(PARAM_DAMPING) &&
-                         !is_round(best->value[PARAM_DAMPING]) &&
-                         is_round(other->value[PARAM_DAMPING]);
+    const bref_scheme own = suspects->candidates[best->choice[CHOICE_RULE]].rule.scheme;
+    const bref_scheme scheme = suspects->candidates[other->choice[CHOICE_RULE]].rule.scheme;
+    const int rounder = round_values(other) - round_values(best);
+    const bool commoner = scheme == SCHEME_SEMI_IMPLICIT &&
+                          (own == SCHEME_EULER || (own == scheme && other->choice[CHOICE_RULE] <
+                                                                        best->choice[CHOICE_RULE]));
 
     if (explanation->found && best->causes & BIT(PARAM_ELEVATION) &&
         fabs(best->value[PARAM_ELEVATION] - other->value[PARAM_ELEVATION]) > 1e-5) {
         bref_remark(&check->doubts, "The launch that is found depends on which of the rules is "
                                     "yours: log the velocities too.");
     }
-    if ((rounder || (own->scheme == SCHEME_EULER && rule->scheme == SCHEME_SEMI_IMPLICIT)) &&
+    if ((rounder > 0 || (rounder == 0 && commoner)) &&
         trial->misfit < 1.5 * explanation->best.misfit + 0.01) {
         explanation->best = *trial;
     }

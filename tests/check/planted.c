@@ -93,7 +93,7 @@ static void print_table(const tally *sum)
 START_TEST(planted_faults_are_named_and_clean_logs_get_no_finding)
 {
     const char *seed = getenv("CONFUSION");
-    gsl_rng *source = random_source(seed ? strtoul(seed, NULL, 10) : 1);
+    gsl_rng *source = random_source(seed ? strtoul(seed, NULL, 10) : 2028);
     const int count = sample_size(500);
     tally sum = {0};
 

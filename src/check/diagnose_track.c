@@ -1,0 +1,144 @@
+/* Which rows of a log are searched, and the proof of what is found on all of them. */
+#include "check/check_track.h"
+
+enum {
+    SEARCH_ROWS = 40,
+    SEARCH_TICKS = 1024, /* a longer log is searched on its start, and then as a sketch */
+
+    FIT_ROWS = 400,
+    FIT_TICKS = 16384,
+    PROOF_ROWS = 20000
+};
+
+/* The number of rows within so many ticks, but enough for a fit. */
+static size_t rows_within(const bref_track_check *job, double ticks)
+{
+    size_t end = 2;
+    while (end < job->track.count &&
+           (job->track.clock.times[end] <= ticks * job->suspects.tick || end < 8)) {
+        end++;
+    }
+    return end;
+}
+
+static bref_status rescore(bref_track_check *job, size_t most_rows, bref_error *err)
+{
+    BREF_TRY(bref_replay_sample(&job->replay, job->track.count, most_rows, err));
+    job->explanation.best =
+        bref_evidence_score(&job->replay.evidence, &job->explanation.best.hypothesis);
+    return BREF_OK;
+}
+
+/* Refines the best hypothesis on more rows, and scores it on the whole log. */
+static bref_status prove(bref_track_check *job, bref_error *err)
+{
+    bref_replay *replay = &job->replay;
+    bref_trial *best = &job->explanation.best;
+    const size_t end = rows_within(job, FIT_TICKS);
+    const bool sketched = replay->sketch;
+
+    replay->sketch = false;
+    if (end == job->track.count || !sketched) {
+        BREF_TRY(bref_replay_sample(replay, end, FIT_ROWS, err));
+        *best = bref_evidence_fit(&replay->evidence, &best->hypothesis, NULL);
+    }
+    if (end < job->track.count && !sketched) { /* spare a long replay that is bound to fail */
+        replay->sketch = true;
+        BREF_TRY(rescore(job, SEARCH_ROWS, err));
+        replay->sketch = false;
+        if (best->coarse > 10) {
+            return BREF_OK;
+        }
+    }
+    return rescore(job, PROOF_ROWS, err);
+}
+
+static const char *precision_of(const bref_track_check *job)
+{
+    const bool found = job->explanation.found;
+    const double fine = job->explanation.best.fine;
+
+    if (job->replay.grain == GRAIN_FINE) {
+        return found && fine <= 1 ? "float64" : NULL;
+    }
+    return job->replay.grain == GRAIN_COARSE || (found && fine > 2 && !job->replay.sketch)
+               ? "float32"
+               : NULL;
+}
+
+static double largest_gap(const bref_replay *replay)
+{
+    const bref_evidence_set *evidence = &replay->evidence;
+    double largest = 0;
+    for (size_t i = 0; i < evidence->count; i += evidence->count / replay->row_count) {
+        double squares = 0;
+        for (size_t k = i; k < i + 3; k++) {
+            const double gap = evidence->predicted[k] - evidence->figures[k].value;
+            squares += isfinite(evidence->figures[k].printing) ? gap * gap : 0;
+        }
+        largest = fmax(largest, sqrt(squares));
+    }
+    return largest;
+}
+
+static bref_status search(bref_track_check *job, size_t end, bref_error *err)
+{
+    const double slack = 1.3; /* for the rows that the search did not see */
+    bref_check *check = job->inquiry->check;
+    bref_explanation *explanation = &job->explanation;
+    bref_replay *replay = &job->replay;
+
+    BREF_TRY(bref_replay_sample(replay, end, SEARCH_ROWS, err));
+    BREF_TRY(bref_explain(&replay->evidence, explanation, err));
+    check->precision = precision_of(job);
+    const bool was_fine = explanation->best.fine <= 5 && replay->grain != GRAIN_COARSE;
+    check->rule_count = check->doubts.count = 0;
+    bref_rules_fill(&replay->evidence, explanation, check);
+    BREF_TRY(prove(job, err));
+    check->explained = explanation->found && explanation->best.coarse <= slack;
+    job->loosened = was_fine && explanation->best.fine > 5;
+    check->residual = largest_gap(replay);
+    return BREF_OK;
+}
+
+static bref_status diagnose(bref_track_check *job, bref_error *err)
+{
+    const size_t start = rows_within(job, SEARCH_TICKS);
+    bref_check *check = job->inquiry->check;
+
+    check->tick_rate = job->track.clock.tick > 0 ? 1 / job->track.clock.tick : 0;
+    BREF_TRY(search(job, start, err));
+    if ((check->explained && !job->loosened) || start == job->track.count) {
+        return BREF_OK;
+    }
+    job->replay.sketch = rows_within(job, 2 * SEARCH_TICKS) < job->track.count;
+    return search(job, job->track.count, err);
+}
+
+/* Velocities may have been logged at another moment of the tick than the positions. */
+static bref_status diagnose_positions(bref_track_check *job, bref_error *err)
+{
+    bref_check *check = job->inquiry->check;
+    const bref_explanation with_velocities = job->explanation;
+    const bref_check before = *check;
+
+    job->track.has_velocity = false;
+    const bref_status status = diagnose(job, err);
+    job->track.has_velocity = true;
+    if (status == BREF_OK && check->explained) {
+        bref_remark(&check->doubts,
+                    "Only the positions are explained: the velocities do not go with them.");
+    } else {
+        job->explanation = with_velocities;
+        *check = before;
+    }
+    return status;
+}
+
+bref_status bref_diagnose_track(bref_track_check *job, bref_error *err)
+{
+    BREF_TRY(diagnose(job, err));
+    const bool retry =
+        !job->inquiry->check->explained && job->track.has_velocity && job->track.count <= FIT_TICKS;
+    return retry ? diagnose_positions(job, err) : BREF_OK;
+}
