@@ -10,6 +10,8 @@ set title sprintf('Points of impact: %d shots', DATA_rows)
 set xlabel with_unit('Right of the nominal shot', DATA_unit[3])
 set ylabel with_unit(DATA_heading[UP] . ' the nominal shot', DATA_unit[3])
 set size square
+set bmargin 6
+set key at screen 0.5, screen 0.01 center bottom horizontal
 set xrange [-edge:edge]
 set yrange [-edge:edge]
 set parametric

@@ -109,7 +109,8 @@ static void print_results(const cli_request *request, const suite *cases)
 /* The studies after the cases belong to the whole suite, not to a user's own cases. */
 static cli_exit write_report(const cli_request *request, const suite *cases, const char *folder)
 {
-    static bref_status (*const STUDIES[])(report *, bref_error *) = {report_earth, report_games};
+    static bref_status (*const STUDIES[])(report *, bref_error *) = {report_earth, report_games,
+                                                                     report_impacts};
     bref_error err;
     bref_status status = output_make_folder(folder, &err);
     if (status != BREF_OK) {

@@ -121,8 +121,9 @@ BREF_KERNEL const bref_drag_piece *piece_ahead(const cruiser *shot, double left,
     if (shot->at.mach_rate >= 0) {
         return piece + (piece + 1 < shot->table + cells);
     }
-    const bool spans = shot->run->spanning && stride_takes_span(&shot->at, piece->span_length,
-                                                                piece->span_flaw, left, allowed);
+    const bool spans = shot->run->spanning &&
+                       stride_takes_span(&shot->at, shot->forces->gravity, piece->span_length,
+                                         piece->span_flaw, left, allowed);
     return shot->table + piece->below + (spans ? cells : 0);
 }
 
@@ -241,7 +242,8 @@ BREF_KERNEL void cruise(int axes, bref_progress *run, gsl_odeiv2_step *stepper)
     stride_read(axes, &forces, r.y, shot.at.v, &flow);
     write_rates(axes, shot.at.v, &flow, stride_complete(axes, &forces, &flow, &shot.at), rate);
     go_back(axes, &shot, 0);
-    for (int refusals = 0; refusals < 4 && path->count < path->capacity;) {
+    const size_t full = path->count + BREF_CRUISE_NODES;
+    for (int refusals = 0; refusals < 4 && path->count < full;) {
         if (table->count && (shot.piece == pieces || shot.piece == pieces + table->count)) {
             path->notes |= BREF_NOTE_LEFT_DRAG_TABLE;
         }

@@ -11,18 +11,19 @@
 #include <gsl/gsl_minmax.h>
 
 /* `share` is the part of the tolerance that one step's error estimate may take. It was set from
- * random flights, to leave the whole flight's error several times below the tolerance. */
+ * random flights, to leave the whole flight's error below the tolerance. `actual` is
+ * the most that the step's true error is of its estimate. */
 static const struct {
     const gsl_odeiv2_step_type *const *type;
     double order; /* the power of the step in the error estimate */
     unsigned evaluations;
-    double share;
+    double share, actual;
 } STEPPERS[] = {
-    [BREF_RKCK] = {&gsl_odeiv2_step_rkck, 5, 6, STRIDE_SHARE},
-    [BREF_RKF45] = {&gsl_odeiv2_step_rkf45, 5, 6, 0.03},
-    [BREF_RK8PD] = {&gsl_odeiv2_step_rk8pd, 8, 13, 0.1},
-    [BREF_RK4] = {&gsl_odeiv2_step_rk4, 5, 11, 0.003},
-    [BREF_RK2] = {&gsl_odeiv2_step_rk2, 3, 3, 0.1},
+    [BREF_RKCK] = {&gsl_odeiv2_step_rkck, 5, 6, STRIDE_SHARE, 1},
+    [BREF_RKF45] = {&gsl_odeiv2_step_rkf45, 5, 6, 0.03, 1},
+    [BREF_RK8PD] = {&gsl_odeiv2_step_rk8pd, 8, 13, 0.1, 1},
+    [BREF_RK4] = {&gsl_odeiv2_step_rk4, 5, 11, 0.003, 1},
+    [BREF_RK2] = {&gsl_odeiv2_step_rk2, 3, 3, 0.1, 0.1},
 };
 
 #define ROUGH_ALLOWANCE 0.02
@@ -169,7 +170,10 @@ static bool advance(flight *run)
     const double left = run->on.goal->time - from->time;
     const double weight = bref_horizon(&run->on, from, run->now->value[GAUGE_WIND_LAYER],
                                        run->now->rate[GAUGE_WIND_LAYER]);
-    const double allowed = bref_allowed_from(&run->on, from);
+    /* rk4's estimate is a difference of two velocities, and has their rounding. */
+    const double noise =
+        run->stepper == BREF_RK4 ? 2 * DBL_EPSILON * vec3_norm1(from->state.velocity) * weight : 0;
+    const double allowed = bref_allowed_from(&run->on, from) + noise;
     bref_attempt attempt = {from, to, run->now, run->next,
                             .harmless = STRIDE_SLIP_SHARE * allowed / (weight + 1e-3)};
     double step = plan_step(run, from, &attempt);
@@ -194,7 +198,8 @@ static bool advance(flight *run)
             if (share > 0.02 || 2 * taken > run->on.wanted) {
                 run->on.wanted = taken * step_factor(run, share);
             }
-            bref_accept_node(&run->on, to, error.x, error.y, attempt.slip);
+            const double actual = STEPPERS[run->stepper].actual;
+            bref_accept_node(&run->on, to, actual * error.x, actual * error.y, attempt.slip);
             run->on.entering = attempt.crossed;
             return true;
         }
@@ -284,7 +289,7 @@ static bref_status fly(flight *run, const bref_model *model, const bref_state *s
 
     BREF_TRY(take_off(run, model, start, err));
     do {
-        if (path->count == path->capacity || path->count > BREF_MAX_STEPS) {
+        if (path->count + BREF_CRUISE_NODES > path->capacity || path->count > BREF_MAX_STEPS) {
             BREF_TRY(bref_path_grow(path, err));
         }
         if (!add_nodes(run)) {
@@ -338,7 +343,9 @@ bref_status bref_integrate(bref_integrator *integrator, const bref_model *model,
     run.next = readings + 1;
     run.on.goal = goal;
     run.on.path = path;
-    run.on.allowance = run.rough ? ROUGH_ALLOWANCE : tolerance * STEPPERS[run.stepper].share;
+    run.on.allowance =
+        run.rough ? ROUGH_ALLOWANCE
+                  : fmin(tolerance * STEPPERS[run.stepper].share, stride_allowance(tolerance));
     run.on.first_cut = integrator->first_cut;
     run.on.spanning = integrator->end_only && (goal->range < INFINITY || goal->floor == -INFINITY);
     const bref_status status = fly(&run, model, start, err);

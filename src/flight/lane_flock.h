@@ -138,7 +138,7 @@ BREF_KERNEL void flock_load_goals(flock *f)
     f->closing = force_dot(3, f->normal, f->at->v);
     f->least_closing = real_pick(by_range, zero, real_of(-INFINITY));
     f->lowest = real_pick(by_range, real_max(f->lowest, floor), f->lowest);
-    f->allowance = STRIDE_SHARE * EACH(f->tasks, tolerance);
+    f->allowance = stride_allowance(EACH(f->tasks, tolerance));
     f->span_allowance = real_pick(by_floor, zero, f->allowance);
     f->end_time = EACH(f->tasks, goal.time);
     f->longest_horizon =

@@ -84,8 +84,9 @@ BREF_KERNEL void choose_next_cell(flock *f)
     lane_pieces now;
 
     flock_find(f, f->cell, now);
-    const real_mask spans = stride_takes_span(f->at, EACH(now, span_length), EACH(now, span_flaw),
-                                              f->weight - f->step, f->span_allowance);
+    const real_mask spans =
+        stride_takes_span(f->at, f->forces.gravity, EACH(now, span_length), EACH(now, span_flaw),
+                          f->weight - f->step, f->span_allowance);
     const real_mask below = (real_mask){LIST(now, below)} + (spans & f->cells);
     f->next_cell = mask_pick(falling, below, f->cell - (f->cell < f->cells - 1));
     f->flying &= falling | (f->cell < f->cells);
@@ -164,7 +165,7 @@ BREF_KERNEL void end_step(int axes, flock *f)
 BREF_KERNEL void weigh_step(int axes, flock *f)
 {
     f->drag_rate = stride_complete(axes, &f->forces, &f->flow, f->to);
-    f->error = step_error(axes, f);
+    f->error = step_error(axes, f) * (1 / stride_thrift((size_t)f->tries));
     flock_gather(f, f->next_cell, &f->next);
 }
 

@@ -32,8 +32,8 @@ bref_status bref_path_grow(bref_path *path, bref_error *err)
                                "use a looser tolerance or a stepper of higher order",
                                BREF_MAX_STEPS);
     }
-    bref_node *nodes =
-        bref_array_reserve(path->nodes, &path->capacity, path->count + 64, sizeof *nodes);
+    bref_node *nodes = bref_array_reserve(path->nodes, &path->capacity,
+                                          path->count + BREF_PATH_SPARE, sizeof *nodes);
     if (!nodes) {
         return bref_fail_memory(err);
     }

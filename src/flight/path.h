@@ -42,7 +42,8 @@ static inline bref_goal bref_goal_at_time(double time)
 void bref_path_reset(bref_path *path, bool straight, double spin_scale);
 void bref_path_release(bref_path *path);
 
-/* Makes room for one more node, within the limit on steps. */
+/* Makes room for this many more nodes, within the limit on steps. */
+enum { BREF_PATH_SPARE = 64 };
 bref_status bref_path_grow(bref_path *path, bref_error *err);
 
 /* Whether the last segment meets the goal. If so, sets the ending and end_time. */

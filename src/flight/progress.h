@@ -3,6 +3,7 @@
 #define BREF_FLIGHT_PROGRESS_H
 
 #include "flight/path.h"
+#include "flight/stride_kernel.h"
 
 #include <float.h>
 #include <gsl/gsl_minmax.h>
@@ -42,7 +43,8 @@ static inline double bref_horizon(const bref_progress *run, const bref_node *nod
 /* The allowance for the step from a node, with what rounding takes. */
 static inline double bref_allowed_from(const bref_progress *run, const bref_node *node)
 {
-    return run->allowance + 2 * DBL_EPSILON * vec3_norm1(node->state.position);
+    return run->allowance * stride_thrift(run->path->count) +
+           2 * DBL_EPSILON * vec3_norm1(node->state.position);
 }
 
 /* Adds the node after the last to the path, given its step's errors in position and velocity. */
@@ -67,8 +69,9 @@ static inline int bref_plain_axes(const bref_model *model, const bref_state *sta
     return unrest == 0 ? 2 : 3;
 }
 
-/* The quick loop, in cruise.c. It adds nodes while the flight is plain, and stops after one that
- * may meet the goal. `step` is an rkck of 2 x axes + 1 equations. */
+/* The quick loop, in cruise.c. It adds up to BREF_CRUISE_NODES while the flight is plain, and stops
+ * after one that may meet the goal. `step` is an rkck of 2 x axes + 1 equations. */
+enum { BREF_CRUISE_NODES = BREF_PATH_SPARE };
 typedef void bref_cruise(bref_progress *run, int axes, gsl_odeiv2_step *step);
 bref_cruise bref_cruise_portable, bref_cruise_avx2;
 

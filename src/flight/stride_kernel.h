@@ -143,6 +143,18 @@ BREF_KERNEL real stride_wanted(real room)
     return real_sqrt(real_sqrt(room));
 }
 
+/* The error allowed in a step. Estimates for very long steps are less to be trusted. */
+BREF_KERNEL real stride_allowance(real tolerance)
+{
+    return real_min(STRIDE_SHARE * tolerance, 4e-4 + 0.03 * tolerance);
+}
+
+/* The errors of many steps add up, so the later ones of a long flight are allowed less. */
+static inline double stride_thrift(size_t steps)
+{
+    return steps <= 64 ? 1 : steps < 640 ? 64 / (double)steps : 0.1;
+}
+
 /* For a start: the share by which a step changes the velocity goes with the root of its error. */
 BREF_KERNEL real stride_first_room(real speed, real acceleration, real allowance)
 {
@@ -183,13 +195,15 @@ BREF_KERNEL real stride_plan(int axes, const stride_piece *piece, const stride_p
 }
 
 /* Whether the flight is to take the span below its piece, given that piece's span_length and
- * span_flaw. It has to pass through all of it within the time `left` after this step. */
-BREF_KERNEL real_mask stride_takes_span(const stride_point *point, real length, real flaw,
-                                        real left, real allowed)
+ * span_flaw. It has to pass through all of it within the time `left` after this step, and before
+ * gravity can bend its path much. */
+BREF_KERNEL real_mask stride_takes_span(const stride_point *point, real gravity, real length,
+                                        real flaw, real left, real allowed)
 {
     return (left * point->density * point->airspeed > 1.1 * length) &
            (flaw < allowed * point->density) &
-           (real_abs(point->other_rate) <= -BREF_SPAN_OTHER_FORCES * point->mach_rate);
+           (real_max(real_abs(point->other_rate) * (1 / BREF_SPAN_OTHER_FORCES),
+                     2 * real_abs(gravity) * point->slowness) <= -point->mach_rate);
 }
 
 typedef struct stride_verdict {

@@ -3,6 +3,7 @@
 
 #include "base/cpu.h"
 #include "flight/stride_kernel.h"
+#include "game/rule.h"
 #include "sweep/leverage.h"
 
 #include <stdlib.h>
@@ -84,12 +85,17 @@ static bref_status set_up(bref_batch *batch, const bref_scenario *given, const c
     *scenario = *batch->owned;
     scenario->curve = NULL;
     BREF_TRY(take_keys(batch, keys, key_count, err));
+    const bref_rule *rule = NULL;
+    if (bref_given(scenario, KEY_MODEL) && bref_rule_find(scenario->model, &rule, err) != BREF_OK) {
+        bref_scenario_blame(scenario, KEY_MODEL, err);
+        return BREF_ERR_INPUT;
+    }
     bref_scenario_clear(scenario, KEY_STEP);
     bref_scenario_clear(scenario, KEY_INTERVAL);
     if (given->curve) {
         const double leverage = bref_given(scenario, KEY_RANGE) ? BREF_LEAST_LEVERAGE : 1;
         scenario->curve = bref_drag_curve_with_spans(batch->owned->curve, given->drag_interpolation,
-                                                     STRIDE_SHARE * given->tolerance / leverage);
+                                                     stride_allowance(given->tolerance / leverage));
     }
     return given->curve && !scenario->curve ? bref_fail_memory(err) : choose_lanes(batch, err);
 }

@@ -62,7 +62,7 @@ START_TEST(ten_thousand_targets_from_real_flights_are_all_hit)
         }
         worst = fmax(worst, miss);
     }
-    printf("# %d targets: worst miss %.2g m\n", count, worst);
+    printf("# %d targets: worst miss %.3g m\n", count, worst);
     fflush(stdout);
 }
 END_TEST
