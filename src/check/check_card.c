@@ -11,6 +11,7 @@ enum { SEARCH_ROWS = 40 };
 
 /* What is allowed for a calculator's own steps and constants, as a share of the drop or figure. */
 static const double CALCULATOR_SHARE = 1e-4;
+static const double MOST_EVALUATIONS = 2e7;
 /* For a card that has only speeds and times. */
 static const double GAP_ALLOWED = 0.002;
 
@@ -21,6 +22,7 @@ typedef struct card_check {
     bref_suspects suspects;
     bref_evidence_set evidence;
     size_t sample_count;
+    double allowance;
     bool drop_is_path;
 } card_check;
 
@@ -102,6 +104,7 @@ static bool predict(const bref_evidence_set *evidence, const bref_hypothesis *hy
     card_flight flight;
     bref_row at;
     bool flown = fly(job, hypothesis, &flight);
+    *evidence->allowance -= 6 * (double)flight.path->count;
 
     for (size_t i = 0; flown && i < job->sample_count; i++) {
         flown = read_flight(job, &flight, sampled_row(job, i),
@@ -209,8 +212,11 @@ static bref_status prepare(card_check *job, bref_error *err)
         &job->scenario, &inquiry->solver->model, speed,
         .seen_speed = first_speed > 0 ? first_speed : speed,
         .unknown = stated ? 0 : BIT(PARAM_SPEED) | (aimed ? 0 : BIT(PARAM_ELEVATION))};
-    job->evidence =
-        (bref_evidence_set){.suspects = &job->suspects, .predict = predict, .context = job};
+    job->evidence = (bref_evidence_set){.suspects = &job->suspects,
+                                        .predict = predict,
+                                        .context = job,
+                                        .allowance = &job->allowance};
+    job->allowance = MOST_EVALUATIONS;
     return bref_suspects_gather(&job->suspects, err);
 }
 

@@ -10,6 +10,9 @@ enum {
     PROOF_ROWS = 20000
 };
 
+/* The evaluations of the forces that a search may spend, for each tick of the log. */
+static const double EFFORT = 14000;
+
 /* The number of rows within so many ticks, but enough for a fit. */
 static size_t rows_within(const bref_track_check *job, double ticks)
 {
@@ -81,7 +84,7 @@ static double largest_gap(const bref_replay *replay)
     return largest;
 }
 
-static bref_status search(bref_track_check *job, size_t end, bref_error *err)
+static bref_status search(bref_track_check *job, size_t end, double effort, bref_error *err)
 {
     const double slack = 1.3; /* for the rows that the search did not see */
     bref_check *check = job->inquiry->check;
@@ -89,6 +92,8 @@ static bref_status search(bref_track_check *job, size_t end, bref_error *err)
     bref_replay *replay = &job->replay;
 
     BREF_TRY(bref_replay_sample(replay, end, SEARCH_ROWS, err));
+    const double ticks = job->track.clock.times[end - 1] / job->suspects.tick;
+    replay->allowance = effort * fmin(fmax(ticks, 200), SEARCH_TICKS);
     BREF_TRY(bref_explain(&replay->evidence, explanation, err));
     check->precision = precision_of(job);
     const bool was_fine = explanation->best.fine <= 5 && replay->grain != GRAIN_COARSE;
@@ -101,18 +106,18 @@ static bref_status search(bref_track_check *job, size_t end, bref_error *err)
     return BREF_OK;
 }
 
-static bref_status diagnose(bref_track_check *job, bref_error *err)
+static bref_status diagnose(bref_track_check *job, double effort, bref_error *err)
 {
     const size_t start = rows_within(job, SEARCH_TICKS);
     bref_check *check = job->inquiry->check;
 
     check->tick_rate = job->track.clock.tick > 0 ? 1 / job->track.clock.tick : 0;
-    BREF_TRY(search(job, start, err));
+    BREF_TRY(search(job, start, effort, err));
     if ((check->explained && !job->loosened) || start == job->track.count) {
         return BREF_OK;
     }
     job->replay.sketch = rows_within(job, 2 * SEARCH_TICKS) < job->track.count;
-    return search(job, job->track.count, err);
+    return search(job, job->track.count, effort, err);
 }
 
 /* Velocities may have been logged at another moment of the tick than the positions. */
@@ -123,7 +128,7 @@ static bref_status diagnose_positions(bref_track_check *job, bref_error *err)
     const bref_check before = *check;
 
     job->track.has_velocity = false;
-    const bref_status status = diagnose(job, err);
+    const bref_status status = diagnose(job, EFFORT / 4, err);
     job->track.has_velocity = true;
     if (status == BREF_OK && check->explained) {
         bref_remark(&check->doubts,
@@ -137,7 +142,7 @@ static bref_status diagnose_positions(bref_track_check *job, bref_error *err)
 
 bref_status bref_diagnose_track(bref_track_check *job, bref_error *err)
 {
-    BREF_TRY(diagnose(job, err));
+    BREF_TRY(diagnose(job, EFFORT, err));
     const bool retry =
         !job->inquiry->check->explained && job->track.has_velocity && job->track.count <= FIT_TICKS;
     return retry ? diagnose_positions(job, err) : BREF_OK;

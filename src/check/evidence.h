@@ -22,6 +22,7 @@ typedef struct bref_evidence_set {
     /* Fills `predicted`; false if the flight fails. */
     bool (*predict)(const struct bref_evidence_set *evidence, const bref_hypothesis *hypothesis);
     void *context;
+    double *allowance; /* the evaluations of the forces that a search may still spend */
 } bref_evidence_set;
 
 /* Makes room for `count` figures. Release it in any case. */

@@ -28,6 +28,10 @@ double bref_merit(double cost, double misfit)
 
 double bref_ledger_budget(const bref_ledger *ledger)
 {
+    if (*ledger->evidence->allowance < 0) {
+        return -1;
+    }
+
     return ledger->best ? fmin(price(ledger->evidence, ledger->best) + 0.1, MOST_COST) : MOST_COST;
 }
 
@@ -78,7 +82,8 @@ bref_trial bref_ledger_try(bref_ledger *ledger, const bref_hypothesis *hypothesi
     const bool halfway = ledger->best && bref_trial_is_loose(ledger->evidence, ledger->best) &&
                          trial.cost > ledger->best->cost + 0.5 && trial.fine > 1;
     if (trial.coarse <= 1 && !halfway &&
-        (!ledger->best || price(ledger->evidence, &trial) <= bref_ledger_budget(ledger) + 0.2)) {
+        (!ledger->best ||
+         price(ledger->evidence, &trial) <= price(ledger->evidence, ledger->best) + 0.3)) {
         enter(ledger, &trial);
     }
     return trial;
@@ -150,7 +155,8 @@ bool bref_trial_ties(const bref_evidence_set *evidence, const bref_explanation *
         return trial->misfit <= 1.1 * best->misfit;
     }
     return trial->coarse <= 1 &&
-           (bref_trial_is_loose(evidence, best) || !bref_trial_is_loose(evidence, trial));
+           (bref_trial_is_loose(evidence, best) || !bref_trial_is_loose(evidence, trial) ||
+            trial->fine < 10 * best->fine);
 }
 
 void bref_ledger_close(const bref_ledger *ledger, bref_explanation *out)

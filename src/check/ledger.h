@@ -29,7 +29,7 @@ void bref_ledger_close(const bref_ledger *ledger, bref_explanation *out);
 /* Fits a hypothesis, and enters it if it explains the evidence. */
 bref_trial bref_ledger_try(bref_ledger *ledger, const bref_hypothesis *hypothesis);
 
-/* The greatest cost that is still worth trying. */
+/* The greatest cost that is still worth trying; negative once the allowance is spent. */
 double bref_ledger_budget(const bref_ledger *ledger);
 
 /* Makes each part of the best explanation show that it is needed. */

@@ -104,9 +104,13 @@ static bool start(playing *play, const bref_replay *replay, const bref_hypothesi
     if (suspects->candidates[hypothesis->choice[CHOICE_RULE]].exact) {
         const bref_goal goal = bref_goal_at_time(duration);
         play->exact = &replay->solver->spare[0];
-        return bref_physics_is_tame(model, hypothesis, duration) &&
-               bref_integrate(&replay->solver->integrator, model, &muzzle, &goal, 1e-8,
-                              &replay->solver->spare[0], NULL) == BREF_OK;
+        if (!bref_physics_is_tame(model, hypothesis, duration)) {
+            return false;
+        }
+        const bref_status status = bref_integrate(&replay->solver->integrator, model, &muzzle,
+                                                  &goal, 1e-8, &replay->solver->spare[0], NULL);
+        *replay->evidence.allowance -= 6 * (double)play->exact->count;
+        return status == BREF_OK;
     }
     take_early_forces(play);
     bref_ticker_start(&play->ticker, &play->game, model, &muzzle);
@@ -184,6 +188,10 @@ static bool add_flight(const bref_replay *replay, const bref_hypothesis *hypothe
             step(&play, (time - play.time) / left);
         }
         advance_to(&play, time);
+        if (!play.exact) {
+            *replay->evidence.allowance -= (double)play.ticker.evaluations;
+            play.ticker.evaluations = 0;
+        }
         const bref_state state = seen(&play);
         const double figures[BREF_CHANNELS] = {state.position.x, state.position.y,
                                                state.position.z, state.velocity.x,

@@ -13,6 +13,7 @@ typedef struct bref_replay {
     double elevation, bearing; /* the scenario's */
     bref_grain grain;
     bool sketch; /* for a long log: predict with long steps, and extrapolate to its tick */
+    double allowance;
     size_t row_count;
     size_t *rows; /* those of the track that are evidence, BREF_CHANNELS figures each */
     bref_evidence_set evidence;

@@ -92,6 +92,7 @@ bref_status bref_replay_sample(bref_replay *replay, size_t end, size_t most, bre
     evidence->grain = replay->sketch && replay->grain == GRAIN_FINE ? GRAIN_UNKNOWN : replay->grain;
     evidence->predict = bref_replay_predict;
     evidence->context = replay;
+    evidence->allowance = &replay->allowance;
     for (size_t i = 0; i < count; i++) {
         const size_t row =
             i <= first_rows
