@@ -108,16 +108,17 @@ static bref_status search(bref_track_check *job, size_t end, double effort, bref
 
 static bref_status diagnose(bref_track_check *job, double effort, bref_error *err)
 {
-    const size_t start = rows_within(job, SEARCH_TICKS);
+    const bool huge = job->track.count > FIT_TICKS; /* then its start shows little but the rule */
+    const size_t start = rows_within(job, huge ? 256 : SEARCH_TICKS);
     bref_check *check = job->inquiry->check;
 
     check->tick_rate = job->track.clock.tick > 0 ? 1 / job->track.clock.tick : 0;
-    BREF_TRY(search(job, start, effort, err));
+    BREF_TRY(search(job, start, huge ? effort / 4 : effort, err));
     if ((check->explained && !job->loosened) || start == job->track.count) {
         return BREF_OK;
     }
     job->replay.sketch = rows_within(job, 2 * SEARCH_TICKS) < job->track.count;
-    return search(job, job->track.count, effort, err);
+    return search(job, job->track.count, huge ? effort / 3 : effort, err);
 }
 
 /* Velocities may have been logged at another moment of the tick than the positions. */
@@ -128,7 +129,7 @@ static bref_status diagnose_positions(bref_track_check *job, bref_error *err)
     const bref_check before = *check;
 
     job->track.has_velocity = false;
-    const bref_status status = diagnose(job, EFFORT / 4, err);
+    const bref_status status = diagnose(job, EFFORT / 6, err);
     job->track.has_velocity = true;
     if (status == BREF_OK && check->explained) {
         bref_remark(&check->doubts,
@@ -140,10 +141,47 @@ static bref_status diagnose_positions(bref_track_check *job, bref_error *err)
     return status;
 }
 
+/* The search weighs the first rows most, since they have gathered the least rounding. With more
+ * than rounding left, the nearest hypothesis is the one that is nearest in every row alike. */
+static bref_status come_nearest(bref_track_check *job, bref_error *err)
+{
+    bref_check *check = job->inquiry->check;
+    bref_replay *replay = &job->replay;
+    bref_evidence_set *evidence = &replay->evidence;
+    const double speed = fmax(job->suspects.top_speed, 1e-3);
+    const double duration = job->track.clock.times[job->track.count - 1];
+
+    replay->sketch = rows_within(job, 2 * SEARCH_TICKS) < job->track.count;
+    BREF_TRY(bref_replay_sample(replay, job->track.count, SEARCH_ROWS, err));
+    for (size_t i = 0; i < evidence->count; i++) {
+        const bool is_position = i % (evidence->count / replay->row_count) < 3;
+        bref_figure *figure = &evidence->figures[i];
+        figure->printing = fmax(figure->printing, 1e-6 * speed * (is_position ? duration : 1));
+        figure->arithmetic = 0;
+    }
+    evidence->grain = GRAIN_COARSE;
+    replay->allowance = EFFORT / 6 * fmin(fmax(duration / job->suspects.tick, 200), SEARCH_TICKS);
+    const bref_trial before = bref_evidence_fit(evidence, &job->explanation.best.hypothesis, NULL);
+    BREF_TRY(bref_explain(evidence, &job->explanation, err));
+    const bref_trial *after = &job->explanation.best;
+    job->explanation = (bref_explanation){.best = bref_merit(before.cost, before.misfit) <
+                                                          bref_merit(after->cost, after->misfit)
+                                                      ? before
+                                                      : *after};
+    check->rule_count = check->doubts.count = 0;
+    bref_rules_fill(evidence, &job->explanation, check);
+    replay->sketch = false;
+    BREF_TRY(rescore(job, PROOF_ROWS, err));
+    check->residual = largest_gap(replay);
+    return BREF_OK;
+}
+
 bref_status bref_diagnose_track(bref_track_check *job, bref_error *err)
 {
     BREF_TRY(diagnose(job, EFFORT, err));
-    const bool retry =
-        !job->inquiry->check->explained && job->track.has_velocity && job->track.count <= FIT_TICKS;
-    return retry ? diagnose_positions(job, err) : BREF_OK;
+    if (!job->inquiry->check->explained && job->track.has_velocity &&
+        job->track.count <= FIT_TICKS) {
+        BREF_TRY(diagnose_positions(job, err));
+    }
+    return job->explanation.found ? BREF_OK : come_nearest(job, err);
 }

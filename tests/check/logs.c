@@ -230,12 +230,14 @@ START_TEST(what_no_cause_explains_is_called_unexplained)
     static const char *const changes[] = {"NR > 1 { $3 += 0.05 * sin(9 * $1) }",
                                           "NR == 61 { $3 += 0.05 }",
                                           "NR > 60 { $2 = 2 * x - $2 } NR == 60 { x = $2 }"};
-    const forged_game game = usual_game();
+    forged_game game = usual_game();
+    game.float32 = true;
     forge_log(&RIFLE, &game, "log.csv");
     shell("awk -F, -v OFS=, -v CONVFMT=%%.9g '%s 1' log.csv >odd.csv", changes[_i]);
     const bref_check *check = check_file(forge_scenario(&RIFLE), "odd.csv", PLAIN);
 
     ck_assert(!check->explained && check->residual > 0.03 && check->finding_count == 0);
+    ck_assert(_i == 2 || (check->residual < 0.06 && names_rule(check, "semi-implicit")));
     if (_i == 2) {
         assert_contains(check->doubts.text[0], "line 60");
     }
