@@ -68,6 +68,9 @@ void help_print_command(const cli_command *command)
     print_options(COMMON_OPTIONS);
     for (size_t i = 0; command->takes_scenario && bref_key_at(i); i++) {
         const bref_key *key = bref_key_at(i);
+        if (strcmp(key->group, "Scene") == 0 && command != &SCENE_COMMAND) {
+            continue;
+        }
         if (i == 0) {
             puts("\nKeys go in the scenario file as 'key = value', or here as options, which win.");
         }

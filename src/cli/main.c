@@ -1,5 +1,6 @@
 #include "cli/help.h"
 #include "cli/options.h"
+#include "write/data_folder.h"
 #include "write/output.h"
 
 #include <errno.h>
@@ -86,6 +87,7 @@ int main(int argc, char **argv)
         strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
 
     gsl_set_error_handler_off();
+    data_folder_start(argv[0]);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     name = wants_help && argc > 2 ? argv[2] : name;

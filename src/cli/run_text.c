@@ -60,6 +60,10 @@ static void print_tick_check(const run_result *result, bool imperial, FILE *out)
         fprintf(out, "  no result: %s\n", result->tick_error.message);
         return;
     }
+    if (tick->aimed_itself) {
+        fprintf(out, "  its elevation: %s\n",
+                spell_quantity(tick->elevation, KIND_MRAD, imperial).text);
+    }
     if (tick->worst.time != tick->last.time) {
         print_tick_miss(out, "worst", &tick->worst, tick->by_time, imperial);
     }
@@ -129,8 +133,10 @@ static void print_events(const bref_trajectory *trajectory, bool imperial)
 {
     for (size_t i = 0; i < trajectory->event_count && i < MOST_EVENTS; i++) {
         const bref_event *event = &trajectory->events[i];
+        const bool vertical = fabs(event->row.range) < 1e-2 * fabs(event->row.path);
         printf("%s%s at %s", i ? "; " : "Events: ", event_name(event->kind),
-               spell_quantity(event->row.range, KIND_DISTANCE, imperial).text);
+               vertical ? spell_quantity(event->row.time, KIND_TIME, imperial).text
+                        : spell_quantity(event->row.range, KIND_DISTANCE, imperial).text);
         if (event->kind == BREF_EVENT_APEX) {
             printf(" (%s above the muzzle)",
                    spell_length(event->row.altitude - trajectory->rows[0].altitude, imperial).text);

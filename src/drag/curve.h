@@ -14,10 +14,11 @@ typedef struct bref_drag_piece {
     double end;    /* infinite for the last */
     int64_t below; /* the index of the cell below; for the first, its own */
 
-    /* Of the span below (spans.h); infinite without one. Over density times the drag's scale, they
-     * are the time through it, times the airspeed, and the least error (m) that a step must be
-     * allowed to take it. */
+    /* Of the span below (flight/spans.h); infinite without one. Over density times the drag's
+     * scale, they are the time through it, times the airspeed, and the least error (m) that a step
+     * must be allowed to take it. */
     double span_length, span_flaw;
+    double ease; /* see stride_room_ahead(); 0 if unknown */
 } bref_drag_piece;
 
 double bref_drag_piece_at(const bref_drag_piece *piece, double mach);

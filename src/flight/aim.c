@@ -2,6 +2,7 @@
 
 #include "base/constants.h"
 #include "base/search.h"
+#include "flight/leverage.h"
 #include "flight/steering.h"
 
 enum { MAX_DIRECT_FLIGHTS = 10 };
@@ -29,7 +30,11 @@ static bool aim_directly(const bref_aim_task *task, bref_aim *out)
     bref_vec3 bore = vec3_add_scaled(axis, up, hold);
 
     for (int flight = 0; flight < MAX_DIRECT_FLIGHTS && vec3_norm(bore) < 1.1; flight++) {
-        const double tolerance = flight == 0 ? BREF_ROUGH : task->tolerance;
+        const double leverage =
+            task->needs_time
+                ? 1
+                : bref_leverage_guess(task->model, vec3_scale(axis, task->speed), &goal);
+        const double tolerance = flight == 0 ? BREF_ROUGH : task->tolerance / leverage;
         out->direction = vec3_unit(bore);
         if (bref_flyer_try(task->flyer, task->model, vec3_scale(out->direction, task->speed), &goal,
                            tolerance, NULL) != BREF_OK ||

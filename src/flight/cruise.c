@@ -113,7 +113,8 @@ BREF_KERNEL double plan_step(int axes, const cruiser *shot)
     return step;
 }
 
-BREF_KERNEL const bref_drag_piece *piece_ahead(const cruiser *shot, double left, double allowed)
+BREF_KERNEL const bref_drag_piece *piece_ahead(const cruiser *shot, bool flat, double left,
+                                               double allowed)
 {
     const bref_drag_piece *piece = shot->piece;
     const int64_t cells = shot->run->regime.gauges[GAUGE_MACH].count + 1;
@@ -121,9 +122,8 @@ BREF_KERNEL const bref_drag_piece *piece_ahead(const cruiser *shot, double left,
     if (shot->at.mach_rate >= 0) {
         return piece + (piece + 1 < shot->table + cells);
     }
-    const bool spans = shot->run->spanning &&
-                       stride_takes_span(&shot->at, shot->forces->gravity, piece->span_length,
-                                         piece->span_flaw, left, allowed);
+    const bool spans =
+        flat && stride_takes_span(&shot->at, piece->span_length, piece->span_flaw, left, allowed);
     return shot->table + piece->below + (spans ? cells : 0);
 }
 
@@ -170,7 +170,8 @@ BREF_KERNEL outcome try_step(int axes, cruiser *shot, bref_node *node)
     read_state(axes, forces, shot->state, to.v, &flow);
     const double drag_rate = stride_complete(axes, forces, &flow, &to);
     const bref_vec3 arriving = vector_of(axes, to.a);
-    const bref_drag_piece *next = piece_ahead(shot, weight - step, allowed);
+    const bool flat = run->spanning && stride_drag_rules(from, forces->gravity);
+    const bref_drag_piece *next = piece_ahead(shot, flat, weight - step, allowed);
     const stride_piece ahead = piece_of(next);
 
     const double position_error = stride_size(axes, error);
@@ -180,7 +181,9 @@ BREF_KERNEL outcome try_step(int axes, cruiser *shot, bref_node *node)
         stride_judge(axes, &forces->piece, &ahead, from, &to, &flow, drag_rate, step, harmless);
 
     run->path->evaluations += 6;
-    shot->room = stride_room_after(shot->room, step, share);
+    const bool foreseen = flat && verdict.crosses && share <= 1 && next->ease > 0;
+    shot->room = foreseen ? stride_room_ahead(&to, next->ease, real_max(weight - step, 0), allowed)
+                          : stride_room_after(shot->room, step, share);
     if (!(share <= 1) || verdict.overshoots || verdict.lost) {
         go_back(axes, shot, share <= 1 ? step - verdict.late : 0);
         return share > 1 || verdict.overshoots ? STEP_REFUSED : STEP_UNFIT;

@@ -18,12 +18,14 @@ typedef struct flock {
     real normal[3], level, end_time;
     real gap, closing;                   /* level - normal . r, and its rate of fall */
     real least_closing, lowest, highest; /* past these the lanes give up */
-    real allowance, span_allowance, longest_horizon, near_enough, reach;
+    real_mask spanning;
+    real allowance, longest_horizon, near_enough, reach;
 
     /* The step under way. */
     real step, weight, drag_rate, error;
     stride_flow flow;
-    real_mask next_cell;
+    real_mask next_cell, flat;
+    real next_ease;
     stride_piece next;
     real v[STAGES][3], a[STAGES][3];
 
@@ -55,7 +57,8 @@ BREF_KERNEL void flock_find(const flock *f, real_mask cell, lane_pieces pieces)
     }
 }
 
-BREF_KERNEL void flock_gather(const flock *f, real_mask cell, stride_piece *out)
+/* Returns their ease. */
+BREF_KERNEL real flock_gather(const flock *f, real_mask cell, stride_piece *out)
 {
     lane_pieces pieces;
 
@@ -66,6 +69,7 @@ BREF_KERNEL void flock_gather(const flock *f, real_mask cell, stride_piece *out)
     for (int i = 0; i < 4; i++) {
         out->cubic[i] = EACH(pieces, cubic[i]);
     }
+    return EACH(pieces, ease);
 }
 
 static void flock_set_air(flock *f, int lane, const bref_air_series *series)
@@ -139,7 +143,7 @@ BREF_KERNEL void flock_load_goals(flock *f)
     f->least_closing = real_pick(by_range, zero, real_of(-INFINITY));
     f->lowest = real_pick(by_range, real_max(f->lowest, floor), f->lowest);
     f->allowance = stride_allowance(EACH(f->tasks, tolerance));
-    f->span_allowance = real_pick(by_floor, zero, f->allowance);
+    f->spanning = ~by_floor;
     f->end_time = EACH(f->tasks, goal.time);
     f->longest_horizon =
         real_pick(by_floor & (pull > 0), /* the time of flight in a vacuum */

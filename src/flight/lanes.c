@@ -84,9 +84,10 @@ BREF_KERNEL void choose_next_cell(flock *f)
     lane_pieces now;
 
     flock_find(f, f->cell, now);
+    f->flat = f->spanning & stride_drag_rules(f->at, f->forces.gravity);
     const real_mask spans =
-        stride_takes_span(f->at, f->forces.gravity, EACH(now, span_length), EACH(now, span_flaw),
-                          f->weight - f->step, f->span_allowance);
+        f->flat & stride_takes_span(f->at, EACH(now, span_length), EACH(now, span_flaw),
+                                    f->weight - f->step, f->allowance);
     const real_mask below = (real_mask){LIST(now, below)} + (spans & f->cells);
     f->next_cell = mask_pick(falling, below, f->cell - (f->cell < f->cells - 1));
     f->flying &= falling | (f->cell < f->cells);
@@ -166,13 +167,13 @@ BREF_KERNEL void weigh_step(int axes, flock *f)
 {
     f->drag_rate = stride_complete(axes, &f->forces, &f->flow, f->to);
     f->error = step_error(axes, f) * (1 / stride_thrift((size_t)f->tries));
-    flock_gather(f, f->next_cell, &f->next);
+    f->next_ease = flock_gather(f, f->next_cell, &f->next);
 }
 
 BREF_KERNEL void judge(int axes, flock *f)
 {
     stride_point *to = f->to;
-    const real share = f->error / f->allowance;
+
     const stride_verdict verdict =
         stride_judge(axes, &f->forces.piece, &f->next, f->at, to, &f->flow, f->drag_rate, f->step,
                      STRIDE_SLIP_SHARE * f->allowance / f->weight);
@@ -184,7 +185,13 @@ BREF_KERNEL void judge(int axes, flock *f)
     const real_mask stands = accurate & ~verdict.overshoots & ~past_goal;
     const real_mask crosses = stands & verdict.crosses;
 
-    f->room = stride_room_after(f->room, f->step, share);
+    const real_mask foreseen = f->flat & crosses & (f->next_ease > 0);
+    const real ahead = stride_room_ahead(to, f->next_ease,
+                                         real_max(f->weight - f->step, real_of(0)), f->allowance);
+    f->room = mask_any(f->flying & ~foreseen)
+                  ? real_pick(foreseen, ahead,
+                              stride_room_after(f->room, f->step, f->error / f->allowance))
+                  : ahead;
     f->limit = real_of(INFINITY);
     f->flying &= ~accurate |
                  (~verdict.lost & (to->airspeed > STRIDE_SLOWEST) & (closing > f->least_closing) &

@@ -5,7 +5,7 @@
 #ifndef BREF_FLIGHT_STRIDE_KERNEL_H
 #define BREF_FLIGHT_STRIDE_KERNEL_H
 
-#include "drag/spans.h"
+#include "flight/spans.h"
 #include "model/air.h"
 #include "model/force_kernel.h"
 
@@ -194,16 +194,31 @@ BREF_KERNEL real stride_plan(int axes, const stride_piece *piece, const stride_p
         stride_toward(to_knot, real_min(point->airspeed / brake, stride_wanted(room))));
 }
 
-/* Whether the flight is to take the span below its piece, given that piece's span_length and
- * span_flaw. It has to pass through all of it within the time `left` after this step, and before
- * gravity can bend its path much. */
-BREF_KERNEL real_mask stride_takes_span(const stride_point *point, real gravity, real length,
-                                        real flaw, real left, real allowed)
+/* Whether the flight is enough like flat fire for a span to hold, and a piece's ease. Gravity must
+ * not bend the path much, either. */
+BREF_KERNEL real_mask stride_drag_rules(const stride_point *point, real gravity)
+{
+    return real_max(real_abs(point->other_rate) * (1 / BREF_SPAN_OTHER_FORCES),
+                    2 * real_abs(gravity) * point->slowness) <= -point->mach_rate;
+}
+
+/* Whether such a flight is to take the span below its piece, given that piece's span_length and
+ * span_flaw. It has to pass through all of it within the time `left` after this step. */
+BREF_KERNEL real_mask stride_takes_span(const stride_point *point, real length, real flaw,
+                                        real left, real allowed)
 {
     return (left * point->density * point->airspeed > 1.1 * length) &
-           (flaw < allowed * point->density) &
-           (real_max(real_abs(point->other_rate) * (1 / BREF_SPAN_OTHER_FORCES),
-                     2 * real_abs(gravity) * point->slowness) <= -point->mach_rate);
+           (flaw < allowed * point->density);
+}
+
+/* Its room in a piece that it enters. The table's rounding makes each piece's error differ, so the
+ * last step says less than a rehearsal (spans.c): that found a step of length h to err by
+ * (h density airspeed)^4 (1 / density + airspeed left) / ease. */
+BREF_KERNEL real stride_room_ahead(const stride_point *point, real ease, real left, real allowed)
+{
+    const real pace = point->density * point->airspeed;
+    return STRIDE_CAUTION * 1.3 * ease * allowed * point->density /
+           (stride_room_of(pace) * (1 + pace * left));
 }
 
 typedef struct stride_verdict {

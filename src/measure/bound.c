@@ -31,21 +31,6 @@ static double magnification(const bref_solver *solver, bool by_range, const bref
     return ratio < GREATEST_MAGNIFICATION ? ratio : GREATEST_MAGNIFICATION;
 }
 
-bref_status bref_refine_touchy_rows(bref_solver *solver, const bref_scenario *scenario,
-                                    bref_trajectory *out, bref_error *err)
-{
-    const bool by_range = bref_rows_by_range(scenario, &solver->model, &solver->path);
-    const size_t count = out->row_count;
-    const double worst =
-        fmax(magnification(solver, by_range, &out->rows[count - 1]),
-             magnification(solver, by_range, &out->rows[count > 1 ? count - 2 : 0]));
-    if (worst < 1.15) {
-        return BREF_OK;
-    }
-    BREF_TRY(bref_solver_refly(solver, scenario->tolerance / fmin(worst, 1e6), err));
-    return bref_rows_fill(scenario, &solver->model, &solver->path, out, err);
-}
-
 static double rounding(const bref_solver *solver, size_t steps, const bref_row *row)
 {
     const double speed = fmax(solver->shot.launch.speed, row->speed);
@@ -93,6 +78,7 @@ bref_status bref_bound_rows(bref_solver *solver, const bref_scenario *scenario,
     double tolerance = scenario->tolerance;
     bool improvable = true;
 
+    BREF_TRY(bref_solver_refly(solver, tolerance, err));
     for (int pass = 0; pass < MAX_PASSES && improvable; pass++) {
         const bref_path last = solver->path;
         solver->path = *coarse;

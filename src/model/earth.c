@@ -28,6 +28,7 @@ static void shape_round_earth(const bref_scenario *scenario, bref_earth *earth)
     const double normal = earth->radius / sqrt(1 - e2 * sine * sine);
     earth->muzzle = vec3_add_scaled((bref_vec3){0, normal + earth->altitude, 0}, earth->pole,
                                     -e2 * normal * sine);
+    earth->axis_shift = e2 * normal / (normal * (1 - e2) + earth->altitude);
     earth->gravity = bref_round_earth_gravity(earth, (bref_vec3){0, 0, 0});
 }
 
@@ -67,16 +68,18 @@ bref_place bref_round_earth_place(const bref_earth *earth, bref_vec3 position)
     const bref_vec3 from_centre = vec3_add(earth->muzzle, position);
     const double e2 = earth->flattening * (2 - earth->flattening);
     const double north = vec3_dot(from_centre, earth->pole);
-    double shift = e2 * north;
-    double normal = earth->radius;
+    double shift = earth->axis_shift * north;
 
     /* Find where the normal meets the axis. Each pass gains a factor of 150 in that, and the
      * height's error goes with its square. */
-    for (int pass = 0; pass < 4 && e2 > 0; pass++) {
-        const double sine =
-            (north + shift) / vec3_norm(vec3_add_scaled(from_centre, earth->pole, shift));
-        normal = earth->radius / sqrt(1 - e2 * sine * sine);
-        shift = e2 * normal * sine;
+    for (int pass = 0; pass < 5 && e2 > 0; pass++) {
+        const bref_vec3 normal = vec3_add_scaled(from_centre, earth->pole, shift);
+        const double rise = north + shift;
+        const double last = shift;
+        shift = e2 * earth->radius * rise / sqrt(vec3_dot(normal, normal) - e2 * rise * rise);
+        if (fabs(shift - last) < 0.01) {
+            break;
+        }
     }
     const bref_vec3 up = vec3_unit(vec3_add_scaled(from_centre, earth->pole, shift));
     const double sine = vec3_dot(up, earth->pole);

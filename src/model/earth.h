@@ -14,6 +14,8 @@ typedef struct bref_earth {
     bref_vec3 pole, meridian;  /* unit vectors: north along the axis; out through the equator */
     double radius, flattening; /* equatorial */
     double j2, spin;           /* spin in rad/s, for the centrifugal term */
+    double axis_shift; /* at the muzzle: how far south of the centre the normal meets the axis, for
+                          each metre north */
     double altitude, longitude;
 } bref_earth;
 

@@ -62,7 +62,7 @@ static inline bool bref_model_needs_layers(const bref_model *model)
 /* The pieces of Cd, by rising Mach. Without a curve there is one, with Cd = 1. */
 static inline const bref_drag_piece *bref_drag_pieces(const bref_drag *drag)
 {
-    static const bref_drag_piece unit = {0, {1, 0, 0, 0}, INFINITY, 0, INFINITY, INFINITY};
+    static const bref_drag_piece unit = {0, {1, 0, 0, 0}, INFINITY, 0, INFINITY, INFINITY, 0};
     return drag->curve ? drag->curve->pieces[drag->interpolation] : &unit;
 }
 

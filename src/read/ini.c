@@ -59,8 +59,8 @@ static int take_entry(void *user, const char *section, const char *key, const ch
             strlen(start.value) < MAX_VALUE && make_entry(&entries[ini->count - 1], &start, value);
         free(made ? (void *)start.section : NULL);
     } else if (entries) {
-        const bref_ini_entry entry = {section, strcmp(key, SECTION_MARK) ? key : NULL, value,
-                                      state->line};
+        const bref_ini_entry entry = {section, strcmp(key, SECTION_MARK) ? key : NULL,
+                                      bref_skip_blanks(value), state->line};
         made = make_entry(&entries[ini->count], &entry, "");
         ini->count += made;
     }

@@ -2,9 +2,9 @@
 #include "sweep/batch.h"
 
 #include "base/cpu.h"
+#include "flight/leverage.h"
 #include "flight/stride_kernel.h"
 #include "game/rule.h"
-#include "sweep/leverage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +74,18 @@ static bref_status choose_lanes(bref_batch *batch, bref_error *err)
     return BREF_OK;
 }
 
+/* By the scenario's own keys; where they are missing, a rifle's. */
+static bref_usual_flight usual_flight(const bref_scenario *given, bool by_range)
+{
+    bref_model model;
+    const bool whole = bref_model_build(given, &model, NULL) == BREF_OK;
+
+    return (bref_usual_flight){
+        stride_allowance(given->tolerance / (by_range ? BREF_LEAST_LEVERAGE : 1)),
+        whole ? model.drag.scale * model.air.muzzle.density : 2e-3,
+        bref_given(given, KEY_RANGE) ? given->range : 1000};
+}
+
 static bref_status set_up(bref_batch *batch, const bref_scenario *given, const char *const keys[],
                           size_t key_count, bref_error *err)
 {
@@ -93,9 +105,9 @@ static bref_status set_up(bref_batch *batch, const bref_scenario *given, const c
     bref_scenario_clear(scenario, KEY_STEP);
     bref_scenario_clear(scenario, KEY_INTERVAL);
     if (given->curve) {
-        const double leverage = bref_given(scenario, KEY_RANGE) ? BREF_LEAST_LEVERAGE : 1;
-        scenario->curve = bref_drag_curve_with_spans(batch->owned->curve, given->drag_interpolation,
-                                                     stride_allowance(given->tolerance / leverage));
+        scenario->curve =
+            bref_drag_curve_with_spans(batch->owned->curve, given->drag_interpolation,
+                                       usual_flight(given, bref_given(scenario, KEY_RANGE)));
     }
     return given->curve && !scenario->curve ? bref_fail_memory(err) : choose_lanes(batch, err);
 }
@@ -131,7 +143,7 @@ static bref_worker *worker_new(const bref_batch *batch)
     if (worker) {
         worker->batch = batch;
         worker->scenario = batch->scenario;
-        worker->solver = (bref_solver){0};
+        worker->solver = (bref_solver){.integrator.end_only = !batch->options.bound};
         worker->built = false;
     }
     return worker;

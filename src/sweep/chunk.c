@@ -1,9 +1,9 @@
 /* A chunk of a batch's shots, through the lanes. What they cannot take goes to GSL, one by one. */
 #include "base/constants.h"
+#include "flight/leverage.h"
 #include "flight/progress.h"
 #include "measure/rows.h"
 #include "sweep/batch.h"
-#include "sweep/leverage.h"
 
 typedef struct chunk {
     bref_worker *worker;

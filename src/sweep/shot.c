@@ -3,7 +3,6 @@
 #include "measure/miss.h"
 #include "measure/rows.h"
 #include "sweep/batch.h"
-#include "sweep/leverage.h"
 
 bref_status bref_worker_take(bref_worker *worker, const double values[], bref_error *err)
 {
@@ -79,24 +78,6 @@ static bref_status fly_with_bound(bref_worker *worker, bref_shot_result *out, br
     return BREF_OK;
 }
 
-static bref_status fly_to_end(bref_solver *solver, const bref_scenario *scenario, bref_row *row,
-                              bref_error *err)
-{
-    const bref_vec3 velocity = solver->shot.launch.velocity;
-    const double guess = bref_leverage_guess(&solver->model, velocity, &solver->shot.goal);
-
-    BREF_TRY(bref_solver_refly(solver, scenario->tolerance / guess, err));
-    bref_row_fill_at_end(&solver->model, &solver->path, scenario->range, row);
-    const double leverage =
-        bref_leverage(&solver->model, velocity, &solver->shot.goal, solver->path.ending,
-                      &(bref_state){row->position, row->velocity});
-    if (bref_leverage_exceeds(leverage, guess) && !bref_path_falls_short(scenario, &solver->path)) {
-        BREF_TRY(bref_solver_refly(solver, scenario->tolerance / leverage, err));
-        bref_row_fill_at_end(&solver->model, &solver->path, scenario->range, row);
-    }
-    return BREF_OK;
-}
-
 static bref_status fly_plainly(bref_worker *worker, bref_shot_result *out, bref_error *err)
 {
     bref_solver *solver = &worker->solver;
@@ -104,10 +85,10 @@ static bref_status fly_plainly(bref_worker *worker, bref_shot_result *out, bref_
 
     BREF_TRY(bref_shot_plan(&worker->scenario, &solver->model, &flyer, &solver->shot, err));
     solver->integrator.stepper = worker->scenario.stepper;
-    solver->integrator.end_only = true;
-    const bref_status status = fly_to_end(solver, &worker->scenario, &out->row, err);
+
+    const bref_status status = bref_solver_fly_to_end(solver, &worker->scenario, &out->row, err);
     solver->integrator.stepper = BREF_RKCK;
-    solver->integrator.end_only = false;
+
     out->notes = solver->path.notes | bref_model_notes(&worker->scenario);
     return status;
 }

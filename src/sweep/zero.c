@@ -1,6 +1,6 @@
 /* Zeroing many flat shots side by side, by the secant method on the bore's slope. */
+#include "flight/leverage.h"
 #include "sweep/batch.h"
-#include "sweep/leverage.h"
 
 enum { MAX_FLIGHTS = 6 };
 

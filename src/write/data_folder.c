@@ -4,11 +4,20 @@
 
 #include <libgen.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* NULL if it is not there, or on a system that does not say where the program is. */
+static const char *started_as = "";
+
+void data_folder_start(const char *program)
+{
+    started_as = program && strchr(program, '/') ? program : "";
+}
+
+/* NULL if it is not there, or where the program is cannot be told. */
 static char *beside_program(const char *relative)
 {
     char *program = realpath("/proc/self/exe", NULL);
+    program = program ? program : realpath(started_as, NULL);
     if (!program) {
         return NULL;
     }

@@ -1,8 +1,8 @@
 /* The steps control the error at a given time. A last row is found on a surface, where that error
  * shows times a leverage: above 1 where the flight grazes the ground, and far below 1 at a range in
  * flat fire, whose errors lie along the path and only change the time of arrival. */
-#ifndef BREF_SWEEP_LEVERAGE_H
-#define BREF_SWEEP_LEVERAGE_H
+#ifndef BREF_FLIGHT_LEVERAGE_H
+#define BREF_FLIGHT_LEVERAGE_H
 
 #include "flight/path.h"
 
@@ -21,14 +21,14 @@ static inline double bref_leverage_of_turn(double turn)
 static inline double bref_leverage_guess(const bref_model *model, bref_vec3 velocity,
                                          const bref_goal *goal)
 {
-    const double speed = vec3_norm1(velocity) + 1e-9;
+    const double speed = vec3_norm(velocity) + 1e-9;
 
-    if (goal->range < INFINITY) {
+    if (goal->range < INFINITY && !model->wind.zones && !model->wind.layers) {
         const double fall = fabs(model->earth.gravity.y) * goal->range;
         return bref_leverage_of_turn(3 * (fall + vec3_norm1(model->wind.near) * speed) /
                                      (speed * speed));
     }
-    if (goal->floor == -INFINITY) {
+    if (goal->range < INFINITY || goal->floor == -INFINITY) {
         return 1;
     }
     const double fall =

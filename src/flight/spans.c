@@ -1,7 +1,9 @@
-#include "drag/spans.h"
+#include "flight/spans.h"
 
+#include <gsl/gsl_errno.h>
 #include <gsl/gsl_integration.h>
 #include <gsl/gsl_linalg.h>
+#include <gsl/gsl_odeiv2.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -9,12 +11,11 @@
 
 enum { MAX_CELLS = 24, GAUSS_POINTS = 6, TERMS = 4, FIT_PASSES = 3 };
 
-/* Density times the drag's scale (1/m) of a long-range bullet. Spans are sized for it; each flight
- * then decides by its own. */
-#define USUAL_THICKNESS 2e-3
-
 /* The part of a step's allowed error that a span's own may take. */
 #define FLAW_SHARE 0.1
+
+/* As a share of the Mach number. Wider steps than this are not to be trusted. */
+#define WIDEST 0.17
 
 /* Gauss's points over the cells of a span. */
 typedef struct samples {
@@ -26,7 +27,14 @@ typedef struct samples {
 typedef struct span {
     bref_drag_piece piece;
     double length, flaw;
+    double error; /* that one step through it is estimated to have, in the usual flight (m) */
 } span;
+
+typedef struct tools {
+    bref_usual_flight usual;
+    gsl_integration_glfixed_table *gauss;
+    gsl_odeiv2_step *stepper;
+} tools;
 
 static void add_cell(samples *points, const bref_drag_piece *cell,
                      const gsl_integration_glfixed_table *gauss)
@@ -96,57 +104,99 @@ static void measure(const samples *points, span *out)
         FLAW_SHARE;
 }
 
-/* The widest span from the top of a cell down. Its length is infinite if there is none. */
-static span widest_span(const bref_drag_piece cells[], size_t top, double allowance,
-                        const gsl_integration_glfixed_table *gauss)
+/* Flight without gravity, in units that make the thickness and the speed of sound 1. */
+static int slow_down(double time, const double state[], double rate[], void *piece)
 {
-    /* About the share by which one step of fifth order can slow a bullet. */
+    (void)time;
+    rate[0] = state[1];
+    rate[1] = -state[1] * state[1] * bref_drag_piece_at(piece, state[1]);
+    return GSL_SUCCESS;
+}
 
-    const double lowest = cells[top].end / (1 + 0.85 * pow(allowance, 0.2));
-    span best = {cells[top], INFINITY, INFINITY};
+/* Takes one step through the span, to learn its error estimate. */
+static void rehearse(const tools *kit, span *out)
+{
+    const gsl_odeiv2_system system = {slow_down, NULL, 2, &out->piece};
+    const double top = out->piece.end;
+    const double lever = 0.75 * kit->usual.thickness * kit->usual.range; /* of an error in speed */
+    double state[2] = {0, top};
+    double error[2];
+
+    gsl_odeiv2_step_apply(kit->stepper, 0, out->length / top, state, error, NULL, NULL, &system);
+    const double scaled = fabs(error[0]) + lever * fabs(error[1]) / top;
+    const double ease = pow(out->length, 4) * (1 + lever) / (scaled + 1e-30);
+    out->error = scaled / kit->usual.thickness;
+    out->piece.ease = ease > 0 && ease < INFINITY ? ease : 0;
+}
+
+/* The widest span from the top of a cell down that takes one step. Its length is infinite if there
+ * is none. Sets the cell's own ease. */
+static span widest_span(const tools *kit, bref_drag_piece cells[], size_t top)
+{
+    const bref_usual_flight *usual = &kit->usual;
+    span best = {cells[top], INFINITY, INFINITY, 0};
     samples points;
+    int misses = 0;
 
     points.count = 0;
-    for (size_t low = top; low > 0 && top - low < MAX_CELLS && cells[low].start >= lowest; low--) {
-        add_cell(&points, &cells[low], gauss);
-        span trial = {cells[low], 0, 0};
+    for (size_t low = top; low > 0 && top - low < MAX_CELLS && misses < 2 && cells[low].start > 0 &&
+                           (low == top || cells[low].start > (1 - WIDEST) * cells[top].end);
+         low--) {
+        span trial = {cells[low], 0, 0, 0};
+        add_cell(&points, &cells[low], kit->gauss);
         trial.piece.end = cells[top].end;
         for (int pass = 0; pass < FIT_PASSES && low < top; pass++) {
             refit(&points, &trial.piece, pass == 0);
         }
         measure(&points, &trial);
-        if (!(trial.flaw <= allowance * USUAL_THICKNESS)) {
-            break;
+        rehearse(kit, &trial);
+        if (low == top) {
+            cells[top].ease = trial.piece.ease;
+        } else if (trial.flaw <= usual->allowance * usual->thickness &&
+                   trial.error <= 0.8 * usual->allowance) {
+            best = trial;
+        } else {
+            misses++;
         }
-        best = low < top ? trial : best;
     }
     return best;
 }
 
-bref_drag_curve *bref_drag_curve_with_spans(const bref_drag_curve *curve,
-                                            bref_interpolation interpolation, double allowance)
+/* From the bottom up, so that a span takes what lies below it from its lowest cell. */
+static void add_spans(const tools *kit, bref_drag_piece pieces[], size_t cells)
 {
-    const size_t cells = curve->count + 1;
-    bref_drag_curve *copy = malloc(sizeof *copy + 2 * cells * sizeof(bref_drag_piece));
-    gsl_integration_glfixed_table *gauss =
-        copy ? gsl_integration_glfixed_table_alloc(GAUSS_POINTS) : NULL;
-    if (!gauss) {
-        free(copy);
-        return NULL;
-    }
-    bref_drag_piece *pieces =
-        memcpy(copy + 1, curve->pieces[interpolation], cells * sizeof *pieces);
-    *copy = *curve;
-    copy->pieces[interpolation] = pieces;
-
-    /* From the bottom up, so that a span takes what lies below it from its lowest cell. */
     for (size_t top = 0; top + 1 < cells; top++) {
-        const span found = widest_span(pieces, top, allowance, gauss);
+        const span found = widest_span(kit, pieces, top);
         pieces[cells + top] = found.piece;
         pieces[top + 1].span_length = found.length;
         pieces[top + 1].span_flaw = found.flaw;
     }
     pieces[2 * cells - 1] = pieces[cells - 1];
-    gsl_integration_glfixed_table_free(gauss);
+}
+
+bref_drag_curve *bref_drag_curve_with_spans(const bref_drag_curve *curve,
+                                            bref_interpolation interpolation,
+                                            bref_usual_flight usual)
+{
+    const size_t cells = curve->count + 1;
+    bref_drag_curve *copy = malloc(sizeof *copy + 2 * cells * sizeof(bref_drag_piece));
+    const tools kit = {usual, copy ? gsl_integration_glfixed_table_alloc(GAUSS_POINTS) : NULL,
+                       copy ? gsl_odeiv2_step_alloc(gsl_odeiv2_step_rkck, 2) : NULL};
+
+    if (kit.gauss && kit.stepper) {
+        *copy = *curve;
+        copy->pieces[interpolation] =
+            memcpy(copy + 1, curve->pieces[interpolation], cells * sizeof(bref_drag_piece));
+        add_spans(&kit, copy->pieces[interpolation], cells);
+    } else {
+        free(copy);
+        copy = NULL;
+    }
+    if (kit.gauss) {
+        gsl_integration_glfixed_table_free(kit.gauss);
+    }
+    if (kit.stepper) {
+        gsl_odeiv2_step_free(kit.stepper);
+    }
     return copy;
 }
