@@ -99,6 +99,9 @@ static bref_status search(bref_track_check *job, size_t end, double effort, bref
     const bool was_fine = explanation->best.fine <= 5 && replay->grain != GRAIN_COARSE;
     check->rule_count = check->doubts.count = 0;
     bref_rules_fill(&replay->evidence, explanation, check);
+    if (end < job->track.count) { /* a tie on the start of a log is none on the whole */
+        explanation->rival_count = 0;
+    }
     BREF_TRY(prove(job, err));
     check->explained = explanation->found && explanation->best.coarse <= slack;
     job->loosened = was_fine && explanation->best.fine > 5;
