@@ -13,7 +13,7 @@
 
 static inline double bref_leverage_of_turn(double turn)
 {
-    return GSL_MAX(GSL_MIN(1.6 * turn, 1), BREF_LEAST_LEVERAGE);
+    return GSL_MAX(GSL_MIN(2 * turn, 1), BREF_LEAST_LEVERAGE);
 }
 
 /* Before the flight. In flat fire, drag makes the path turn about three times as far as a vacuum.

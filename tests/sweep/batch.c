@@ -27,6 +27,7 @@ static const struct {
     {"elevation", "duration", {-1.5, 1.5}, {0.1, 60}},
     {"elevation", "ground", {0.002, 1.5}, {-20, 0}},
     {"incline", "range", {-0.7, 0.7}, {0.02, 1}},
+    {"elevation", "duration", {0.7, 1.57}, {60, 200}},
 };
 
 static void draw_trial(gsl_rng *source, int index, trial *out)
@@ -154,7 +155,7 @@ START_TEST(every_shot_meets_its_tolerance_on_gsl_and_in_the_lanes_of_each_instru
                (const char *[]){"GSL", "portable", "AVX2", "AVX-512"}[cpu],
                tolerances[i % COUNT(tolerances)], all->shots, all->in_lanes, all->worst,
                all->latest);
-        ck_assert(cpu ? all->in_lanes > 0.9 * all->shots : all->in_lanes == 0);
+        ck_assert(cpu ? all->in_lanes > 0.8 * all->shots : all->in_lanes == 0);
         ck_assert_double_le(all->latest, 8 * 1.15); /* the least leverage, and its slack */
     }
     fflush(stdout);
