@@ -1,5 +1,5 @@
 # One shot: offsets from the line of sight above, speed below.
-# CURVE and MARKS have the columns range (or time), path, windage, speed and range again.
+# CURVE and ROWS have the columns range (or time), path, windage, speed and range again.
 # Variables: TITLE, SIDEWAYS (show the windage), BY_TIME (show the range as a curve).
 
 x(value) = value / CURVE_size[1]
@@ -17,7 +17,7 @@ if (!SIDEWAYS && !BY_TIME) { unset key; set ylabel with_unit('Path', CURVE_unit[
 shown = '2' . (SIDEWAYS ? ' 3' : '') . (BY_TIME ? ' 5' : '')
 plot for [i = 1:words(shown)] CURVE using (x($1)):(offset(column(word(shown, i) + 0))) \
         with lines linestyle i title CURVE_heading[word(shown, i) + 0], \
-    for [i = 1:words(shown)] MARKS using (x($1)):(offset(column(word(shown, i) + 0))) \
+    for [i = 1:words(shown)] ROWS using (x($1)):(offset(column(word(shown, i) + 0))) \
         with points linestyle i notitle
 
 set size 1, 0.38
@@ -27,5 +27,5 @@ unset key
 set xlabel with_unit(CURVE_heading[1], CURVE_unit[1])
 set ylabel with_unit('Speed', CURVE_unit[4])
 plot CURVE using (x($1)):($4 / CURVE_size[4]) with lines linestyle 1, \
-    MARKS using (x($1)):($4 / CURVE_size[4]) with points linestyle 1
+    ROWS using (x($1)):($4 / CURVE_size[4]) with points linestyle 1
 unset multiplot

@@ -127,7 +127,7 @@ cli_exit rows_plot(const cli_request *request, const char *title, const bref_tra
                          620,
                          {{"TITLE", .text = title},
                           {"CURVE", .rows = curve},
-                          {"MARKS", .rows = marks},
+                          {"ROWS", .rows = marks},
                           {"SIDEWAYS", .number = shape.sideways},
                           {"BY_TIME", .number = !shape.advances}}};
     bref_error err;

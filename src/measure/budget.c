@@ -81,6 +81,9 @@ bref_status bref_solver_budget(bref_solver *solver, const bref_scenario *scenari
         worth[i] = !reached ? (bref_miss){NAN, NAN, NAN}
                    : had_it ? bref_miss_between(run, view)
                             : bref_miss_between(view, run);
+        if (worth[i].size < scenario->tolerance) { /* the two flights' own errors */
+            worth[i] = worth[0];
+        }
     }
     return BREF_OK;
 }

@@ -16,7 +16,8 @@ double bref_spin_stability(const bref_bullet *bullet, double speed, const bref_a
 double bref_spin_drift_scale(const bref_bullet *bullet, double stability);
 double bref_spin_drift(double scale, double time);
 
-/* Litz's aerodynamic jump (rad, upward) in a crosswind (m/s) from the right. */
+/* Litz's aerodynamic jump (rad, upward) in a crosswind (m/s) from the right. The rule is from
+ * Applied Ballistics for Long-Range Shooting, as the library lob quotes it. */
 double bref_spin_jump(const bref_bullet *bullet, double stability, double crosswind);
 
 #endif
