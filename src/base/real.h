@@ -52,6 +52,12 @@ BREF_KERNEL real real_pick(real_mask mask, real yes, real no)
 #define real_min _mm256_min_pd
 #define real_max _mm256_max_pd
 #define mask_any(mask) (_mm256_movemask_pd((real)(mask)) != 0)
+#elif BREF_LANES == 2 && defined(__SSE2__)
+#include <emmintrin.h>
+#define real_sqrt _mm_sqrt_pd
+#define real_min _mm_min_pd
+#define real_max _mm_max_pd
+#define mask_any(mask) (_mm_movemask_pd((real)(mask)) != 0)
 #else
 
 BREF_KERNEL real real_sqrt(real value)

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* For a hot function: vectors that pass between calls go through memory, and are waited for. */
+#define BREF_FLATTEN __attribute__((flatten))
+
 static inline bref_vec3 vec3_add(bref_vec3 a, bref_vec3 b)
 {
     return (bref_vec3){a.x + b.x, a.y + b.y, a.z + b.z};

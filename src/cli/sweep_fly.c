@@ -231,7 +231,13 @@ static void fly_picked(const sweep_flyer *flyer, sweep_block *block, size_t vari
 {
     workspace *work = block->scratch;
     const key_map *map = &flyer->shot_keys;
+    const size_t result_count = flyer->result_count;
+    size_t offsets[SWEEP_MOST_COLUMNS];
     bref_error err;
+
+    for (size_t cell = 0; cell < result_count; cell++) {
+        offsets[cell] = flyer->results[cell]->offset;
+    }
 
     for (size_t i = 0; i < count; i++) {
         for (size_t key = 0; key < map->count; key++) {
@@ -246,14 +252,13 @@ static void fly_picked(const sweep_flyer *flyer, sweep_block *block, size_t vari
         if (outcome->status != BREF_OK) {
             note_failure(block, work->picked[i], outcome->status, &err);
             block->failures++;
-            for (size_t cell = 0; cell < flyer->result_count; cell++) {
+            for (size_t cell = 0; cell < result_count; cell++) {
                 results[cell] = NAN;
             }
             continue;
         }
-        for (size_t cell = 0; cell < flyer->result_count; cell++) {
-            memcpy(&results[cell], (const char *)outcome + flyer->results[cell]->offset,
-                   sizeof(double));
+        for (size_t cell = 0; cell < result_count; cell++) {
+            memcpy(&results[cell], (const char *)outcome + offsets[cell], sizeof(double));
         }
         block->notes |= outcome->notes;
         block->in_lanes += outcome->in_lanes;
@@ -277,8 +282,9 @@ void flyer_fly(const sweep_flyer *flyer, sweep_block *block)
     for (size_t variant = 0; variant < flyer->variant_count; variant++) {
         size_t count = 0;
         for (size_t i = 0; i < block->count; i++) {
-            work->picked[count] = i;
-            count += work->variants[i] == variant;
+            if (work->variants[i] == variant) {
+                work->picked[count++] = i;
+            }
         }
         if (count) {
             fly_picked(flyer, block, variant, count);

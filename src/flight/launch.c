@@ -178,8 +178,8 @@ bref_status bref_launch_solve(const bref_scenario *scenario, const bref_model *m
     return solve(scenario, model, flyer, out, &hit_time, err);
 }
 
-bref_status bref_shot_plan(const bref_scenario *scenario, const bref_model *model,
-                           const bref_flyer *flyer, bref_shot *out, bref_error *err)
+BREF_FLATTEN bref_status bref_shot_plan(const bref_scenario *scenario, const bref_model *model,
+                                        const bref_flyer *flyer, bref_shot *out, bref_error *err)
 {
     const bool grounded = bref_given(scenario, KEY_GROUND);
     bref_goal *goal = &out->goal;

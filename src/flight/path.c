@@ -117,7 +117,7 @@ static bref_state state_within(const bref_node *node, const bref_segment *segmen
     return state;
 }
 
-bref_state bref_path_state(const bref_path *path, double time)
+BREF_FLATTEN bref_state bref_path_state(const bref_path *path, double time)
 {
     const bref_node *node = &path->nodes[bref_path_index(path, time)];
     const bref_segment segment = bref_segment_between(node, node + 1, path->straight);
@@ -198,7 +198,8 @@ static inline bool may_cross(bref_sample before, bref_sample after, bool straigh
 }
 
 /* Finds where the segment from `node` passes the level, even if it turns back within the step. */
-static bool locate(crossing *search, const bref_node *node, bool straight, double *time)
+__attribute__((noinline)) BREF_FLATTEN static bool locate(crossing *search, const bref_node *node,
+                                                          bool straight, double *time)
 {
     const bref_sample before =
         progress(&search->axis, search->earth, search->level, &node[0].state);
@@ -236,7 +237,7 @@ static void end_sooner(bref_path *path, const bref_vec3 *axis, const bref_earth 
     }
 }
 
-bool bref_path_meets(bref_path *path, const bref_earth *earth, const bref_goal *goal)
+BREF_FLATTEN bool bref_path_meets(bref_path *path, const bref_earth *earth, const bref_goal *goal)
 {
     path->ending = BREF_END_TIME;
     path->end_time = goal->time;
@@ -249,8 +250,8 @@ bool bref_path_meets(bref_path *path, const bref_earth *earth, const bref_goal *
     return path->end_time <= path->nodes[path->count - 1].time;
 }
 
-bool bref_path_reaches(const bref_path *path, bref_vec3 axis, double range, size_t *cursor,
-                       double *time, bref_state *state)
+BREF_FLATTEN bool bref_path_reaches(const bref_path *path, bref_vec3 axis, double range,
+                                    size_t *cursor, double *time, bref_state *state)
 {
     bref_sample before = progress(&axis, NULL, range, &path->nodes[*cursor].state);
     if (before.x == 0) {

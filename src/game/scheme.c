@@ -100,7 +100,7 @@ static void take_step(bref_ticker *ticker, bref_vec3 acceleration, double h, dou
         (bref_state){bref_ticker_move(ticker, ticker->state.position, moving, h), velocity};
 }
 
-static void take_substeps(bref_ticker *ticker, double tick)
+BREF_FLATTEN static void take_substeps(bref_ticker *ticker, double tick)
 {
     const bref_rule *rule = &ticker->game->rule;
     const int count = rule->substeps > 1 ? rule->substeps : 1;

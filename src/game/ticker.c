@@ -3,13 +3,9 @@
 #include "base/constants.h"
 #include "game/formula.h"
 
-bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 velocity, double h)
+bref_vec3 bref_ticker_apply_cap(const bref_ticker *ticker, bref_vec3 velocity, double h)
 {
-    const bref_rule *rule = &ticker->game->rule;
-    if (rule->speed_cap == 0 && rule->step_cap == 0) {
-        return velocity;
-    }
-    const double cap = bref_rule_cap(rule, h);
+    const double cap = bref_rule_cap(&ticker->game->rule, h);
     const double speed = vec3_norm(velocity);
     return speed > cap ? bref_ticker_round3(
                              ticker, vec3_scale(velocity, bref_ticker_round(ticker, cap / speed)))

@@ -77,7 +77,14 @@ static inline bref_vec3 bref_ticker_move(const bref_ticker *ticker, bref_vec3 po
 }
 
 /* The velocity within the rule's caps, for a tick of length h. */
-bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 velocity, double h);
+bref_vec3 bref_ticker_apply_cap(const bref_ticker *ticker, bref_vec3 velocity, double h);
+
+static inline bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 velocity, double h)
+{
+    const bref_rule *rule = &ticker->game->rule;
+    return rule->speed_cap == 0 && rule->step_cap == 0 ? velocity
+                                                       : bref_ticker_apply_cap(ticker, velocity, h);
+}
 
 void bref_scheme_tick(bref_ticker *ticker, double h);
 

@@ -132,7 +132,7 @@ static void take_step(bref_ticker *ticker, double time, double h)
     ticker->state = (bref_state){bref_ticker_move(ticker, shifted, velocity, h), velocity};
 }
 
-void bref_tutorial_tick(bref_ticker *ticker, double h)
+BREF_FLATTEN void bref_tutorial_tick(bref_ticker *ticker, double h)
 {
     const int count = ticker->game->rule.substeps > 1 ? ticker->game->rule.substeps : 1;
     for (int i = 0; i < count; i++) {

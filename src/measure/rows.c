@@ -59,8 +59,8 @@ void bref_row_snap(const bref_model *model, double range, bref_row *row)
     row->range = range;
 }
 
-bool bref_row_fill_at_range(const bref_model *model, const bref_path *path, double range,
-                            size_t *cursor, bref_row *row)
+BREF_FLATTEN bool bref_row_fill_at_range(const bref_model *model, const bref_path *path,
+                                         double range, size_t *cursor, bref_row *row)
 {
     double time = 0;
     bref_state state;

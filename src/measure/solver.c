@@ -62,8 +62,8 @@ static double leverage_of(const bref_solver *solver, bref_ending surface, const 
                          &(bref_state){row->position, row->velocity});
 }
 
-bref_status bref_solver_fly_to_end(bref_solver *solver, const bref_scenario *scenario,
-                                   bref_row *end, bref_error *err)
+BREF_FLATTEN bref_status bref_solver_fly_to_end(bref_solver *solver, const bref_scenario *scenario,
+                                                bref_row *end, bref_error *err)
 {
     const double guess =
         bref_leverage_guess(&solver->model, solver->shot.launch.velocity, &solver->shot.goal);

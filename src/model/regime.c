@@ -102,11 +102,20 @@ static int cell_of(const bref_gauge *gauge, double value)
     return low;
 }
 
-static void follow_gauge(bref_regime *regime, bref_gauge_id id, double value)
+__attribute__((noinline)) static void move_gauge(bref_regime *regime, bref_gauge_id id,
+                                                 double value)
+{
+    const bref_gauge *gauge = &regime->gauges[id];
+    const bool next_below =
+        gauge->cell > 1 && value < gauge->low && value >= gauge->edges[gauge->cell - 2];
+    bref_regime_set_cell(regime, id, next_below ? gauge->cell - 1 : cell_of(gauge, value));
+}
+
+static inline void follow_gauge(bref_regime *regime, bref_gauge_id id, double value)
 {
     const bref_gauge *gauge = &regime->gauges[id];
     if (value < gauge->low || value >= gauge->high) {
-        bref_regime_set_cell(regime, id, cell_of(gauge, value));
+        move_gauge(regime, id, value);
     }
 }
 
@@ -135,7 +144,8 @@ bref_vec3 bref_regime_wind(const bref_regime *regime, bref_vec3 position)
     return wind_at(regime, &place);
 }
 
-static void follow_airspeed(bref_regime *regime, const bref_state *state, const bref_place *place)
+BREF_KERNEL void follow_airspeed(bref_regime *regime, const bref_state *state,
+                                 const bref_place *place)
 {
     const double airspeed = vec3_distance(state->velocity, wind_at(regime, place));
     follow_gauge(regime, GAUGE_BC_BAND, airspeed);
@@ -234,7 +244,7 @@ int bref_regime_derivative(double time, const double state[], double rate[], voi
     return GSL_SUCCESS;
 }
 
-bref_vec3 bref_regime_acceleration(const bref_regime *regime, const bref_state *state)
+BREF_FLATTEN bref_vec3 bref_regime_acceleration(const bref_regime *regime, const bref_state *state)
 {
     const bref_vec3 r = state->position;
     const bref_vec3 v = state->velocity;
@@ -244,7 +254,7 @@ bref_vec3 bref_regime_acceleration(const bref_regime *regime, const bref_state *
     return (bref_vec3){rate[3], rate[4], rate[5]};
 }
 
-bref_vec3 bref_regime_follow_acceleration(bref_regime *regime, const bref_state *state)
+BREF_FLATTEN bref_vec3 bref_regime_follow_acceleration(bref_regime *regime, const bref_state *state)
 {
     if (regime->gauges_used) {
         bref_regime_follow(regime, state);

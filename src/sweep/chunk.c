@@ -89,8 +89,7 @@ static void prepare(chunk *shots, size_t index, double zero)
     task->velocity = shot.launch.velocity;
     task->goal = shot.goal;
     shots->tolerances[index] = worker->scenario.tolerance;
-    shots->leverages[index] = bref_leverage_guess(task->model, task->velocity, &task->goal);
-    task->tolerance = shots->tolerances[index] / shots->leverages[index];
+
     out->elevation = shot.launch.elevation;
     out->bearing = shot.launch.bearing;
     out->notes = bref_model_notes(&worker->scenario);
@@ -126,28 +125,37 @@ static void finish(chunk *shots, size_t index)
     }
 }
 
-/* Flies the tasks, and finishes those that are good. Returns whether any is to fly again. */
-static bool fly_tasks(chunk *shots)
+/* Flies the tasks, and finishes those that are good. Returns whether any is to fly again. The short
+ * loops let the processor overlap the shots' roots and divisions. */
+static bool fly_tasks(chunk *shots, bool first)
 {
     bref_lane_task *tasks = shots->worker->tasks;
+    double guesses[BREF_CHUNK];
     bool again = false;
 
-    shots->worker->batch->lanes(tasks, shots->count);
     for (size_t i = 0; i < shots->count; i++) {
         bref_lane_task *task = &tasks[i];
-        const double leverage = task->done ? bref_leverage(task->model, task->velocity, &task->goal,
-                                                           ending_of(&task->goal), &task->state)
-                                           : 0;
-        if (bref_leverage_exceeds(leverage, shots->leverages[i]) && task->done) {
-            shots->leverages[i] = leverage;
-            task->tolerance = shots->tolerances[i] / leverage;
+        guesses[i] = !task->model ? 1
+                     : first      ? bref_leverage_guess(task->model, task->velocity, &task->goal)
+                                  : shots->leverages[i];
+        task->tolerance = task->model ? shots->tolerances[i] / guesses[i] : 0;
+    }
+    shots->worker->batch->lanes(tasks, shots->count);
+    for (size_t i = 0; i < shots->count; i++) {
+        const bref_lane_task *task = &tasks[i];
+        shots->leverages[i] = task->done ? bref_leverage(task->model, task->velocity, &task->goal,
+                                                         ending_of(&task->goal), &task->state)
+                                         : 0;
+    }
+    for (size_t i = 0; i < shots->count; i++) {
+        if (bref_leverage_exceeds(shots->leverages[i], guesses[i])) {
             again = true;
             continue;
         }
-        if (task->done) {
+        if (tasks[i].done) {
             finish(shots, i);
         }
-        task->model = NULL;
+        tasks[i].model = NULL;
     }
     return again;
 }
@@ -164,7 +172,6 @@ void bref_worker_fly_chunk(bref_worker *worker, const double values[], size_t co
     shots.outcomes = outcomes;
     for (size_t i = 0; i < count; i++) {
         outcomes[i].in_lanes = false;
-        shots.leverages[i] = 1;
     }
     if (worker->batch->lanes) {
         if (zeroed) {
@@ -173,8 +180,8 @@ void bref_worker_fly_chunk(bref_worker *worker, const double values[], size_t co
         for (size_t i = 0; i < count; i++) {
             prepare(&shots, i, zeroed ? shots.zeros[i] : NAN);
         }
-        if (fly_tasks(&shots)) {
-            fly_tasks(&shots);
+        if (fly_tasks(&shots, true)) {
+            fly_tasks(&shots, false);
         }
     }
     for (size_t i = 0; i < count; i++) {

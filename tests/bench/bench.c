@@ -293,7 +293,6 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     const double unit = compare_rounds();
     time_calls(unit);
-    if (!getenv("SHORT"))
-        time_commands(unit); // TMP
+    time_commands(unit);
     return 0;
 }
