@@ -52,8 +52,9 @@ static void fill_pieces(bref_drag_curve *curve, const gsl_interp *steffen)
 
 bref_drag_curve *bref_drag_curve_new(const double *mach, const double *cd, size_t count)
 {
-    bref_drag_curve *curve = malloc(sizeof *curve + 2 * count * sizeof(double) +
-                                    2 * (count + 1) * sizeof(bref_drag_piece));
+    const size_t size = sizeof(bref_drag_curve) + 2 * count * sizeof(double) +
+                        2 * (count + 1) * sizeof(bref_drag_piece);
+    bref_drag_curve *curve = count >= 3 ? calloc(1, size) : NULL;
     gsl_interp *steffen = curve ? gsl_interp_alloc(gsl_interp_steffen, count) : NULL;
     if (!steffen) {
         free(curve);

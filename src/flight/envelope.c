@@ -270,7 +270,7 @@ bref_status bref_envelope_search(const bref_aim_task *task, bool nearest, bref_a
     const double hit = task->tolerance / 2;
     bref_sample before;
     bref_sample inside;
-    bref_sample root;
+    bref_sample root = {0, 0};
 
     search.steps = steps;
     approach(&search, nearest ? -INFINITY : 0, &before, &inside);

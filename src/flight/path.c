@@ -206,7 +206,7 @@ __attribute__((noinline)) BREF_FLATTEN static bool locate(crossing *search, cons
     const bref_sample after = progress(&search->axis, search->earth, search->level, &node[1].state);
     bref_sample low = {node[0].time, before.x};
     bref_sample high = {node[1].time, after.x};
-    bref_sample root;
+    bref_sample root = low;
 
     search->segment = bref_segment_between(node, node + 1, straight);
     if (!straight && before.y * after.y < 0) {

@@ -41,11 +41,14 @@ static bref_air_layer moved_to(const bref_air_layer *layer, double altitude)
 
 static bref_air_layer walk(bref_air_layer layer, int from, int to)
 {
-    while (from != to) {
-        layer = moved_to(&layer, BREF_AIR_EDGES[from < to ? from : from - 1]);
-        from += from < to ? 1 : -1;
-        layer.lapse = LAPSE[from];
-        layer.weight = from > 0 ? WEIGHT : 0;
+    for (int edge = 0; edge < BREF_AIR_EDGE_COUNT; edge++) {
+        const int crossed = from < to ? edge : BREF_AIR_EDGE_COUNT - 1 - edge;
+        if ((crossed >= from) != (crossed >= to)) {
+            const int entered = crossed + (from < to);
+            layer = moved_to(&layer, BREF_AIR_EDGES[crossed]);
+            layer.lapse = LAPSE[entered];
+            layer.weight = entered > 0 ? WEIGHT : 0;
+        }
     }
     return layer;
 }
@@ -102,7 +105,8 @@ bref_air_series bref_air_series_at(const bref_air *air, const bref_air_layer *la
     /* The first term left out is below 2e-13 of the value in every layer. */
     bref_air_series series = {.centre = height,
                               .reach = layer->weight == 0     ? INFINITY
-                                       : layer->lapse < -5e-3 ? 0.42 * there.temperature : 0.17 * there.temperature};
+                                       : layer->lapse < -5e-3 ? 0.42 * there.temperature
+                                                              : 0.17 * there.temperature};
     /* q = H'/T, for the geopotential height H, as a series in height. */
     const double nearness = 1 / (EARTH_RADIUS + altitude);
     double slope[BREF_AIR_TERMS - 1] = {EARTH_RADIUS * nearness * EARTH_RADIUS * nearness};

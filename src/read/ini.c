@@ -218,7 +218,7 @@ bool bref_ini_copy(const bref_ini *ini, bref_ini *out)
 
 void bref_ini_release(bref_ini *ini)
 {
-    for (size_t i = 0; i < ini->count; i++) {
+    for (size_t i = 0; ini->entries && i < ini->count; i++) {
         free((void *)ini->entries[i].section);
     }
     free(ini->entries);

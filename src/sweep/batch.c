@@ -11,8 +11,6 @@
 
 #ifdef _OPENMP
 #include <omp.h>
-#else
-#define omp_get_max_threads() 1
 #endif
 
 static unsigned part_of(bref_key_id key)
@@ -177,13 +175,18 @@ static void work(const bref_batch *batch, const double values[], size_t count,
     worker_free(worker);
 }
 
+#ifdef _OPENMP
+static int team_size(const bref_batch *batch, size_t count)
+{
+    const int wanted = batch->options.threads > 0 ? batch->options.threads : omp_get_max_threads();
+    return (int)GSL_MIN((size_t)wanted, count / BREF_CHUNK + 1);
+}
+#endif
+
 bref_status bref_batch_run(const bref_batch *batch, const double values[], size_t count,
                            bref_shot_result outcomes[], bref_error *err)
 {
-    const size_t wanted =
-        (size_t)(batch->options.threads > 0 ? batch->options.threads : omp_get_max_threads());
-
-#pragma omp parallel num_threads((int)GSL_MIN(wanted, count / BREF_CHUNK + 1))
+#pragma omp parallel num_threads(team_size(batch, count))
     work(batch, values, count, outcomes);
 
     for (size_t i = 0; i < count; i++) {

@@ -31,7 +31,7 @@ static bool improve(search *zero, const bref_lane_task *task, int flight)
 
 void bref_zero_in_lanes(bref_worker *worker, size_t count, double elevations[])
 {
-    search zeros[BREF_CHUNK];
+    search zeros[BREF_CHUNK] = {0};
     bool wanted = true;
 
     for (size_t i = 0; i < count; i++) {

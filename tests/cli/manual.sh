@@ -51,4 +51,4 @@ done
 for command in $(commands); do
     run_lines "$command --help" < <(ballref "$command" --help | sed -n 's/^  \(ballref .*\)/\1/p')
 done
-expect_all the_page_of_keys_is_the_programs_own
+expect_all the_page_of_keys_is_the_programs_own every_link_leads_to_a_file

@@ -13,7 +13,7 @@ static void assert_within_bound(const bref_row *row, bref_vec3 exact)
     ck_assert_double_le(row->error, 1e-6);
 }
 
-#define EACH_ROW(row, trajectory)                                                                  \
+#define EACH_ROW(trajectory)                                                                       \
     for (const bref_row *row = (trajectory)->rows; row <= last_row(trajectory); row++)
 
 START_TEST(known_answers_of_an_independent_solver_are_met)
@@ -42,7 +42,7 @@ START_TEST(a_shot_in_a_vacuum_is_a_parabola_and_its_events_are_found)
     const bref_event_kind kinds[] = {BREF_EVENT_SIGHT_LINE, BREF_EVENT_APEX, BREF_EVENT_SIGHT_LINE,
                                      BREF_EVENT_GROUND};
 
-    EACH_ROW(row, flown)
+    EACH_ROW(flown)
     {
         assert_within_bound(
             row, (bref_vec3){along * row->time, (50 - G * row->time / 2) * row->time, 0});
@@ -80,7 +80,7 @@ START_TEST(linear_damping_follows_its_exponential)
     const double d = _i ? 0.4 : -0.1;
     const bref_trajectory *flown = fly("damping=%g|speed=300m/s|elevation=0.5rad|duration=12s", d);
 
-    EACH_ROW(row, flown)
+    EACH_ROW(flown)
     {
         const double spent = -expm1(-d * row->time) / d;
         assert_within_bound(row,
@@ -102,7 +102,7 @@ START_TEST(coriolis_in_a_vacuum_follows_its_exact_solution)
         fly("drag=none|speed=800m/s|elevation=0.7rad|latitude=%.17grad|azimuth=%.17grad", latitude,
             azimuth);
 
-    EACH_ROW(row, flown)
+    EACH_ROW(flown)
     {
         bref_vec3 exact = {0, 0, 0};
         for (int order = 0; order < 2; order++) {

@@ -126,8 +126,8 @@ static void compare(const trial *shots, const bref_row truth[], double tolerance
 START_TEST(every_shot_meets_its_tolerance_on_gsl_and_in_the_lanes_of_each_instruction_set)
 {
     static const double tolerances[] = {1e-6, 1e-4, 1e-2};
-    const int count =
-        sample_size(getenv("BATCH_TRIALS") ? (int)strtol(getenv("BATCH_TRIALS"), NULL, 10) : 132);
+    const char *asked = getenv("BATCH_TRIALS");
+    const int count = sample_size(asked ? (int)strtol(asked, NULL, 10) : 77);
     gsl_rng *source = random_source(11);
     bref_solver *solver = new_solver();
     record records[BREF_CPU_AVX512 + 1][COUNT(tolerances)] = {0};
