@@ -18,7 +18,7 @@ static double excess_speed(double muzzle_speed, void *context)
     const bref_goal goal = {fmin(10 * distance / test->scenario->speed, BREF_MAX_FLIGHT_TIME),
                             {1, 0, 0},
                             distance,
-                            -INFINITY};
+                            -distance};
 
     if (bref_flyer_try(test->flyer, &test->calm, (bref_vec3){muzzle_speed, 0, 0}, &goal, 1e-12,
                        NULL) != BREF_OK) {

@@ -143,6 +143,11 @@ static const char *obstacle(const bref_solver *solver)
     if (model->damping != 0 || model->wind.zones || model->wind.layers) {
         return "damping, wind zones and wind layers change the airspeed in ways that no table has";
     }
+    for (size_t i = 0; model->drag.bands && i <= model->drag.bands->count; i++) {
+        if (fabs(log2(model->drag.bands->bc[i] / model->drag.bc)) > 1) {
+            return "the bands of bc are over a factor of two apart, which is no longer that family";
+        }
+    }
     return fabs(launch.y) > sin(STEEPEST_LAUNCH) * vec3_norm(launch) * (1 + 1e-12)
                ? "the flight is lofted or steep (over 10 degrees), and the tables are for flat fire"
                : NULL;
