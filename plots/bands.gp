@@ -1,7 +1,7 @@
 # A panel for each drag family. DATA has Mach, then for each family its table's Cd and its bands'.
 # FAMILIES has their names.
 
-set multiplot layout 2, 3 margins 0.09, 0.98, 0.21, 0.94 spacing 0.06, 0.11
+set multiplot layout 2, 3 margins 0.11, 0.98, 0.21, 0.93 spacing 0.06, 0.14
 set yrange [0:0.7]
 set xtics 1
 set ytics 0.2

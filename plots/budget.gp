@@ -1,9 +1,10 @@
 # What each effect is worth. DATA has the range, then a column an effect.
 
 least = 1e-5 / DATA_size[2]
-set title 'What each effect and convention is worth'
+Y_TEXT = with_unit('Shift of the point of impact', DATA_unit[2])
+set title titled('What each effect and convention is worth', Y_TEXT)
 set xlabel with_unit(DATA_heading[1], DATA_unit[1])
-set ylabel with_unit('Shift of the point of impact', DATA_unit[2])
+set ylabel beside(Y_TEXT)
 set logscale y
 set yrange [least < * : least * 100 < *]
 set xrange [0 < * : *]

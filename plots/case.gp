@@ -18,22 +18,27 @@ set xrange [(ONE_FLIGHT ? 0 : AXIS_min) - SPAN / 40:AXIS_max + SPAN / 40]
 set xlabel axis_label(1) offset 0, 0.4
 set lmargin 12
 set rmargin 3
+if (AXIS_max == AXIS_min) { set xtics (AXIS_min) }
 set multiplot
 
 set size 1, CURVE_HEIGHT / TOTAL
 set origin 0, 1 - CURVE_HEIGHT / TOTAL
-set title TITLE
-set ylabel axis_label(2)
-set key below height (TEXT_ONLY ? 2 : 0.5)
+set title titled(TITLE, axis_label(2))
+set ylabel beside(axis_label(2))
+set offsets 0, 0, graph 0.03, graph 0.03
+set key below height (TEXT_ONLY ? 2 : 1.2)
 MARK = DATA_rows > 60 ? 0.35 : 0.7
+THINNING = int(ceil(DATA_rows / 50.0))
 if (ONE_FLIGHT) {
     plot CURVE using (shown($1, 1)):(shown($2, 2)) with lines linestyle 1 title 'ballref', \
-         DATA using (shown($1, 1)):(shown($2, 2)) with points linestyle 2 pointtype 6 \
-             pointsize MARK linewidth 1.3 title 'source'
+         DATA every THINNING using (shown($1, 1)):(shown($2, 2)) with points linestyle 2 \
+             pointtype 6 pointsize 0.9 \
+             title (THINNING > 1 ? sprintf('source, 1 row in %d', THINNING) : 'source')
 } else {
-    plot DATA using (shown($1, 1)):(shown($3, 2)) with points linestyle 1 pointtype 1 title 'ballref', \
+    plot DATA using (shown($1, 1)):(shown($3, 2)) with points linestyle 1 pointtype 1 \
+             pointsize 1.1 title 'ballref', \
          DATA using (shown($1, 1)):(shown($2, 2)) with points linestyle 2 pointtype 6 \
-             pointsize 1 linewidth 1.3 title 'source'
+             pointsize 1.1 title 'source'
 }
 
 # Rows with inputs of their own span too many decades for one unit, so they show shares.
@@ -41,8 +46,9 @@ unset key
 set size 1.0 / ACROSS, PANEL_HEIGHT / TOTAL
 set tics font ',11'
 set tmargin 1.8
-set lmargin 11
-set xtics round_step(SPAN / 2.5)
+set lmargin 12
+if (AXIS_max > AXIS_min) { set xtics round_step(SPAN / 2.5) }
+unset offsets
 set ylabel font ',12'
 set xlabel font ',12'
 do for [k = 0:COUNT - 1] {

@@ -6,9 +6,10 @@ stats DATA using (abs(shown($3))):(abs(shown(column(UP)))) nooutput
 larger(a, b) = a > b ? a : b
 edge = 1.08 * larger(larger(STATS_max_x, STATS_max_y), larger(shown(TARGET), 1e-3))
 
-set title sprintf('Points of impact (%d shots drawn)', DATA_rows)
+Y_TEXT = with_unit(DATA_heading[UP] . ' the nominal shot', DATA_unit[3])
+set title titled(sprintf('Points of impact (%d shots drawn)', DATA_rows), Y_TEXT)
 set xlabel with_unit('Right of the nominal shot', DATA_unit[3])
-set ylabel with_unit(DATA_heading[UP] . ' the nominal shot', DATA_unit[3])
+set ylabel beside(Y_TEXT)
 set size square
 set bmargin 6
 set key at screen 0.5, screen 0.01 center bottom horizontal

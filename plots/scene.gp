@@ -7,15 +7,16 @@ set datafile separator comma
 far(value) = value / PATHS_size[1]
 fast(value) = value / PATHS_size[3]
 
-set title 'Side view' offset 0, 0.6
+Y_TEXT = with_unit('Height', PATHS_unit[2])
+set title titled('Side view', Y_TEXT) offset 0, 0.6
 set xlabel with_unit('Downrange', PATHS_unit[1])
-set ylabel with_unit('Height', PATHS_unit[2])
+set ylabel beside(Y_TEXT)
 set cblabel with_unit('Speed', PATHS_unit[3]) offset 1.2, 0
 set xrange [far(LEFT):far(RIGHT)]
 set yrange [far(BOTTOM):far(TOP)]
 set cbrange [0:TOP_SPEED > 0 ? fast(TOP_SPEED) : 1]
 set clip two
-set key width -4
+if (!TEXT_ONLY) { set key width -4 }
 set palette defined (0 '#440154', 1 '#3B528B', 2 '#21918C', 3 '#5EC962', 4 '#E0C800')
 
 parts = 'NaN notitle'
@@ -26,7 +27,10 @@ if (OUTLINES_rows > 0 && !TEXT_ONLY) {
 if (OUTLINES_rows > 0) {
     parts = parts . ', OUTLINES using (far($1)):(far($2)) with lines linecolor rgb GREY notitle'
 }
-if (PATHS_rows > 0) {
+if (PATHS_rows > 0 && TEXT_ONLY) {
+    parts = parts . ', PATHS using (far($1)):(far($2)) with lines linestyle 1 title "Reference"'
+}
+if (PATHS_rows > 0 && !TEXT_ONLY) {
     parts = parts . ', PATHS using (far($1)):(far($2)):(fast($3)) with lines linewidth 3' . \
         ' linecolor palette title "Reference"'
 }

@@ -26,3 +26,17 @@ if (!TEXT_ONLY) {
 set key below Left reverse samplen 3 width 1 height 1
 
 with_unit(label, unit) = unit eq '' ? label : label . ' (' . unit . ')'
+
+# The terminal has no room for a label beside the y axis, so the title carries it.
+titled(title, y_label) = !TEXT_ONLY ? title : title eq '' ? y_label : title . ': ' . y_label
+beside(y_label) = TEXT_ONLY ? '' : y_label
+
+# Evaluating OPEN_MARKS lets a series that lies under another still show.
+array OPEN[7] = [6, 4, 8, 2, 10, 12, 1]
+OPEN_MARKS = 'set for [i = 1:35] style line i pointsize 0.95 ' . \
+    'pointtype OPEN[(i - 1 + (i - 1) / 7 * 2) % 7 + 1]'
+
+# Evaluating POWERS_OF_TEN lets a tic format raise an exponent. Titles, labels and keys stay plain text.
+POWERS_OF_TEN = 'set termoption enhanced; set title noenhanced; set key noenhanced; ' . \
+    'set xlabel noenhanced; set ylabel noenhanced'
+log_format(least, most) = TEXT_ONLY || (least >= 1e-3 && most <= 1e4) ? '%g' : '10^{%T}'

@@ -19,10 +19,26 @@ static const struct {
     [WITHIN] = {"within", "within", compare_within},
 };
 
-/* The parts from `first` to before `end`. */
+/* The parts in the order shown, and the one that is drawn. */
 typedef struct selection {
-    int first, end;
+    int count, parts[PART_COUNT], drawn;
 } selection;
+
+/* A person who asks for a tick rate gets the answer without four other tables before it. */
+static selection default_parts(const cli_request *request, bool has_limit)
+{
+    const int main_part = has_limit ? WITHIN : MISSES;
+
+    if (request->format == FORMAT_CSV) {
+        return (selection){1, {main_part}, main_part};
+    }
+    if (has_limit && request->format != FORMAT_JSON) {
+        return (selection){2, {MISSES, WITHIN}, main_part};
+    }
+    return (selection){has_limit ? PART_COUNT : WITHIN,
+                       {MISSES, FRAME_RATE, ORDER, COST, FLOAT32, WITHIN},
+                       main_part};
+}
 
 static cli_exit select_parts(const cli_request *request, selection *out)
 {
@@ -30,14 +46,12 @@ static cli_exit select_parts(const cli_request *request, selection *out)
     const bool has_limit = cli_value(request, "within") != NULL;
 
     if (!name) {
-        const int only = has_limit ? WITHIN : MISSES;
-        *out = request->format == FORMAT_CSV ? (selection){only, only + 1}
-                                             : (selection){0, has_limit ? PART_COUNT : WITHIN};
+        *out = default_parts(request, has_limit);
         return EXIT_DONE;
     }
     for (int i = 0; i < PART_COUNT; i++) {
         if (strcasecmp(name, PARTS[i].name) == 0) {
-            *out = (selection){i, i + 1};
+            *out = (selection){1, {i}, i};
             return has_limit == (i == WITHIN)
                        ? EXIT_DONE
                        : cli_fail(EXIT_BAD_INPUT,
@@ -70,13 +84,14 @@ static void print_csv(const compare_part *part)
 static void print_json(const compare_part parts[], selection shown)
 {
     json_t *head = must_have(json_object());
-    for (int i = shown.first; i < shown.end; i++) {
+    for (int k = 0; k < shown.count; k++) {
+        const int i = shown.parts[k];
         json_object_update(head, parts[i].facts);
-        if (i > shown.first) {
+        if (k > 0) {
             json_object_set_new(head, PARTS[i].json_key, sheet_to_json(parts[i].data));
         }
     }
-    sheet_write_json(parts[shown.first].data, stdout, head, PARTS[shown.first].json_key);
+    sheet_write_json(parts[shown.parts[0]].data, stdout, head, PARTS[shown.parts[0]].json_key);
     json_decref(head);
 }
 
@@ -99,13 +114,14 @@ static cli_exit present(const cli_request *request, const comparison *setup, sel
     compare_part parts[PART_COUNT];
     cli_exit code = EXIT_DONE;
 
-    for (int i = shown.first; i < shown.end; i++) {
+    for (int k = 0; k < shown.count; k++) {
+        const int i = shown.parts[k];
         parts[i] = PARTS[i].make(setup);
         code = parts[i].failed ? EXIT_CHECK_FAILED : code;
         if (request->format == FORMAT_CSV) {
             print_csv(&parts[i]);
         } else if (request->format != FORMAT_JSON) {
-            fputs(i > shown.first ? "\n" : "", stdout);
+            fputs(k > 0 ? "\n" : "", stdout);
             print_text(&parts[i], request->imperial);
         }
     }
@@ -114,11 +130,11 @@ static cli_exit present(const cli_request *request, const comparison *setup, sel
     }
     cli_say_notes(setup->study->trajectory->notes & ~(unsigned)BREF_NOTE_TOLERANCE_UNMET);
     fflush(stdout);
-    if (request->plot && draw(&parts[shown.first], request->plot) != EXIT_DONE) {
+    if (request->plot && draw(&parts[shown.drawn], request->plot) != EXIT_DONE) {
         code = EXIT_TROUBLE;
     }
-    for (int i = shown.first; i < shown.end; i++) {
-        compare_part_release(&parts[i]);
+    for (int k = 0; k < shown.count; k++) {
+        compare_part_release(&parts[shown.parts[k]]);
     }
     return code;
 }
@@ -137,7 +153,7 @@ static cli_exit check_size(const comparison *setup)
 static cli_exit compare(const cli_request *request)
 {
     quantity_list rates;
-    selection shown = {0, 0};
+    selection shown = {0};
     double within = 0;
     comparison setup;
     bref_error err;

@@ -34,6 +34,7 @@ compare_part compare_orders(const comparison *setup)
         text_format("Order of convergence, from the positions at tick times"), SHEET_OF(columns));
     bref_order orders[LIST_MOST];
     size_t count = 0;
+    bool has_dash = false;
     sheet *curves = part.curves[0] = sheet_new(&(sheet_column){"tick", "Tick", KIND_TIME}, 1);
 
     for (size_t i = 0; i < setup->probed_count; i++) {
@@ -47,6 +48,7 @@ compare_part compare_orders(const comparison *setup)
             sheet_add_all(part.data, (double[]){given.textbook, smooth->measured, given.measured},
                           3);
             compare_add_column(curves, text_format("%s", setup->models[i]->name), KIND_LENGTH);
+            has_dash = has_dash || !isfinite(smooth->measured + given.measured);
             count++;
         }
         bref_scenario_free(game);
@@ -57,13 +59,17 @@ compare_part compare_orders(const comparison *setup)
             sheet_add(curves, orders[i].change[level]);
         }
     }
-    compare_remark(&part,
-                   text_format("Smooth drag keeps the muzzle's Cd. The knots of a drag table "
-                               "can lower an order above 2. A dash is a scheme that is "
-                               "exact here, or that blows up."));
-    part.figure = plot_lines(curves, (plot_lines_style){"Convergence on smooth drag", NULL,
-                                                        "Change on halving the tick", true, true,
-                                                        true, setup->imperial});
+    compare_remark(
+        &part,
+        text_format("Smooth drag keeps the muzzle's Cd. The knots of a drag table "
+                    "can lower an order above 2.%s",
+                    has_dash ? " A dash is a scheme that is exact here, or that blows up." : ""));
+    part.figure = plot_lines(curves, (plot_lines_style){.title = "Convergence on smooth drag",
+                                                        .y_label = "Change on halving the tick",
+                                                        .log_x = true,
+                                                        .log_y = true,
+                                                        .points = true,
+                                                        .imperial = setup->imperial});
     return part;
 }
 
@@ -140,13 +146,14 @@ compare_part compare_costs(const comparison *setup)
         {"model", "Model", KIND_TEXT},    {"tick_rate", NULL, KIND_FREQUENCY},
         {"tolerance", NULL, KIND_LENGTH}, {"evaluations", "Evaluations of the forces", KIND_COUNT},
         {"time", "Time", KIND_TIME},      {"max_error", NULL, KIND_LENGTH}};
-    compare_part part = compare_part_new(
-        text_format("Cost: evaluations and microseconds of the cheapest run within each error"),
-        SHEET_OF(columns));
+    compare_part part =
+        compare_part_new(text_format("Cost: the fewest evaluations of the forces for each error, "
+                                     "and their time in microseconds"),
+                         SHEET_OF(columns));
 
     part.table = sheet_new(columns, 1);
     for (size_t k = 0; k < COUNT(ERRORS); k++) {
-        compare_add_column(part.table, text_format("%s", spell_length(ERRORS[k], false).text),
+        compare_add_column(part.table, text_format("For %s", spell_length(ERRORS[k], false).text),
                            KIND_COUNT);
         sheet_add_column(part.table, NULL, "us", KIND_COUNT);
     }
@@ -167,7 +174,7 @@ compare_part compare_costs(const comparison *setup)
     const int height = 500 + 8 * (int)sheet_column_count(part.curves[0]);
     part.figure = (plot){"cost",
                          setup->imperial,
-                         900,
+                         800,
                          height,
                          {{"WORK", .rows = part.curves[0]},
                           {"TIME", .rows = part.curves[1]},
@@ -240,8 +247,13 @@ compare_part compare_floors(const comparison *setup)
         &part,
         text_format("Tick rates double up to %g Hz. A miss at that rate may still be falling.",
                     rate_at(setup, FLOOR_LEVELS - 1)));
-    part.figure = plot_lines(
-        part.curves[0], (plot_lines_style){"Float32, by the distance from the world's origin", NULL,
-                                           "Worst miss", true, true, true, setup->imperial});
+    part.figure =
+        plot_lines(part.curves[0],
+                   (plot_lines_style){.title = "Float32, by the distance from the world's origin",
+                                      .y_label = "Worst miss",
+                                      .log_x = true,
+                                      .log_y = true,
+                                      .points = true,
+                                      .imperial = setup->imperial});
     return part;
 }

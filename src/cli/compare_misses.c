@@ -7,6 +7,9 @@
 /* With more rows than this, the table has a line for each, and not a column. */
 enum { MOST_ROWS_ACROSS = 11 };
 
+/* As many as there are colours. */
+enum { MOST_IN_A_KEY = 7 };
+
 static const sheet_column MISS_COLUMNS[] = {
     {"model", "Model", KIND_TEXT},     {"tick_rate", "Tick rate", KIND_FREQUENCY},
     {"range", "Range", KIND_DISTANCE}, {"time", "Time", KIND_TIME},
@@ -122,12 +125,15 @@ static void draw(const comparison *setup, const bref_play plays[], size_t count,
             sheet_add(curves, size >= fmin(1e-5, plays[k].max_miss / 100) ? size : NAN);
         }
     }
+    const bool named_at_ends = count > MOST_IN_A_KEY && count <= PLOT_MOST_NAMED;
     part->figure = plot_lines(curves, (plot_lines_style){.title = "Miss against the reference",
                                                          .y_label = "Miss",
                                                          .log_y = true,
-                                                         .imperial = setup->imperial});
-    part->figure.width = count > 15 ? 1100 : 800;
-    part->figure.height = 480 + 8 * (int)(count < 200 ? count : 200);
+                                                         .imperial = setup->imperial,
+                                                         .named_at_ends = named_at_ends});
+    part->figure.width = count > PLOT_MOST_NAMED ? 1100 : 800;
+    part->figure.height = named_at_ends ? (int)fmax(520, 140 + 20.0 * (double)count)
+                                        : 480 + 8 * (int)(count < 200 ? count : 200);
 }
 
 compare_part compare_misses(const comparison *setup)

@@ -158,8 +158,13 @@ compare_part compare_within(const comparison *setup)
         bref_scenario_free(game);
     }
     name_cheapest(setup, &cheapest, &part);
-    part.figure = plot_lines(part.curves[0],
-                             (plot_lines_style){"Worst miss against tick rate", NULL, "Worst miss",
-                                                true, true, true, setup->imperial});
+    part.figure =
+        plot_lines(part.curves[0], (plot_lines_style){.title = "Worst miss against tick rate",
+                                                      .y_label = "Worst miss",
+                                                      .log_x = true,
+                                                      .log_y = true,
+                                                      .points = true,
+                                                      .imperial = setup->imperial,
+                                                      .level = setup->within});
     return part;
 }

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 /* A study for each muzzle speed. */
@@ -194,6 +195,21 @@ static void print_csv(const rounds *shots, const fitted *fit, const verdict *res
     sheet_free(row);
 }
 
+/* What the game is to do with the constant. A closed form's rule says that itself. */
+static void print_use(const fitted *fit)
+{
+    const bref_game_info *model = fit->plays[0].about;
+
+    if (model && isnan(model->tick_rate)) {
+        return;
+    }
+    if (strcmp(fit->key, "air-friction") == 0) {
+        puts("It is k, in 1/m, of the drag: acceleration = -k * speed * velocity.");
+    } else if (strcmp(fit->key, "game-damping") == 0) {
+        puts("It is the body's linear damping, to be used with no other drag.");
+    }
+}
+
 static void print_text(const cli_request *request, const rounds *shots, const fitted fits[2],
                        const verdict *result)
 {
@@ -201,6 +217,7 @@ static void print_text(const cli_request *request, const rounds *shots, const fi
     const bref_play *play = &fits->plays[0];
 
     printf("%s = %.6g\n\n", fits->key, fits->value);
+    print_use(fits);
     if (!play->about) {
         puts(
             "Fitted with the law integrated exactly; --model fits it under a game's own stepping.");

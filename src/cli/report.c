@@ -15,15 +15,16 @@ static const char STYLE[] =
     "th,td{padding:.25rem .6rem;border-bottom:1px solid #ddd;text-align:left;vertical-align:top}"
     "th{border-bottom:2px solid #999;vertical-align:bottom}"
     ".number{text-align:right;font-variant-numeric:tabular-nums}td.number{white-space:nowrap}"
-    "figure{margin:1.5rem "
-    "0}img{display:block;width:100%;min-width:34rem;max-width:800px;height:auto}"
+    "figure{margin:1.5rem 0}"
+    "img{display:block;width:100%;max-width:800px;height:auto}"
     "figcaption,.data{font-size:.875rem;color:#444}.data{margin-top:0}"
     "details{border-bottom:1px solid #ddd;padding:.3rem 0}summary{cursor:pointer}"
-    "summary b{display:inline-block;width:3.6em;color:#fff;text-align:center;font-size:.8rem;"
+    "summary b{display:inline-block;min-width:4.4em;white-space:nowrap;color:#fff;"
+    "text-align:center;font-size:.8rem;"
     "border-radius:3px}"
     ".pass{background:#0072b2}.known{background:#8a6100}.FAIL{background:#b33a00}"
-    "summary span{color:#555}"
-    "@media print{figure,tr{break-inside:avoid}img{min-width:0}}";
+    "summary span{color:#555}details>div[id]{scroll-margin-top:4rem}"
+    "@media print{figure,tr{break-inside:avoid}h2,h3{break-after:avoid}}";
 
 /* HTML that is gathered in memory. */
 typedef struct draft {
@@ -146,13 +147,23 @@ void report_fact(report *page, const char *label, const char *text)
     }
 }
 
-void report_fold(report *page, const char *name, const char *verdict, const char *title, bool open)
+void report_link(report *page, const char *anchor, const char *label, const char *text)
+{
+    enclose(page->body.stream, "<p><a href=\"#", anchor, "\">");
+    enclose(page->body.stream, "<b>", label, "</b></a>: ");
+    enclose(page->body.stream, "", text, "</p>\n");
+}
+
+void report_fold(report *page, const char *anchor, const char *name, const char *verdict,
+                 const char *title, bool open)
 {
     FILE *out = page->body.stream;
     fprintf(out, "<details%s><summary><b class=\"%s\">%s</b> ", open ? " open" : "", verdict,
             verdict);
     enclose(out, "", name, " ");
     enclose(out, "<span>", title, "</span></summary>\n");
+    /* A browser unfolds the part when a link leads inside it. */
+    enclose(out, "<div id=\"", anchor, "\"></div>\n");
 }
 
 void report_end_fold(report *page)
@@ -192,10 +203,10 @@ static void show_picture(report *page, const char *name, const plot *figure)
     bref_error err;
     char *path = path_for(page, name, ".svg");
     if (path && succeeded(page, plot_draw(figure, path, &err), &err)) {
-        enclose(out, "<div class=\"wide\"><img loading=\"lazy\" src=\"", name, ".svg\" ");
+        enclose(out, "<a href=\"", name, ".svg\">");
+        enclose(out, "<img loading=\"lazy\" src=\"", name, ".svg\" ");
         enclose(out, "alt=\"Plot: ", name, "\"");
-        fprintf(out, " width=\"%d\" height=\"%d\"></div>\n", plot_width(figure),
-                plot_height(figure));
+        fprintf(out, " width=\"%d\" height=\"%d\"></a>\n", plot_width(figure), plot_height(figure));
     } else if (path) {
         enclose(out, "<p><i>", err.message, "</i></p>\n");
     }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Heights of plots, in points. */
-enum { CURVE_HEIGHT = 370, PANEL_HEIGHT = 215, LINE_HEIGHT = 15, MARGIN_HEIGHT = 130 };
+enum { CURVE_HEIGHT = 390, PANEL_HEIGHT = 215, LINE_HEIGHT = 15, MARGIN_HEIGHT = 130 };
 
 /* The overview has a line for each case, up to this many. */
 enum { MOST_LINES = 1000 };
@@ -111,6 +111,16 @@ static void add_summary(report *page, const suite *cases)
     add_origins(page, cases);
 }
 
+/* A new string that is safe in a link, and that the number makes unique. */
+static char *file_name(const suite *cases, size_t index)
+{
+    char *name = text_format("case-%02zu-%.100s", index + 1, cases->cases[index].name);
+    for (char *c = name; *c; c++) {
+        *c = isalnum((unsigned char)*c) ? *c : (char)'-';
+    }
+    return name;
+}
+
 static void add_verdict_list(report *page, const suite *cases, bref_case_verdict verdict,
                              const char *heading)
 {
@@ -122,31 +132,23 @@ static void add_verdict_list(report *page, const suite *cases, bref_case_verdict
         if (result->verdict == verdict) {
             char *differences = case_differences(result, report_imperial(page));
             char *text = text_format("largest difference: %s. %s", differences, result->cause);
-            report_fact(page, cases->cases[i].name, text);
+            char *anchor = file_name(cases, i);
+            report_link(page, anchor, cases->cases[i].name, text);
+            free(anchor);
             free(text);
             free(differences);
         }
     }
 }
 
-/* A new string that is safe in a link, and that the number makes unique. */
-static char *file_name(const suite *cases, size_t index)
-{
-    char *name = text_format("case-%02zu-%.100s", index + 1, cases->cases[index].name);
-    for (char *c = name; *c; c++) {
-        *c = isalnum((unsigned char)*c) ? *c : (char)'-';
-    }
-    return name;
-}
-
 static void add_case(report *page, const suite *cases, size_t index, bool open)
 {
     const suite_case *item = &cases->cases[index];
     const bref_case *result = item->result;
-    report_fold(page, item->name, verdict_word(result->verdict), result->title,
+    char *name = file_name(cases, index);
+    report_fold(page, name, item->name, verdict_word(result->verdict), result->title,
                 open || result->verdict == BREF_CASE_FAIL);
 
-    char *name = file_name(cases, index);
     const plot figure = case_plot(item, report_imperial(page));
     report_figure(page, name, &figure,
                   "The source's points and ballref; below, each difference in its tolerance band.");

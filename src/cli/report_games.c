@@ -62,7 +62,8 @@ static const struct {
      {"convergence",
       "schemes",
       compare_orders,
-      "The slope of each line is the scheme's order. Rounding stops rk4 at the shortest ticks.",
+      "The slope of each line is the scheme's order. verlet, midpoint and heun lie almost on one "
+      "line.",
       {0}}},
     {"Error against cost",
      {"cost",
@@ -75,7 +76,8 @@ static const struct {
      {"frame-rate",
       "schemes",
       compare_frame_rates,
-      "A game that steps once a frame hits another point at each frame rate.",
+      "A game that steps once a frame hits another point at each frame rate. At this scale "
+      "verlet, midpoint, heun and rk4 all lie on zero.",
       {0}}},
     {"Float32",
      {"float32",

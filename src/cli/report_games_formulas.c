@@ -6,6 +6,8 @@
 enum { RANGE_STEP = 100, LONGEST_RANGE = 1600 };
 enum { RANGE, MACH, FIRST_FORM, FORM_COUNT = 2 };
 
+static const double CLOSE_ENOUGH = 0.01; /* m */
+
 /* A model, and the key of its constant. */
 static const char *const FORMS[FORM_COUNT][2] = {{"closed-form", "game-damping"},
                                                  {"closed-form-log", "air-friction"}};
@@ -54,7 +56,7 @@ static void say_how_far(report *page, const sheet *rows, size_t form)
     const size_t last = sheet_row_count(rows) - 1;
     size_t row = 0;
 
-    while (row < last && miss_at(rows, row + 1, form) <= 0.01) {
+    while (row < last && miss_at(rows, row + 1, form) <= CLOSE_ENOUGH) {
         row++;
     }
     report_paragraph(
@@ -90,9 +92,12 @@ static void show(report *page, const sheet *rows)
                                               .y_label = "Worst miss",
                                               .log_y = true,
                                               .points = true,
-                                              .imperial = report_imperial(page)});
-    report_figure(page, "closed-forms", &figure,
-                  "A point for each range of the table: the shortest is on the right.");
+                                              .imperial = report_imperial(page),
+                                              .level = CLOSE_ENOUGH});
+    report_figure(
+        page, "closed-forms", &figure,
+        "A point for each range of the table: the shortest is on the right. Both forms "
+        "leave the limit as the shot nears the transonic range, from Mach 1.2 down to 0.8.");
     report_table(page, "closed-forms-table", rows);
     sheet_free(curves);
 }

@@ -100,7 +100,9 @@ static bref_status add_penetration(report *page, const scene_result *layers, bre
                ? status
                : add_study(page, layers, STUDY_EXIT,
                            "The fence's pine. As written, the tutorial's formula speeds a bullet "
-                           "up; mended, it is one Euler step of the law, and stops it too soon.",
+                           "up; mended, it is one Euler step of the law, and stops it too soon. "
+                           "It also takes the path inside from the wall before, so at the first "
+                           "hit the thickness has no effect: that is the level line.",
                            err);
 }
 

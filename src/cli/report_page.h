@@ -14,8 +14,12 @@ report *report_new(const char *folder, bool imperial, report_is_input *is_input,
 
 /* A part that the reader unfolds, headed by a name, a verdict ("pass", "known", "FAIL") and a
  * title. */
-void report_fold(report *page, const char *name, const char *verdict, const char *title, bool open);
+void report_fold(report *page, const char *anchor, const char *name, const char *verdict,
+                 const char *title, bool open);
 void report_end_fold(report *page);
+
+/* A paragraph whose label leads to the folded part with that anchor. */
+void report_link(report *page, const char *anchor, const char *label, const char *text);
 
 /* A paragraph under a label, unless the text is empty. */
 void report_fact(report *page, const char *label, const char *text);

@@ -81,6 +81,9 @@ static cli_exit tick(const cli_request *request)
     bref_solver_free(solver);
     if (log) {
         print_log(request, log);
+        if (!bref_scenario_has(request->scenario, "model")) {
+            cli_say("this is the model 'tutorial'; --model takes any of 'ballref tick --list'");
+        }
         cli_say_notes(log->notes);
         code = request->plot
                    ? rows_plot(request, "The game's own trajectory", log, log->rows, log->row_count)

@@ -50,7 +50,7 @@ static void write_terminal(FILE *out, const plot *figure, medium kind)
         fprintf(out, "svg size %d,%d dynamic font 'Helvetica,14' background 'white'", width,
                 height);
     } else if (kind == MEDIUM_PNG) {
-        fprintf(out, "pngcairo size %d,%d font 'Helvetica,10' fontscale 2 linewidth 2 pointscale 2",
+        fprintf(out, "pngcairo size %d,%d font 'Helvetica,10' fontscale 2 linewidth 2 pointscale 3",
                 2 * width, 2 * height);
     } else {
         fprintf(out, "pdfcairo size %gin,%gin font 'Helvetica,13'", width / 120.0, height / 120.0);
@@ -224,7 +224,9 @@ plot plot_lines(const sheet *rows, plot_lines_style style)
                                 {"Y_LABEL", .text = style.y_label ? style.y_label : ""},
                                 {"LOG_X", .number = style.log_x},
                                 {"LOG_Y", .number = style.log_y},
-                                {"POINTS", .number = style.points}}};
+                                {"POINTS", .number = style.points},
+                                {"LEVEL", .number = style.level},
+                                {"NAMED_AT_ENDS", .number = style.named_at_ends}}};
 }
 
 bref_status plot_draw_lines(const sheet *rows, plot_lines_style style, const char *target,

@@ -44,7 +44,11 @@ typedef struct plot_lines_style {
     bool log_x, log_y;   /* a log axis shows sizes, without their sign */
     bool points;         /* mark each row */
     bool imperial;
+    double level;       /* a limit to draw across the plot, in SI; 0 for none */
+    bool named_at_ends; /* in place of a key, for up to PLOT_MOST_NAMED series */
 } plot_lines_style;
+
+enum { PLOT_MOST_NAMED = 52 };
 
 /* The general plot: the first column is x, and each further one a series, named by its heading
  * and shown in the unit of the first series. A series is drawn on past its missing values.

@@ -59,13 +59,39 @@ START_TEST(a_small_planted_error_fails_the_cases)
 }
 END_TEST
 
-START_TEST(the_report_has_every_file_that_it_links_to)
+static const char *const FIGURES[] = {
+    "overview",    "flat-earth",        "convergence",   "cost",
+    "frame-rate",  "float32",           "engines",       "tutorial-rates",
+    "drag-bands",  "closed-forms",      "impact-layers", "impact-depth",
+    "impact-exit", "impact-tunnelling", "impact-burst",  "impact-ricochet"};
+static const char *const TABLES[] = {"origins", "tutorial-split", "tutorial-slips",
+                                     "impact-hit-tests", "impact-duel"};
+
+static void assert_data_offered(const char *page, const char *name)
+{
+    assert_contains(page, text_of("href=\"%s.csv\"", name));
+    const char *rows = strchr(read_file(text_of("report/%s.csv", name)), '\n');
+    ck_assert_msg(rows && strpbrk(rows, "123456789"), "%s.csv has no numbers", name);
+}
+
+START_TEST(the_report_has_every_section_and_every_file_that_it_links_to)
 {
     const outcome result = ballref("validate --out report");
     ck_assert_msg(result.status == 0, "%s", result.err);
     const char *page = read_file("report/index.html");
     assert_contains(page, "Known disagreements");
-    assert_contains(page, "src=\"flat-earth.svg\"");
+    for (int i = 0; i < COUNT(FIGURES); i++) {
+        assert_contains(page, text_of("src=\"%s.svg\"", FIGURES[i]));
+        assert_contains(read_file(text_of("report/%s.svg", FIGURES[i])), "</svg>");
+        assert_data_offered(page, FIGURES[i]);
+    }
+    for (int i = 0; i < COUNT(TABLES); i++) {
+        assert_data_offered(page, TABLES[i]);
+    }
+    for (const char *link = strstr(page, "href=\"#"); link; link = strstr(link, "href=\"#")) {
+        link += strlen("href=\"#");
+        assert_contains(page, text_of("id=\"%.*s\"", (int)strcspn(link, "\""), link));
+    }
     ck_assert_str_eq(
         shell("cd report; grep -oE '(src|href)=\"[^#\"]+' index.html | cut -d'\"' -f2 | "
               "while read -r f; do test -s \"$f\" || echo \"$f\"; done")
@@ -88,6 +114,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, no_case_fails_and_the_best_sources_are_met);
     tcase_add_loop_test(tests, a_small_planted_error_fails_the_cases, 0, COUNT(PLANTED));
-    tcase_add_test(tests, the_report_has_every_file_that_it_links_to);
+    tcase_add_test(tests, the_report_has_every_section_and_every_file_that_it_links_to);
     tcase_add_test(tests, a_moved_program_finds_the_data_beside_it);
 }
