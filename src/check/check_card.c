@@ -11,6 +11,8 @@ enum { SEARCH_ROWS = 40 };
 
 /* What is allowed for a calculator's own steps and constants, as a share of the drop or figure. */
 static const double CALCULATOR_SHARE = 1e-4;
+/* The same, when only the nearest explanation is sought. */
+static const double ROUGH_SHARE = 1.5e-3;
 static const double MOST_EVALUATIONS = 2e7;
 /* For a card that has only speeds and times. */
 static const double GAP_ALLOWED = 0.002;
@@ -32,7 +34,7 @@ typedef struct card_flight {
     bref_launch launch;
     const bref_path *path;
     size_t cursor;
-    bool from_bore;
+    int sight; /* the option of CHOICE_SIGHT */
 } card_flight;
 
 /* A calculator zeroes by its own physics, so each hypothesis does. */
@@ -51,9 +53,14 @@ static bool fly(const card_check *job, const bref_hypothesis *hypothesis, card_f
         scenario.sight_height = 0;
         model->sight = bref_sight_new(scenario.incline, scenario.cant, 0);
     }
+    if (hypothesis->choice[CHOICE_SIGHT] == SIGHT_ZEROED_IN_WIND) {
+        scenario.target = vec3_add_scaled(model->sight.eye, model->sight.along, scenario.zero);
+        scenario.line[KEY_TARGET] = BREF_GIVEN_DIRECTLY;
+        bref_scenario_clear(&scenario, KEY_ZERO);
+    }
     flight->path = flyer.scratch;
     flight->cursor = 0;
-    flight->from_bore = hypothesis->choice[CHOICE_SIGHT] == SIGHT_FROM_BORE;
+    flight->sight = hypothesis->choice[CHOICE_SIGHT];
     if (!(scenario.speed > 0.1 * job->scenario.speed) ||
         fabs(hypothesis->value[PARAM_ELEVATION]) > 1 ||
         fabs(hypothesis->value[PARAM_GRAVITY]) > 100 ||
@@ -82,7 +89,8 @@ static bool read_flight(const card_check *job, card_flight *flight, size_t row,
         return false;
     }
     bref_card_entries(at, entries);
-    entries[CARD_PATH] = flight->from_bore ? at->drop : at->path;
+    entries[CARD_PATH] = flight->sight == SIGHT_FROM_BORE ? at->drop : at->path;
+    entries[CARD_WINDAGE] *= flight->sight == SIGHT_MIRRORED ? -1 : 1;
     entries[CARD_DROP] = job->drop_is_path ? entries[CARD_PATH] : at->drop;
     return true;
 }
@@ -123,7 +131,7 @@ static double rounding_of(const bref_card_row *row, bref_card_entry entry, const
     return row->rounding[entry] + (row->range_rounding > 0 ? row->range_rounding * change : 0);
 }
 
-static bref_status sample(card_check *job, size_t most, bref_error *err)
+static bref_status sample(card_check *job, size_t most, double share, bref_error *err)
 {
     card_flight reference = reference_flight(job);
     job->sample_count = job->card.count < most ? job->card.count : most;
@@ -142,7 +150,7 @@ static bref_status sample(card_check *job, size_t most, bref_error *err)
                 isnan(row->value[entry])
                     ? (bref_figure){0, INFINITY, 0}
                     : (bref_figure){row->value[entry], rounding_of(row, entry, &at),
-                                    CALCULATOR_SHARE * (size + 0.01)};
+                                    share * (size + 0.01)};
         }
     }
     return BREF_OK;
@@ -216,8 +224,11 @@ static bref_status prepare(card_check *job, bref_error *err)
                                         .predict = predict,
                                         .context = job,
                                         .allowance = &job->allowance};
-    job->allowance = MOST_EVALUATIONS;
-    return bref_suspects_gather(&job->suspects, err);
+    BREF_TRY(bref_suspects_gather(&job->suspects, err));
+    if (!job->card.has[CARD_PATH] && !job->card.has[CARD_DROP]) { /* only absurd values show */
+        job->suspects.possible &= ~(BIT(PARAM_GRAVITY) | BIT(PARAM_ELEVATION));
+    }
+    return BREF_OK;
 }
 
 /* The larger of the gaps in path and drop counts. An entry that the card lacks has none. */
@@ -322,6 +333,85 @@ static bref_status take_launch(card_check *job, const bref_hypothesis *best, dou
     return fly_reference(job, err);
 }
 
+/* A drag that is a known atmosphere's, but for the calculator's own constants, is called that. */
+static void prefer_named_air(const card_check *job, bref_explanation *explanation)
+{
+    const bref_trial scaled = explanation->best;
+    if (!(scaled.hypothesis.causes & BIT(PARAM_DRAG)) ||
+        fabs(scaled.hypothesis.value[PARAM_DRAG] - 1) < BREF_CALCULATORS_DIFFER) {
+        return;
+    }
+    for (int way = 2; way < 2 * AIR_FITTED; way++) {
+        bref_hypothesis named = scaled.hypothesis;
+        named.choice[CHOICE_AIR] = way / 2;
+        named.choice[CHOICE_SOUND] = way % 2;
+        if (!bref_hypothesis_applies(&job->suspects, &named)) {
+            continue;
+        }
+        const bref_trial trial = bref_evidence_fit(&job->evidence, &named, NULL);
+        if (fabs(trial.hypothesis.value[PARAM_DRAG] - 1) < BREF_CALCULATORS_DIFFER &&
+            bref_trial_ties(&job->evidence, explanation, &trial)) {
+            *explanation = (bref_explanation){
+                .found = explanation->found, .best = trial, .rival_count = 1, .rivals = {scaled}};
+            return;
+        }
+    }
+}
+
+static bref_status search(card_check *job, double share, bref_explanation *out, bref_error *err)
+{
+    job->allowance = MOST_EVALUATIONS;
+    BREF_TRY(sample(job, SEARCH_ROWS, share, err));
+    BREF_TRY(bref_explain(&job->evidence, out, err));
+    prefer_named_air(job, out);
+    return BREF_OK;
+}
+
+/* Where nothing explains a card, one more cause is named if it takes away half of the gap. */
+static void add_what_helps(const card_check *job, bref_trial *nearest)
+{
+    const bref_suspects *suspects = &job->suspects;
+    const bref_trial before = *nearest;
+    const unsigned spare = suspects->possible & ~before.hypothesis.causes &
+                           ~bref_hypothesis_implied(suspects, &before.hypothesis);
+
+    for (bref_param param = 0; param < PARAM_CAP && before.cost < 2; param++) {
+        if (!(spare & BIT(param))) {
+            continue;
+        }
+        bref_hypothesis more = before.hypothesis;
+        if (param == PARAM_CORIOLIS && suspects->options[CHOICE_EOTVOS]) {
+            more.choice[CHOICE_EOTVOS] = 1;
+        } else {
+            more.causes |= BIT(param);
+        }
+        const bref_trial trial = bref_evidence_fit(&job->evidence, &more, NULL);
+        if (trial.misfit < fmin(nearest->misfit, 0.5 * before.misfit)) {
+            *nearest = trial;
+        }
+    }
+}
+
+/* Three causes can fit a few rounded rows by chance. If one alone comes close, it is likelier. */
+static bref_status diagnose(card_check *job, bref_explanation *out, bref_error *err)
+{
+    const double two_causes = 2.35;
+    bref_explanation rough;
+
+    BREF_TRY(search(job, CALCULATOR_SHARE, out, err));
+    if (out->found && out->best.cost < two_causes) {
+        return BREF_OK;
+    }
+    BREF_TRY(search(job, ROUGH_SHARE, &rough, err));
+    if (!out->found || (rough.found && rough.best.cost < out->best.cost - 1.2)) {
+        *out = rough;
+    }
+    if (!out->found) {
+        add_what_helps(job, &out->best);
+    }
+    return BREF_OK;
+}
+
 static bref_status examine(card_check *job, bref_error *err)
 {
     bref_check *check = job->inquiry->check;
@@ -329,9 +419,8 @@ static bref_status examine(card_check *job, bref_error *err)
     bref_explanation explanation;
 
     BREF_TRY(prepare(job, err));
-    BREF_TRY(sample(job, SEARCH_ROWS, err));
-    BREF_TRY(bref_explain(&job->evidence, &explanation, err));
-    BREF_TRY(sample(job, job->card.count, err));
+    BREF_TRY(diagnose(job, &explanation, err));
+    BREF_TRY(sample(job, job->card.count, CALCULATOR_SHARE, err));
     const bref_trial proof = bref_evidence_score(&job->evidence, &explanation.best.hypothesis);
     check->explained = explanation.found && proof.coarse <= 1.3;
     for (size_t i = 0; i < job->card.count; i++) {
@@ -343,6 +432,10 @@ static bref_status examine(card_check *job, bref_error *err)
     BREF_TRY(take_launch(job, &proof.hypothesis, &witness.elevation, err));
     judge(job);
     bref_findings_fill(&witness, &explanation, check);
+    if (!check->explained && check->max_speed_gap > 0.01) {
+        bref_remark(&check->doubts, "If the card comes from a measured drag curve or from bands of "
+                                    "bc, give those in the scenario.");
+    }
     compare_published(job);
     return BREF_OK;
 }

@@ -84,17 +84,14 @@ static double largest_gap(const bref_replay *replay)
     return largest;
 }
 
-static bref_status search(bref_track_check *job, size_t end, double effort, bref_error *err)
+/* Names the rules that go with the explanation, which rests on the rows before `end`. */
+static bref_status conclude(bref_track_check *job, size_t end, bref_error *err)
 {
     const double slack = 1.3; /* for the rows that the search did not see */
     bref_check *check = job->inquiry->check;
     bref_explanation *explanation = &job->explanation;
     bref_replay *replay = &job->replay;
 
-    BREF_TRY(bref_replay_sample(replay, end, SEARCH_ROWS, err));
-    const double ticks = job->track.clock.times[end - 1] / job->suspects.tick;
-    replay->allowance = effort * fmin(fmax(ticks, 200), SEARCH_TICKS);
-    BREF_TRY(bref_explain(&replay->evidence, explanation, err));
     check->precision = precision_of(job);
     const bool was_fine = explanation->best.fine <= 5 && replay->grain != GRAIN_COARSE;
     check->rule_count = check->doubts.count = 0;
@@ -107,6 +104,17 @@ static bref_status search(bref_track_check *job, size_t end, double effort, bref
     job->loosened = was_fine && explanation->best.fine > 5;
     check->residual = largest_gap(replay);
     return BREF_OK;
+}
+
+static bref_status search(bref_track_check *job, size_t end, double effort, bref_error *err)
+{
+    bref_replay *replay = &job->replay;
+
+    BREF_TRY(bref_replay_sample(replay, end, SEARCH_ROWS, err));
+    const double ticks = job->track.clock.times[end - 1] / job->suspects.tick;
+    replay->allowance = effort * fmin(fmax(ticks, 200), SEARCH_TICKS);
+    BREF_TRY(bref_explain(&replay->evidence, &job->explanation, err));
+    return conclude(job, end, err);
 }
 
 static bref_status diagnose(bref_track_check *job, double effort, bref_error *err)
@@ -173,6 +181,15 @@ static bref_status come_nearest(bref_track_check *job, bref_error *err)
                                                       : *after};
     check->rule_count = check->doubts.count = 0;
     bref_rules_fill(evidence, &job->explanation, check);
+    if (!replay->sketch) { /* it may be the very one that the search missed */
+        BREF_TRY(bref_replay_sample(replay, job->track.count, SEARCH_ROWS, err));
+        const bref_trial strict =
+            bref_evidence_fit(evidence, &job->explanation.best.hypothesis, NULL);
+        if (strict.coarse <= 1) {
+            job->explanation = (bref_explanation){.found = true, .best = strict};
+            return conclude(job, job->track.count, err);
+        }
+    }
     replay->sketch = false;
     BREF_TRY(rescore(job, PROOF_ROWS, err));
     check->residual = largest_gap(replay);

@@ -67,6 +67,12 @@ bref_trial bref_evidence_score(const bref_evidence_set *evidence, const bref_hyp
         trial.coarse = fmax(trial.coarse, gap / (printing + roundings * figure->arithmetic));
         trial.fine = fmax(trial.fine, gap / (printing + FINE_SHARE * figure->arithmetic));
     }
+    /* Substeps that fit only by the rounding that they add are less likely than one cause. */
+    const bref_candidate *candidate =
+        &evidence->suspects->candidates[hypothesis->choice[CHOICE_RULE]];
+    if (candidate->rank == RANK_RARE && trial.coarse * sqrt(candidate->rule.substeps) > 1) {
+        trial.cost += 0.7;
+    }
     trial.misfit += sqrt(squares / (double)evidence->count);
     return trial;
 }
@@ -189,14 +195,19 @@ bref_trial bref_evidence_fit(const bref_evidence_set *evidence, const bref_hypot
                              bref_tangent *tangent)
 {
     const bref_trial trial = fit_once(evidence, hypothesis, tangent);
-    if (tangent || evidence->grain != GRAIN_UNKNOWN || trial.coarse > 1 || trial.fine <= 1) {
+    /* What fits as float32 may fit as float64 too. Digits that are not float32's may be its values
+     * in another unit, and a near miss is then due to the weights. */
+    const bool finer = evidence->grain == GRAIN_UNKNOWN && trial.coarse <= 1 && trial.fine > 1;
+    const bool coarser = evidence->grain == GRAIN_FINE && trial.coarse > 1 && trial.coarse < 5;
+    if (tangent || !(finer || coarser)) {
         return trial;
     }
-    /* It fits as float32: it may fit as float64 too. */
-    bref_evidence_set finer = *evidence;
-    finer.grain = GRAIN_FINE;
-    const bref_trial closer = fit_once(&finer, &trial.hypothesis, NULL);
-    return closer.fine <= 1 ? bref_evidence_score(evidence, &closer.hypothesis) : trial;
+    bref_evidence_set other = *evidence;
+    other.grain = finer ? GRAIN_FINE : GRAIN_COARSE;
+    const bref_trial again = fit_once(&other, &trial.hypothesis, NULL);
+    return (finer ? again.fine : again.coarse) <= 1
+               ? bref_evidence_score(evidence, &again.hypothesis)
+               : trial;
 }
 
 double bref_tangent_restrict(const bref_evidence_set *evidence, const bref_tangent *tangent,

@@ -262,23 +262,46 @@ static void seed(search *state, bref_choice choice, int option, int unit)
     }
 }
 
-/* Most logs have no fault: each rule as it is, and then with the habits that are no finding. */
+/* The misfit of a rule with no fault; infinite if it is not worth trying. */
+static double try_rule(search *state, int rule, int habits)
+{
+    bref_hypothesis plain = {
+        .choice = {
+            rule, [CHOICE_GRAVITY_FIRST] = habits & 1, [CHOICE_INTERPOLATION] = habits >> 1}};
+    if (!bref_hypothesis_applies(state->suspects, &plain) ||
+        bref_hypothesis_cost(state->suspects, &plain) > bref_ledger_budget(&state->ledger)) {
+        return INFINITY;
+    }
+    bref_hypothesis_guess(state->suspects, &plain);
+    return bref_ledger_try(&state->ledger, &plain).misfit;
+}
+
+/* Most logs have no fault: each rule as it is, then with the habits that are no finding, then in
+ * substeps. If substeps are the answer, two of them at least halve their scheme's misfit. */
 static void try_plain(search *state)
 {
     const bref_suspects *suspects = state->suspects;
-    for (int habits = 0; habits < 5; habits++) {
-        for (int rule = 0; rule < suspects->options[CHOICE_RULE]; rule++) {
-            const bref_rank rank = suspects->candidates[rule].rank;
-            bref_hypothesis plain = {.choice = {rule, [CHOICE_GRAVITY_FIRST] = habits & 1,
-                                                [CHOICE_INTERPOLATION] = habits >> 1 & 1}};
-            const bool due = habits == 0   ? rank != RANK_RARE
-                             : habits == 4 ? rank == RANK_RARE
-                                           : rank == RANK_SCHEME;
-            if (due && bref_hypothesis_applies(suspects, &plain) &&
-                bref_hypothesis_cost(suspects, &plain) <= bref_ledger_budget(&state->ledger)) {
-                bref_hypothesis_guess(suspects, &plain);
-                bref_ledger_try(&state->ledger, &plain);
+    double unsplit[SCHEME_RK4 + 1] = {0};
+    bool hopeless[SCHEME_RK4 + 1] = {false};
+
+    for (int habits = 0; habits < 4; habits++) {
+        for (int i = 0; i < suspects->options[CHOICE_RULE]; i++) {
+            const bref_candidate *candidate = &suspects->candidates[i];
+            if (habits == 0 ? candidate->rank != RANK_RARE : candidate->rank == RANK_SCHEME) {
+                const double misfit = try_rule(state, i, habits);
+                if (habits == 0 && candidate->rank == RANK_SCHEME &&
+                    candidate->rule.scheme <= SCHEME_RK4) {
+                    unsplit[candidate->rule.scheme] = fmax(unsplit[candidate->rule.scheme], misfit);
+                }
             }
+        }
+    }
+    for (int i = 0; i < suspects->options[CHOICE_RULE]; i++) {
+        const bref_rule *rule = &suspects->candidates[i].rule;
+        if (suspects->candidates[i].rank == RANK_RARE && !hopeless[rule->scheme]) {
+            const double misfit = try_rule(state, i, 0);
+            hopeless[rule->scheme] =
+                rule->substeps == 2 && misfit > 0.8 * unsplit[rule->scheme] + 1;
         }
     }
 }

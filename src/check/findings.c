@@ -17,6 +17,7 @@ typedef struct cause {
 /* In the order in which their shares of the miss are taken. */
 static const cause CAUSES[] = {
     {"drag-interpolation", BIT(CHOICE_INTERPOLATION), PARAM_COUNT, INFINITY},
+    {"humid-sound", BIT(CHOICE_SOUND), PARAM_COUNT, INFINITY},
     {"first-tick", BIT(CHOICE_FIRST_TICK), PARAM_COUNT, 0},
     {"speed", 0, PARAM_SPEED, 1e-3},
     {"elevation", 0, PARAM_ELEVATION, 1e-6},
@@ -27,11 +28,21 @@ static const cause CAUSES[] = {
     {"damping", 0, PARAM_DAMPING, 2e-5},
     {"speed-cap", BIT(CHOICE_CAP), PARAM_CAP, 0},
     {"wind", BIT(CHOICE_WIND), PARAM_WIND, 2e-3},
-    {"coriolis", 0, PARAM_CORIOLIS, 5e-3},
+    {"coriolis", BIT(CHOICE_EOTVOS), PARAM_CORIOLIS, 5e-3},
     {"spin-drift", 0, PARAM_SPIN, 0.06}, /* its stability moves with the speed and the air */
     {"sight-line", BIT(CHOICE_SIGHT), PARAM_COUNT, 0},
     {"units", BIT(CHOICE_UNITS), PARAM_COUNT, 0},
 };
+
+/* A calculator also has tables of its own, and stops zeroing when it is near. */
+static double negligible_change(const bref_suspects *suspects, const cause *which)
+{
+    const bool is_card = suspects->tick == 0;
+    return is_card && which->param == PARAM_DRAG ? BREF_CALCULATORS_DIFFER
+           : is_card && which->param == PARAM_ELEVATION && bref_given(suspects->scenario, KEY_ZERO)
+               ? 1e-5
+               : which->negligible;
+}
 
 static bool is_blamed(const cause *which, const bref_hypothesis *hypothesis)
 {
@@ -84,7 +95,7 @@ static void describe_air(const bref_suspects *suspects, const bref_hypothesis *h
         "humidity ignored",
         "other air"};
     const bool fitted = option == AIR_FITTED;
-    const bref_air_state *air = &suspects->airs[option][0].muzzle;
+    const bref_air_state *air = &suspects->airs[option][0][0].muzzle;
 
     SAY(out, words, "%s%s%s", words[option],
         option && hypothesis->choice[CHOICE_LAYERS] ? ", " : "",
@@ -116,6 +127,17 @@ static void describe_other_wind(const bref_suspects *suspects, const double *val
     SAY(out, remark, "%s", isnan(out->value) ? "not in the scenario" : "another direction");
 }
 
+/* The value is that of the part which is further out. */
+static void describe_eotvos(const double *value, bref_finding *out)
+{
+    const double sideways = value[PARAM_CORIOLIS];
+    const double vertical = value[PARAM_EOTVOS];
+
+    out->value = fabs(sideways - 1) > fabs(vertical - 1) ? sideways : vertical;
+    SAY(out, remark, "sideways x %.2f, vertical (Eotvos) x %.2f", round(100 * sideways) / 100 + 0.0,
+        round(100 * vertical) / 100 + 0.0);
+}
+
 static void describe_choice(const bref_suspects *suspects, const cause *which,
                             const bref_hypothesis *hypothesis, bref_finding *out)
 {
@@ -125,12 +147,22 @@ static void describe_choice(const bref_suspects *suspects, const cause *which,
         [FIRST_IDLE] = {"does nothing", "the flight starts a tick late"},
         [FIRST_HALF_KICK] = {"has half the forces", "as a leapfrog or position Verlet starts"},
         [FIRST_UNLOGGED] = {"is not logged", "the first row is already a tick old"}};
+    static const char *const sights[SIGHT_OPTIONS][2] = {
+        [SIGHT_FROM_BORE] = {"drop from the bore",
+                             "the path is not measured from the line of sight"},
+        [SIGHT_WITHOUT_HEIGHT] = {"no sight height", "the line of sight starts at the muzzle"},
+        [SIGHT_ZEROED_IN_WIND] = {"zeroed in the wind",
+                                  "the zero takes out the drift at its range too"},
+        [SIGHT_MIRRORED] = {"windage counted to the left", "or given as the correction to dial"}};
     const int *choice = hypothesis->choice;
 
     if (which->choices & BIT(CHOICE_INTERPOLATION)) {
         SAY(out, words, "%s",
             suspects->scenario->drag_interpolation == BREF_LINEAR ? "steffen" : "linear");
         SAY(out, remark, "between the knots of the drag table");
+    } else if (which->choices & BIT(CHOICE_SOUND)) {
+        SAY(out, words, "%s", suspects->scenario->humid_sound ? "off" : "on");
+        SAY(out, remark, "whether humidity raises the speed of sound");
     } else if (which->choices & BIT(CHOICE_FIRST_TICK)) {
         SAY(out, words, "%s", first_ticks[choice[CHOICE_FIRST_TICK]][0]);
         SAY(out, remark, "%s", first_ticks[choice[CHOICE_FIRST_TICK]][1]);
@@ -141,9 +173,8 @@ static void describe_choice(const bref_suspects *suspects, const cause *which,
     } else if (which->choices & BIT(CHOICE_WIND)) {
         describe_other_wind(suspects, hypothesis->value, out);
     } else if (which->choices & BIT(CHOICE_SIGHT)) {
-        SAY(out, words, "%s",
-            choice[CHOICE_SIGHT] == SIGHT_FROM_BORE ? "drop from the bore" : "no sight height");
-        SAY(out, remark, "the path is not measured from the line of sight");
+        SAY(out, words, "%s", sights[choice[CHOICE_SIGHT]][0]);
+        SAY(out, remark, "%s", sights[choice[CHOICE_SIGHT]][1]);
     } else {
         SAY(out, words, "%s", BREF_LOG_UNITS[choice[CHOICE_UNITS]].name);
         SAY(out, remark, "lengths were read as metres: name their unit in the header or --columns");
@@ -240,7 +271,9 @@ static bref_finding describe(const bref_witness *witness, const cause *which,
                              const bref_hypothesis *hypothesis)
 {
     bref_finding finding = {.cause = which->name, .value = NAN};
-    if (which->param == PARAM_CAP || hypothesis->causes & BIT(which->param)) {
+    if (which->param == PARAM_CORIOLIS && hypothesis->choice[CHOICE_EOTVOS]) {
+        describe_eotvos(hypothesis->value, &finding);
+    } else if (which->param == PARAM_CAP || hypothesis->causes & BIT(which->param)) {
         describe_number(witness, which->param, hypothesis, &finding);
     } else {
         describe_choice(witness->suspects, which, hypothesis, &finding);
@@ -312,10 +345,10 @@ void bref_findings_fill(const bref_witness *witness, const bref_explanation *exp
                                   ? fabs(whole->value[which->param] -
                                          bref_param_nominal(suspects, whole, which->param))
                                   : 1;
-        bref_finding *finding =
-            change < which->negligible || (which->param == PARAM_ELEVATION && witness->aims_itself)
-                ? &check->conventions[check->convention_count++]
-                : &check->findings[check->finding_count++];
+        bref_finding *finding = change < negligible_change(suspects, which) ||
+                                        (which->param == PARAM_ELEVATION && witness->aims_itself)
+                                    ? &check->conventions[check->convention_count++]
+                                    : &check->findings[check->finding_count++];
         *finding = describe(witness, which, whole);
         finding->share = miss_less(after, before);
         before = after;

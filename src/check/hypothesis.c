@@ -47,6 +47,7 @@ bool bref_hypothesis_applies(const bref_suspects *suspects, const bref_hypothesi
     const bref_drag *own = &suspects->model->drag;
     const bref_drag drag = drag_of(suspects, choice[CHOICE_FAMILY]);
     const bool stepped = !candidate->exact && candidate->rule.scheme <= SCHEME_RK4;
+    const bref_air *airs = suspects->airs[choice[CHOICE_AIR]][0];
     const bool same_law =
         drag.law == own->law && (drag.law != BREF_DRAG_FAMILY || drag.family == own->family);
 
@@ -60,6 +61,10 @@ bool bref_hypothesis_applies(const bref_suspects *suspects, const bref_hypothesi
            !((choice[CHOICE_FIRST_TICK] || choice[CHOICE_CAP]) && !stepped) &&
            !(choice[CHOICE_INTERPOLATION] && !drag.curve) &&
            !((choice[CHOICE_AIR] || choice[CHOICE_LAYERS]) && drag.law < BREF_DRAG_CONSTANT) &&
+           !(choice[CHOICE_SOUND] && (!drag.curve || choice[CHOICE_AIR] == AIR_FITTED ||
+                                      airs[0].muzzle.sound_speed == airs[1].muzzle.sound_speed)) &&
+           !(choice[CHOICE_SIGHT] == SIGHT_ZEROED_IN_WIND &&
+             !bref_given(suspects->scenario, KEY_ZERO)) &&
            !(choice[CHOICE_AIR] == AIR_FITTED && !drag.curve) &&
            !(choice[CHOICE_WIND] && drag.scale == 0) && suspects->air_differs[choice[CHOICE_AIR]] &&
            unit_is_near(suspects, choice[CHOICE_UNITS]);
@@ -75,6 +80,7 @@ unsigned bref_hypothesis_implied(const bref_suspects *suspects, const bref_hypot
     return suspects->unknown | (choice[CHOICE_CAP] ? BIT(PARAM_CAP) : 0) |
            (choice[CHOICE_WIND] ? BIT(PARAM_WIND_X) | BIT(PARAM_WIND_Z) : 0) |
            (choice[CHOICE_AIR] == AIR_FITTED ? BIT(PARAM_TEMPERATURE) | BIT(PARAM_DRAG) : 0) |
+           (choice[CHOICE_EOTVOS] ? BIT(PARAM_CORIOLIS) | BIT(PARAM_EOTVOS) : 0) |
            (has_own_constant ? BIT(PARAM_DRAG) : 0);
 }
 
@@ -85,11 +91,13 @@ double bref_hypothesis_cost(const bref_suspects *suspects, const bref_hypothesis
         [CHOICE_ORDER] = 0.1,       [CHOICE_GRAVITY_FIRST] = 0.15, [CHOICE_INTERPOLATION] = 0.2,
         [CHOICE_FIRST_TICK] = 0.95, [CHOICE_LAYERS] = 0.9,         [CHOICE_CAP] = 1,
         [CHOICE_UNITS] = 0.9,       [CHOICE_FAMILY] = 0.95,        [CHOICE_AIR] = 0.95,
-        [CHOICE_WIND] = 1.7,        [CHOICE_SIGHT] = 0.9};
+        [CHOICE_WIND] = 1.7,        [CHOICE_SIGHT] = 0.9,          [CHOICE_SOUND] = 0.1,
+        [CHOICE_EOTVOS] = 1.4};
     const int *choice = hypothesis->choice;
     double cost = suspects->candidates[choice[CHOICE_RULE]].cost +
                   __builtin_popcount(hypothesis->causes) +
                   (choice[CHOICE_CAP] == CAP_FROM_LAUNCH ? 0.05 : 0) +
+                  (choice[CHOICE_SIGHT] == SIGHT_MIRRORED ? 0.15 : 0) + /* after a reversed wind */
                   (choice[CHOICE_AIR] == AIR_FITTED ? 1.4 : 0) +
                   (choice[CHOICE_WIND] && suspects->possible & BIT(PARAM_WIND) ? 0.7 : 0);
 
@@ -121,6 +129,7 @@ double bref_param_nominal(const bref_suspects *suspects, const bref_hypothesis *
     case PARAM_DRAG:
     case PARAM_WIND:
     case PARAM_CORIOLIS:
+    case PARAM_EOTVOS:
     case PARAM_SPIN:
         return 1;
     case PARAM_CAP:
@@ -135,10 +144,10 @@ double bref_param_nominal(const bref_suspects *suspects, const bref_hypothesis *
 double bref_param_scale(const bref_suspects *suspects, bref_param param)
 {
     static const double scales[PARAM_COUNT] = {
-        [PARAM_ELEVATION] = 0.01, [PARAM_GRAVITY] = 1,     [PARAM_DRAG] = 0.2,
-        [PARAM_DAMPING] = 0.05,   [PARAM_WIND] = 1,        [PARAM_CORIOLIS] = 1,
-        [PARAM_SPIN] = 1,         [PARAM_WIND_X] = 5,      [PARAM_WIND_Z] = 5,
-        [PARAM_HEADING] = 0.01,   [PARAM_TEMPERATURE] = 20};
+        [PARAM_ELEVATION] = 0.01, [PARAM_GRAVITY] = 1,      [PARAM_DRAG] = 0.2,
+        [PARAM_DAMPING] = 0.05,   [PARAM_WIND] = 1,         [PARAM_CORIOLIS] = 1,
+        [PARAM_SPIN] = 1,         [PARAM_WIND_X] = 5,       [PARAM_WIND_Z] = 5,
+        [PARAM_HEADING] = 0.01,   [PARAM_TEMPERATURE] = 20, [PARAM_EOTVOS] = 1};
     return scales[param] > 0 ? scales[param] : 0.05 * fmax(suspects->speed, 1);
 }
 
@@ -213,7 +222,7 @@ void bref_hypothesis_physics(const bref_suspects *suspects, const bref_hypothesi
     }
     model->damping =
         value[PARAM_DAMPING] * (damps_per_step(suspects, hypothesis) ? suspects->tick : 1);
-    model->air = suspects->airs[choice[CHOICE_AIR]][choice[CHOICE_LAYERS]];
+    model->air = suspects->airs[choice[CHOICE_AIR]][choice[CHOICE_LAYERS]][choice[CHOICE_SOUND]];
     if (choice[CHOICE_AIR] == AIR_FITTED) {
         warm_air(suspects, value[PARAM_TEMPERATURE], &model->air);
     }
@@ -224,6 +233,10 @@ void bref_hypothesis_physics(const bref_suspects *suspects, const bref_hypothesi
                     scaled_winds(model->wind.layers, wind, &out->layers)};
     model->earth.gravity.y = -value[PARAM_GRAVITY];
     model->earth.twice_omega = vec3_scale(model->earth.twice_omega, value[PARAM_CORIOLIS]);
+    if (choice[CHOICE_EOTVOS]) {
+        model->earth.twice_omega.x = suspects->model->earth.twice_omega.x * value[PARAM_EOTVOS];
+        model->earth.twice_omega.z = suspects->model->earth.twice_omega.z * value[PARAM_EOTVOS];
+    }
 }
 
 bool bref_physics_is_tame(const bref_model *model, const bref_hypothesis *hypothesis,

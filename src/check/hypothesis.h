@@ -20,6 +20,7 @@ typedef enum bref_param {
     PARAM_WIND_X,
     PARAM_WIND_Z,
     PARAM_TEMPERATURE,
+    PARAM_EOTVOS, /* a factor on the level part of the Earth's rotation */
     PARAM_HEADING,
     PARAM_COUNT
 } bref_param;
@@ -32,13 +33,15 @@ typedef enum bref_choice {
     CHOICE_ORDER,         /* within a scheme: 1 + bref_damping_order, or ORDER_DAMPING_FIRST */
     CHOICE_GRAVITY_FIRST, /* the drag is taken at the velocity that gravity has already changed */
     CHOICE_INTERPOLATION,
+    CHOICE_SOUND, /* humidity does, or does not, raise its speed */
     CHOICE_FIRST_TICK,
     CHOICE_LAYERS,
     CHOICE_CAP,
     CHOICE_UNITS,
     CHOICE_FAMILY, /* 1 + bref_family, or one of the two below */
     CHOICE_AIR,
-    CHOICE_WIND, /* one that is no multiple of the scenario's */
+    CHOICE_WIND,   /* one that is no multiple of the scenario's */
+    CHOICE_EOTVOS, /* the Coriolis term has a vertical part of its own size */
     CHOICE_SIGHT,
     CHOICE_COUNT
 } bref_choice;
@@ -47,7 +50,13 @@ enum { ORDER_DAMPING_FIRST = BREF_DAMP_AFTER_TICK + 2, ORDER_OPTIONS }; /* likew
 enum { FAMILY_QUADRATIC = BREF_FAMILY_COUNT + 1, FAMILY_CONSTANT, FAMILY_OPTIONS };
 enum { CAP_EACH_TICK = 1, CAP_FROM_LAUNCH, CAP_OPTIONS };
 enum { FIRST_IDLE = BREF_FIRST_NO_GRAVITY + 1, FIRST_UNLOGGED, FIRST_HALF_KICK, FIRST_OPTIONS };
-enum { SIGHT_FROM_BORE = 1, SIGHT_WITHOUT_HEIGHT, SIGHT_OPTIONS };
+enum {
+    SIGHT_FROM_BORE = 1,
+    SIGHT_WITHOUT_HEIGHT,
+    SIGHT_ZEROED_IN_WIND,
+    SIGHT_MIRRORED,
+    SIGHT_OPTIONS
+};
 enum {
     AIR_OTHER_STANDARD = 1,
     AIR_SEA_LEVEL,
@@ -101,9 +110,12 @@ typedef struct bref_suspects {
     int options[CHOICE_COUNT];
     bref_candidate candidates[BREF_MAX_CANDIDATES];
     bref_drag_curve *curves[BREF_FAMILY_COUNT];
-    bref_air airs[AIR_OPTIONS][2]; /* as the scenario layers it, and the other way */
+    bref_air airs[AIR_OPTIONS][2][2]; /* by CHOICE_LAYERS, then CHOICE_SOUND */
     bool air_differs[AIR_OPTIONS];
 } bref_suspects;
+
+/* Calculators' drag tables and constants differ by up to this share of the drag. */
+#define BREF_CALCULATORS_DIFFER 2.5e-3
 
 /* The caller has set the members up to `unknown`, and releases the rest in any case. */
 bref_status bref_suspects_gather(bref_suspects *suspects, bref_error *err);

@@ -104,6 +104,30 @@ static bool ties_under(const bref_evidence_set *evidence, const bref_explanation
     return rule == best->choice[CHOICE_RULE];
 }
 
+/* In positions alone, semi-implicit Euler without gravity in its first tick is explicit Euler from
+ * a slower launch. A speed that is lower by just one tick's drag is no accident. */
+static void prefer_first_tick(const bref_evidence_set *evidence, bref_explanation *explanation)
+{
+    const bref_suspects *suspects = evidence->suspects;
+    bref_explanation quirky = *explanation;
+    bref_hypothesis *other = &quirky.best.hypothesis;
+    bref_trial trial;
+
+    if (!explanation->found || !(other->causes & BIT(PARAM_SPEED)) ||
+        other->choice[CHOICE_FIRST_TICK] ||
+        suspects->candidates[other->choice[CHOICE_RULE]].rule.scheme != SCHEME_EULER) {
+        return;
+    }
+    other->causes &= ~BIT(PARAM_SPEED);
+    other->choice[CHOICE_FIRST_TICK] = BREF_FIRST_NO_GRAVITY;
+    if (ties_under(evidence, &quirky,
+                   bref_candidate_of(suspects, &(bref_rule){.scheme = SCHEME_SEMI_IMPLICIT}),
+                   &trial)) {
+        *explanation = (bref_explanation){
+            .found = true, .best = trial, .rival_count = 1, .rivals = {explanation->best}};
+    }
+}
+
 /* Compares what is built into a rule with what was found. */
 static likelihood judge_rule(const bref_suspects *suspects, const bref_rule *rule,
                              const bref_trial *trial, const char *precision)
@@ -209,6 +233,7 @@ void bref_rules_fill(const bref_evidence_set *evidence, bref_explanation *explan
     bref_trial trials[BREF_MAX_CANDIDATES];
     bool ties[BREF_MAX_CANDIDATES] = {false};
 
+    prefer_first_tick(evidence, explanation);
     prefer_cap(evidence, explanation);
     prefer_speed(suspects, explanation);
     const bref_candidate *best =

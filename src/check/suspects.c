@@ -128,12 +128,17 @@ static void gather_airs(bref_suspects *suspects)
 {
     for (int option = 0; option < AIR_OPTIONS; option++) {
         bref_scenario other = with_air(suspects->scenario, option);
-        bref_air *airs = suspects->airs[option];
-        bool differs = bref_air_build(&other, &airs[0], NULL) == BREF_OK;
-        other.air = other.air == BREF_LAYERED ? BREF_UNIFORM : BREF_LAYERED;
-        differs = differs && bref_air_build(&other, &airs[1], NULL) == BREF_OK;
+        bref_air(*airs)[2] = suspects->airs[option];
+        bool differs = true;
+        for (int layers = 0; layers < 2; layers++) {
+            for (int sound = 0; sound < 2; sound++) {
+                differs = differs && bref_air_build(&other, &airs[layers][sound], NULL) == BREF_OK;
+                other.humid_sound = !other.humid_sound;
+            }
+            other.air = other.air == BREF_LAYERED ? BREF_UNIFORM : BREF_LAYERED;
+        }
         for (int earlier = 0; differs && earlier < option && option != AIR_FITTED; earlier++) {
-            differs = suspects->airs[earlier][0].muzzle.density != airs[0].muzzle.density;
+            differs = suspects->airs[earlier][0][0].muzzle.density != airs[0][0].muzzle.density;
         }
         suspects->air_differs[option] = differs;
     }
@@ -166,12 +171,15 @@ bref_status bref_suspects_gather(bref_suspects *suspects, bref_error *err)
         options[CHOICE_UNITS] = UNIT_OPTIONS;
     } else {
         options[CHOICE_SIGHT] = SIGHT_OPTIONS;
+        options[CHOICE_SOUND] = 2;
     }
     suspects->candidates[options[CHOICE_RULE]++] = (bref_candidate){
         .rule.about = {"exact", "an accurate solution, not a tick's", BREF_TEXTBOOK, 0},
         .exact = true,
         .rank = is_log ? RANK_OTHER : RANK_SCHEME};
     options[CHOICE_INTERPOLATION] = options[CHOICE_LAYERS] = options[CHOICE_WIND] = 2;
+    options[CHOICE_EOTVOS] =
+        suspects->possible & BIT(PARAM_CORIOLIS) && !suspects->model->earth.round ? 2 : 0;
     options[CHOICE_FAMILY] = FAMILY_OPTIONS;
     options[CHOICE_AIR] = AIR_OPTIONS;
     gather_airs(suspects);

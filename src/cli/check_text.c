@@ -165,7 +165,8 @@ void check_print_text(const bref_check *check, bool imperial, FILE *out)
     print_remarks("", &check->doubts, out);
     if (check->likely_rule_count < check->rule_count) {
         char *names = join_rules(check, check->likely_rule_count, check->rule_count, ", ");
-        fprintf(out, "These rules fit as well: %s.\n", names);
+        fprintf(out, "These rules %s: %s.\n", check->explained ? "fit as well" : "come as near",
+                names);
         free(names);
     }
     if (!check->is_card) {

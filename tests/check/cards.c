@@ -122,11 +122,98 @@ START_TEST(a_card_of_speeds_alone_is_judged_by_them)
 }
 END_TEST
 
+static const bref_check *check_table(const char *keys, const char *table)
+{
+    write_file("card.csv", table);
+    return check_file(keys, "card.csv", (bref_check_options){0});
+}
+
+/* Federal's GM308M2 and Hornady's 180 gr round nose. Their rows are so few that a wrong gravity or
+ * bc fits them too. */
+START_TEST(metro_air_is_named_despite_a_makers_own_constants)
+{
+    const bref_check *check =
+        _i ? check_table("drag=G1|bc=0.505|speed=2600fps|zero=200yd|sight-height=1.5in",
+                         "range_yd,path_in,velocity_fps\n0,,2600\n50,1.0,\n100,2.2,2427\n200,,"
+                         "2262\n300,-9.1,2102\n400,-25.8,1949\n500,-51.8,1803\n")
+           : check_table("drag=G1|bc=0.241|speed=3000fps|zero=100yd|sight-height=1.5in",
+                         "range_yd,path_in,velocity_fps\n0,-1.5,3000\n50,-0.2,2803\n100,0.0,"
+                         "2614\n200,-3.6,2259\n300,-14.1,1933\n400,-34.0,1639\n500,-67.0,1385\n");
+    ck_assert_int_eq((int)check->finding_count, 1);
+    ck_assert_str_eq(check->findings[0].words, "Army Standard Metro");
+}
+END_TEST
+
+/* Winchester's X123RS15 slug. */
+START_TEST(speeds_alone_do_not_blame_gravity)
+{
+    const bref_check *check =
+        check_table("drag=G1|bc=0.068|speed=1760fps",
+                    "range_yd,velocity_fps\n0,1760\n50,1310\n100,1040\n125,965\n");
+    ck_assert(finding_of(check, "air") && !finding_of(check, "gravity"));
+}
+END_TEST
+
+/* From JBM's calculator, in saturated air. */
+START_TEST(a_dry_speed_of_sound_is_a_convention)
+{
+    const bref_check *check = check_table(
+        "drag=G7|bc=0.326|speed=2710fps|chronograph=10ft|sight-height=1.5in|zero=100yd|humidity="
+        "100%|sea-level-pressure=29.92inHg|air=uniform|drag-interpolation=linear",
+        "range_yd,path_in,velocity_fps\n300,-13.3,2307.9\n600,-84.6,1938.6\n1000,-317.0,1495."
+        "3\n1500,-990.4,1055.9\n");
+    ck_assert(check->explained && check->finding_count == 0 && check->convention_count == 1);
+    ck_assert_str_eq(check->conventions[0].cause, "humid-sound");
+}
+END_TEST
+
+/* From JBM's calculator, zeroed for windage too. */
+START_TEST(a_zero_taken_in_the_wind_is_named)
+{
+    const bref_check *check =
+        check_table("drag=G1|bc=0.5|speed=1000m/"
+                    "s|sight-height=1.5in|zero=200m|temperature=25C|wind-speed=5m/s|wind-from=9:00",
+                    "range_m,path_in,windage_in\n100,1.5,-0.7\n200,0.0,0.0\n400,-19.1,6.5\n600,-65."
+                    "8,20.9\n800,-150.3,45.4\n");
+    ck_assert(check->explained && check->finding_count == 1);
+    ck_assert_str_eq(check->findings[0].words, "zeroed in the wind");
+}
+END_TEST
+
+START_TEST(windage_counted_to_the_left_is_not_another_wind)
+{
+    oracle_shot shot = usual_shot();
+    shot.wind_from = M_PI / 4;
+    print_card(&shot, "Path", 0, 0);
+    assert_contains(only_finding("wind-from=315deg", "sight-line")->words, "left");
+}
+END_TEST
+
+/* At the pole there is no Eotvos effect. */
+START_TEST(the_two_parts_of_coriolis_are_told_apart)
+{
+    oracle_shot shot = usual_shot();
+    shot.rotating = true;
+    shot.latitude = M_PI / 2;
+    shot.azimuth = M_PI / 2;
+    print_card(&shot, "Path", 0, 0);
+    const bref_finding *finding = only_finding("latitude=60deg|azimuth=90deg", "coriolis");
+    assert_near(finding->value, 0, 0.05);
+    assert_contains(finding->remark, "sideways x 1.1"); /* 1 / sin 60 deg */
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_right_card_passes_within_its_rounding);
     tcase_add_loop_test(tests, a_drop_is_read_from_the_bore_or_the_sight_line, 0, 2);
     tcase_add_test(tests, the_convention_that_explains_a_gap_is_named);
     tcase_add_test(tests, a_makers_table_is_found_to_be_in_metro_air);
+    tcase_add_loop_test(tests, metro_air_is_named_despite_a_makers_own_constants, 0, 2);
+    tcase_add_test(tests, speeds_alone_do_not_blame_gravity);
+    tcase_add_test(tests, a_dry_speed_of_sound_is_a_convention);
+    tcase_add_test(tests, a_zero_taken_in_the_wind_is_named);
+    tcase_add_test(tests, windage_counted_to_the_left_is_not_another_wind);
+    tcase_add_test(tests, the_two_parts_of_coriolis_are_told_apart);
     tcase_add_test(tests, a_card_of_speeds_alone_is_judged_by_them);
 }

@@ -212,6 +212,66 @@ START_TEST(rows_several_ticks_apart_are_substeps)
 }
 END_TEST
 
+START_TEST(a_fault_is_not_passed_off_as_the_rounding_of_substeps)
+{
+    const forged_shot shot = {FORGED_NONE, .speed = 800, .elevation = M_PI / 6, .gravity = 9.80665};
+    forged_game game = {"rk4",           64, .ticks = 192, .float32 = true, .velocities = true,
+                        .format = "%.9g"};
+    plant(&game, FAULT_GRAVITY, 9.8);
+    const bref_check *check = check_game(&shot, &game);
+
+    ck_assert_int_eq(check->substeps, 1);
+    assert_near(value_of(check, "gravity"), 9.8, 2e-3);
+}
+END_TEST
+
+START_TEST(a_first_tick_without_gravity_is_found_from_positions_alone)
+{
+    ck_assert_int_eq(shell("cut -d, -f1-4 '%s' >log.csv",
+                           source_path("validation/engine-logs/godot3bullet-quadratic.csv"))
+                         .status,
+                     0);
+    const bref_check *check =
+        check_file("air-friction=0.001|speed=400m/s|elevation=2deg", "log.csv", PLAIN);
+
+    ck_assert(names_rule(check, "godot3bullet") && finding_of(check, "first-tick"));
+    ck_assert(!finding_of(check, "speed") && check->doubts.count > 0);
+}
+END_TEST
+
+START_TEST(a_fit_down_to_the_last_digit_is_called_explained)
+{
+    const forged_shot shot = {FORGED_G7,        0.45,
+                              .speed = 120,     .gravity = 9.80665,
+                              .wind_speed = 10, .wind_from = 2 * M_PI / 3};
+    forged_game game = {"midpoint", 60, .ticks = 90, .format = "%.17g"};
+    plant(&game, FAULT_WIND, -1);
+    plant(&game, FAULT_DRAG_FAMILY, 1);
+    const bref_check *check = check_game(&shot, &game);
+
+    ck_assert(check->explained && check->finding_count == 2);
+    assert_near(value_of(check, "wind"), -1, 1e-4);
+}
+END_TEST
+
+START_TEST(float32_printed_in_another_unit_is_no_fault)
+{
+    const forged_shot shot = {FORGED_NONE, .speed = 340, .elevation = M_PI / 18, .gravity = 9.80665,
+                              .latitude = M_PI / 4};
+    const forged_game game = {"semi-implicit",   240,           .ticks = 400, .float32 = true,
+                              .format = "%.17g", .heading = 2.5};
+    forge_log(&shot, &game, "log.csv");
+    ck_assert_int_eq(
+        shell("awk -F, 'NR == 1 { print \"t,x_cm,y_cm,z_cm\"; next } { printf "
+              "\"%%.9g,%%.9g,%%.9g,%%.9g\\n\", $1, 100 * $2, 100 * $3, 100 * $4 }' log.csv >cm.csv")
+            .status,
+        0);
+    const bref_check *check = check_file(forge_scenario(&shot), "cm.csv", PLAIN);
+
+    ck_assert(check->explained && check->finding_count == 0);
+}
+END_TEST
+
 START_TEST(a_long_log_is_diagnosed_over_its_whole_length)
 {
     forged_game game = {"euler", 10000, .ticks = 20000, .format = "%.4f"};
@@ -268,6 +328,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, without_a_speed_the_launch_is_the_logs, 0, 2);
     tcase_add_test(tests, a_launch_cut_down_in_row_0_is_the_cap);
     tcase_add_test(tests, rows_several_ticks_apart_are_substeps);
+    tcase_add_test(tests, a_fault_is_not_passed_off_as_the_rounding_of_substeps);
+    tcase_add_test(tests, a_first_tick_without_gravity_is_found_from_positions_alone);
+    tcase_add_test(tests, a_fit_down_to_the_last_digit_is_called_explained);
+    tcase_add_test(tests, float32_printed_in_another_unit_is_no_fault);
     tcase_add_test(tests, a_long_log_is_diagnosed_over_its_whole_length);
     tcase_add_loop_test(tests, what_no_cause_explains_is_called_unexplained, 0, 3);
     tcase_add_test(tests, a_vertical_shot_is_judged_at_equal_times);
