@@ -29,6 +29,8 @@ if ((LOG_X || LOG_Y || NAMED_AT_ENDS) && DATA_rows > 0) {
     set datafile missing NaN
     if (!TEXT_ONLY) { evaluate POWERS_OF_TEN }
 }
+# A log axis has no place for data that are all zero.
+if (LEFT > RIGHT) { LOG_X = 0; LOG_Y = 0 }
 if (LOG_X) {
     set logscale x
     set format x log_format(LEFT, RIGHT)
@@ -65,6 +67,6 @@ LETTERED = TEXT_ONLY && NAMED_AT_ENDS
 plot for [i = 1:(LETTERED ? 0 : SERIES)] DATA using (x($1)):(y(column(i + 1))) \
         linestyle (i - 1) % 35 + 1 title DATA_heading[i + 1], \
     for [i = 1:(LETTERED ? SERIES : 0)] DATA using (x($1)):(y(column(i + 1))) \
-        with points pointtype LETTERS[i:i], \
+        with points pointtype LETTERS[i:i] notitle, \
     for [i = 1:(LEVEL != 0)] y(LEVEL) with lines linetype -1 linecolor rgb GREY linewidth 1.2 \
-        title sprintf('Limit: %.3g %s', y(LEVEL), DATA_unit[2])
+        title (LEVEL != 0 ? sprintf('Limit: %.3g %s', y(LEVEL), DATA_unit[2]) : '')

@@ -24,6 +24,7 @@ static const char STYLE[] =
     "border-radius:3px}"
     ".pass{background:#0072b2}.known{background:#8a6100}.FAIL{background:#b33a00}"
     "summary span{color:#555}details>div[id]{scroll-margin-top:4rem}"
+    "@media(max-width:32rem){body{padding:.6rem}table{font-size:.75rem}th,td{padding:.2rem}}"
     "@media print{figure,tr{break-inside:avoid}h2,h3{break-after:avoid}}";
 
 /* HTML that is gathered in memory. */

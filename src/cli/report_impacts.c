@@ -91,10 +91,11 @@ static bref_status add_penetration(report *page, const scene_result *layers, bre
         "are illustrative, not measured.",
         worst);
     add_view(page, layers, "impact-layers",
+             "One shot through a fence and a partition, and into a house: "
              "examples/scenes/layers.ini. The two axes have different scales.");
     if (status == BREF_OK) {
-        status =
-            add_study(page, layers, STUDY_DEPTH, "The same round, in the same materials.", err);
+        status = add_study(page, layers, STUDY_DEPTH,
+                           "How deep the same round goes into each of those materials.", err);
     }
     return status != BREF_OK
                ? status
@@ -112,13 +113,17 @@ static bref_status add_hit_tests(report *page, const scene_result *layers, bref_
     sheet *tests = scene_test_sheet(layers);
 
     report_subheading(page, "What a tick misses");
-    report_paragraph(page,
-                     "The first hit of that shot in %s at %g Hz, against the reference's. An "
-                     "overlap test passes the fence unseen in %.1f %% of 1000 tick phases; the "
-                     "closed form, 1 - thickness / (speed x tick), gives %.1f %%.",
-                     about->model, about->tick_rate, 100 * layers->tunnelling.share,
-                     100 * layers->tunnelling.closed_form);
+    report_paragraph(
+        page,
+        "The first hit of that shot in the game model '%s' at %g Hz, against the reference's. An "
+        "overlap test passes the fence unseen in %.1f %% of 1000 tick phases; the "
+        "closed form, 1 - thickness / (speed x tick), gives %.1f %%.",
+        about->model, about->tick_rate, 100 * layers->tunnelling.share,
+        100 * layers->tunnelling.closed_form);
     report_table(page, "impact-hit-tests", tests);
+    report_paragraph(
+        page, "The counts are of shots whose first hit is on the same object as the reference's, "
+              "is missed, is on another object, or is one that the reference lacks.");
     sheet_free(tests);
     return add_study(page, layers, STUDY_TUNNELLING,
                      "The fence, and thicker walls in its place. A ray or a sphere cast passes "
@@ -134,6 +139,7 @@ static bref_status add_ricochets(report *page, bref_error *err)
     if (status == BREF_OK) {
         report_subheading(page, "Off walls");
         add_view(page, &burst, "impact-burst",
+                 "A burst that glances off the ground and passes through a sign: "
                  "examples/scenes/ricochet.ini. The game makes the same random draws.");
         status =
             add_study(page, &burst, STUDY_RICOCHET,

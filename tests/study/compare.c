@@ -221,8 +221,29 @@ START_TEST(bad_options_are_named)
 }
 END_TEST
 
+START_TEST(a_tick_rate_comes_with_the_misses_alone_and_its_plot_has_the_limit)
+{
+    const outcome result =
+        ballref("compare " W1_OPTIONS " --range 500m --model unity --within 2cm --plot rates.svg");
+    assert_contains(result.out, "Miss: the distance");
+    assert_contains(result.out, "Cheapest within 2 cm");
+    ck_assert_ptr_null(strstr(result.out, "Order of convergence"));
+    assert_contains(read_file("rates.svg"), "Limit: 2 cm");
+}
+END_TEST
+
+START_TEST(errors_that_are_all_zero_can_be_drawn)
+{
+    const outcome result =
+        ballref("compare --drag none --gravity 0 --speed 50m/s --range 10m --show order --plot -");
+    ck_assert_msg(result.status == 0, "%s", result.err);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_tick_rate_comes_with_the_misses_alone_and_its_plot_has_the_limit);
+    tcase_add_test(tests, errors_that_are_all_zero_can_be_drawn);
     tcase_add_loop_test(tests, measured_orders_are_the_textbook_s, 0, 2);
     tcase_add_test(tests, misses_in_a_vacuum_are_the_known_ones);
     tcase_add_test(tests, the_worst_miss_is_that_of_a_dense_search);
