@@ -1,4 +1,4 @@
-# Error against cost, side by side: WORK has the evaluations, TIME the seconds, then a column a model.
+# Error against cost: WORK has the evaluations, TIME the seconds, then each a column a model.
 # Variable: HEIGHT, of the picture.
 
 set logscale xy

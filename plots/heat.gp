@@ -27,8 +27,10 @@ set palette defined (0 '#10204A', 1 BLUE, 2 SKY, 3 '#F7F0A0')
 if (TEXT_ONLY) {
     # The terminal has no colours, so a digit gives each cell's tenth of the span.
     stats DATA using (shown($3, 3)) name 'CELL' nooutput
-    tenth(z) = z != z ? '' : sprintf('%d', CELL_max > CELL_min ? 9.999 * (z - CELL_min) / (CELL_max - CELL_min) : 0)
-    set title titled(sprintf('%s from %.5g (0) to %.5g (9)', Z_TEXT, CELL_min, CELL_max), 'upward, ' . Y_TEXT)
+    tenth(z) = z != z ? '' : \
+        sprintf('%d', CELL_max > CELL_min ? 9.999 * (z - CELL_min) / (CELL_max - CELL_min) : 0)
+    set title titled(sprintf('%s from %.5g (0) to %.5g (9)', Z_TEXT, CELL_min, CELL_max), \
+        'upward, ' . Y_TEXT)
     set offsets graph 0.03, graph 0.03, graph 0.03, graph 0.03
     plot DATA using (shown($1, 1)):(shown($2, 2)):(tenth(shown($3, 3))) with labels
 } else {

@@ -36,7 +36,7 @@ array OPEN[7] = [6, 4, 8, 2, 10, 12, 1]
 OPEN_MARKS = 'set for [i = 1:35] style line i pointsize 0.95 ' . \
     'pointtype OPEN[(i - 1 + (i - 1) / 7 * 2) % 7 + 1]'
 
-# Evaluating POWERS_OF_TEN lets a tic format raise an exponent. Titles, labels and keys stay plain text.
+# Evaluating POWERS_OF_TEN lets tics show exponents. Titles, labels and keys stay plain text.
 POWERS_OF_TEN = 'set termoption enhanced; set title noenhanced; set key noenhanced; ' . \
     'set xlabel noenhanced; set ylabel noenhanced'
 log_format(least, most) = TEXT_ONLY || (least >= 1e-3 && most <= 1e4) ? '%g' : '10^{%T}'
