@@ -412,6 +412,20 @@ static bref_status diagnose(card_check *job, bref_explanation *out, bref_error *
     return BREF_OK;
 }
 
+/* What the scenario may lack, when nothing explains the card. */
+static void suggest_inputs(const card_check *job)
+{
+    bref_check *check = job->inquiry->check;
+    if (check->max_speed_gap > 0.01) {
+        bref_remark(&check->doubts, "If the card comes from a measured drag curve or from bands of "
+                                    "bc, give those in the scenario.");
+    } else if (check->residual > check->within &&
+               !(job->suspects.possible & (BIT(PARAM_CORIOLIS) | BIT(PARAM_SPIN)))) {
+        bref_remark(&check->doubts, "If the card includes Coriolis or spin drift, give the "
+                                    "latitude and azimuth, or the twist.");
+    }
+}
+
 static bref_status examine(card_check *job, bref_error *err)
 {
     bref_check *check = job->inquiry->check;
@@ -432,9 +446,8 @@ static bref_status examine(card_check *job, bref_error *err)
     BREF_TRY(take_launch(job, &proof.hypothesis, &witness.elevation, err));
     judge(job);
     bref_findings_fill(&witness, &explanation, check);
-    if (!check->explained && check->max_speed_gap > 0.01) {
-        bref_remark(&check->doubts, "If the card comes from a measured drag curve or from bands of "
-                                    "bc, give those in the scenario.");
+    if (!check->explained) {
+        suggest_inputs(job);
     }
     compare_published(job);
     return BREF_OK;

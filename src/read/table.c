@@ -120,6 +120,43 @@ static bref_status take_line(reader *r, const char *text, int line, bref_error *
     return store_row(r, line, err);
 }
 
+/* Unity and Godot print a vector as "(1.5, 2, 0)". In a line of numbers it becomes cells like the
+ * others. */
+static void open_vectors(char *line)
+{
+    if (!strchr(line, '(') || line[strspn(line, "0123456789+-.eE(),;|\t ")]) {
+        return;
+    }
+    char separator = ' ';
+    bool inside = false;
+    for (const char *at = line; *at; at++) {
+        inside = *at == '(' || (inside && *at != ')');
+        if (!inside && strchr(",;|\t", *at) && (*at != ',' || separator == ' ')) {
+            separator = *at;
+        }
+    }
+    for (char *open = line; (open = strchr(open, '(')); open++) {
+        char *close = strchr(open, ')');
+        char *comma = strstr(open, ", ");
+        if (!close || !comma || comma > close) {
+            return;
+        }
+        for (; comma && comma < close; comma = strstr(comma + 1, ", ")) {
+            *comma = separator;
+        }
+        *open = *close = ' ';
+    }
+}
+
+static bref_status next_line(reader *r, char **line, bref_error *err)
+{
+    BREF_TRY(bref_lines_next(&r->lines, line, err));
+    if (*line) {
+        open_vectors(*line);
+    }
+    return BREF_OK;
+}
+
 /* Holds the first lines as the preamble, until the layout says where that ends. */
 static bref_status read_head(reader *r, bref_error *err)
 {
@@ -130,7 +167,7 @@ static bref_status read_head(reader *r, bref_error *err)
     }
     while (table->preamble_count < BREF_TABLE_HEAD_LINES) {
         char *line = NULL;
-        BREF_TRY(bref_lines_next(&r->lines, &line, err));
+        BREF_TRY(next_line(r, &line, err));
         if (!line) {
             break;
         }
@@ -186,7 +223,7 @@ static bref_status read_rows(reader *r, bref_error *err)
     }
     for (;;) {
         char *line = NULL;
-        BREF_TRY(bref_lines_next(&r->lines, &line, err));
+        BREF_TRY(next_line(r, &line, err));
         if (!line) {
             break;
         }

@@ -94,6 +94,18 @@ START_TEST(rounding_follows_fixed_decimals_and_significant_digits)
 }
 END_TEST
 
+START_TEST(a_vector_in_brackets_is_a_cell_for_each_part)
+{
+    static const char *const logs[] = {
+        "0.5 (1.25, 2.00, -3.00)\n1.0 (4.00, 5.00, -6.50)\n",
+        "t,x,y,z\n0.5,(1.25, 2, -3)\n1,(4, 5, -6.5)\n",
+        "t;x;y;z\n0,5;(1,25, 2,00, -3,00)\n1,0;(4,00, 5,00, -6,50)\n"};
+    const bref_table *table = table_of(logs[_i]);
+    ck_assert(table->column_count == 4 && table->row_count == 2);
+    ck_assert(table->columns[1].values[0] == 1.25 && table->columns[3].values[1] == -6.5);
+}
+END_TEST
+
 START_TEST(numbers_are_read_as_strtod_reads_them)
 {
     gsl_rng *source = random_source(7);
@@ -111,5 +123,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_table_reads_the_same_however_it_was_saved, 0, COUNT(SAVED));
     tcase_add_loop_test(tests, damage_is_named_with_its_line, 0, COUNT(DAMAGED));
     tcase_add_test(tests, rounding_follows_fixed_decimals_and_significant_digits);
+    tcase_add_loop_test(tests, a_vector_in_brackets_is_a_cell_for_each_part, 0, 3);
     tcase_add_test(tests, numbers_are_read_as_strtod_reads_them);
 }
