@@ -10,10 +10,11 @@ if (GPVAL_TERM ne 'dumb') { set lmargin 11 }
 set autoscale xfix
 set size 1, 0.62
 set origin 0, 0.38
-set title TITLE
-set ylabel with_unit('From the line of sight', CURVE_unit[2])
+Y_TEXT = with_unit(SIDEWAYS || BY_TIME ? 'From the line of sight' : 'Path', CURVE_unit[2])
+set title titled(TITLE, Y_TEXT)
+set ylabel beside(Y_TEXT)
 set key at graph 1, graph 1 right bottom horizontal
-if (!SIDEWAYS && !BY_TIME) { unset key; set ylabel with_unit('Path', CURVE_unit[2]) }
+if (!SIDEWAYS && !BY_TIME) { unset key }
 shown = '2' . (SIDEWAYS ? ' 3' : '') . (BY_TIME ? ' 5' : '')
 plot for [i = 1:words(shown)] CURVE using (x($1)):(offset(column(word(shown, i) + 0))) \
         with lines linestyle i title CURVE_heading[word(shown, i) + 0], \
@@ -22,10 +23,10 @@ plot for [i = 1:words(shown)] CURVE using (x($1)):(offset(column(word(shown, i) 
 
 set size 1, 0.38
 set origin 0, 0
-unset title
+set title titled('', with_unit('Speed', CURVE_unit[4]))
 unset key
 set xlabel with_unit(CURVE_heading[1], CURVE_unit[1])
-set ylabel with_unit('Speed', CURVE_unit[4])
+set ylabel beside(with_unit('Speed', CURVE_unit[4]))
 plot CURVE using (x($1)):($4 / CURVE_size[4]) with lines linestyle 1, \
     ROWS using (x($1)):($4 / CURVE_size[4]) with points linestyle 1
 unset multiplot
