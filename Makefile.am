@@ -3,8 +3,9 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -DPKGDATADIR='"$(pkgdatadir)"'
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla $(WERROR)
-AM_CFLAGS = -std=c11 -fno-math-errno -fvisibility=hidden $(WARNINGS) $(OPENMP_CFLAGS) \
-	$(GSL_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
+# The solvers wait on single numbers that were just stored, which loading them in pairs would delay.
+AM_CFLAGS = -std=c11 -fno-math-errno -fno-tree-slp-vectorize -fvisibility=hidden $(WARNINGS) \
+	$(OPENMP_CFLAGS) $(GSL_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
 
 # The whole library, inner functions included: the tests and the program link this archive.
 noinst_LTLIBRARIES = libinner.la
@@ -15,7 +16,7 @@ lib_LTLIBRARIES = libballref.la
 libballref_la_SOURCES =
 libballref_la_LIBADD = libinner.la
 libballref_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^bref_'
-nodist_include_HEADERS = include/ballref.h
+include_HEADERS = src/ballref.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = ballref.pc
 
@@ -31,16 +32,6 @@ nobase_dist_pkgdata_DATA =
 EXTRA_DIST = quickstart docs examples src/cli/completion.bash src/cli/man_page.sh
 EXTRA_PROGRAMS =
 CLEANFILES = ballref-data ballref.1 $(EXTRA_PROGRAMS)
-
-# The installed header is one file, with the parts that src/ballref.h includes in their places.
-HEADER_PARTS = src/ballref.h src/check/api.h src/impact/api.h src/study/api.h src/sweep/api.h \
-	src/validate/api.h
-EXTRA_DIST += $(HEADER_PARTS)
-CLEANFILES += include/ballref.h
-include/ballref.h: $(HEADER_PARTS)
-	$(AM_V_GEN)$(MKDIR_P) include && $(AWK) -F '"' '!/^#include "/ { print; next } \
-		{ while ((getline line <("$(srcdir)/src/" $$2)) > 0) print line }' \
-		$(srcdir)/src/ballref.h >$@
 
 # The page is made by running the program.
 if !CROSS_COMPILING
@@ -84,10 +75,6 @@ SH_LOG_DRIVER = $(TEST_LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export BALLREF='$(abs_builddir)/ballref' SOURCE_DIR='$(abs_srcdir)' \
 	BUILD_DIR='$(abs_builddir)' CC='$(CC)' MAKE='$(MAKE)' CK_TAP_LOG_FILE_NAME=-;
 
-include src/core.am
-include src/study/files.am
-include src/check/files.am
-include src/sweep/files.am
-include src/impact/files.am
-include src/validate/files.am
+include src/files.am
+include validation/files.am
 include tests/files.am

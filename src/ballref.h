@@ -294,11 +294,457 @@ const bref_game_info *bref_game_at(size_t index);
 bref_status bref_solver_tick(bref_solver *solver, const bref_scenario *scenario,
                              bref_trajectory **out, bref_error *err);
 
-#include "check/api.h"
-#include "impact/api.h"
-#include "study/api.h"
-#include "sweep/api.h"
-#include "validate/api.h"
+/* ---- Game models against the reference ---- */
+
+enum { BREF_STUDY_POINTS = 201, BREF_ORDER_LEVELS = 8 };
+
+/* A scenario's reference, flown to 1 nm, for games to be measured against. Read it only. */
+typedef struct bref_study {
+    bref_scenario *scenario;
+    bref_solver *solver;
+    bref_trajectory *trajectory;        /* the scenario's own rows */
+    bool by_time;                       /* the range does not grow: misses are at equal times */
+    bref_row points[BREF_STUDY_POINTS]; /* evenly spaced, from the muzzle to the last row */
+} bref_study;
+
+/* The caller frees *out, which is NULL on failure. */
+bref_status bref_study_new(const bref_scenario *scenario, bref_study **out, bref_error *err);
+void bref_study_free(bref_study *study);
+
+/* How one game did. A miss is NaN where the game does not get to. */
+typedef struct bref_play {
+    const bref_game_info *about; /* NULL for a law that is integrated exactly */
+    double tick_rate;            /* NaN if nothing is ticked */
+    bref_launch launch;
+    double max_miss;        /* over the whole flight; INFINITY if the game falls short */
+    double worst_at;        /* its range, or its time */
+    double max_error;       /* at equal times: those of the ticks, if there are any */
+    double speed_cap;       /* m/s; 0 unless the shot is faster than a cap of the game */
+    double unasked_damping; /* that the engine adds, or has by default */
+    size_t evaluations;
+    double seconds; /* of processor time that the flight took */
+    bref_miss misses[BREF_STUDY_POINTS];
+} bref_play;
+
+/* `game` is the study's scenario with other Game keys, or another drag. Without a `model`, its law
+ * is integrated with its `stepper`, to its `tolerance`. On failure *out is a game that fell short.
+ */
+bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_play *out,
+                            bref_error *err);
+
+/* The misses of the last play, which succeeded, at rows of the reference in rising order. */
+void bref_study_misses(const bref_study *study, const bref_row rows[], size_t count,
+                       bref_miss out[]);
+
+/* The play at the lowest whole tick rate whose miss is `within`. If there is none, the best tried.
+ */
+bref_status bref_study_lowest_rate(bref_study *study, const bref_scenario *game, double within,
+                                   bref_play *out, bref_error *err);
+
+typedef struct bref_order {
+    int textbook;    /* 0 for a formula */
+    double measured; /* NaN if the game is exact but for rounding */
+    /* The most that a position at a tick's time moves when that tick is halved, in float64. */
+    double tick[BREF_ORDER_LEVELS], change[BREF_ORDER_LEVELS];
+} bref_order;
+
+/* With `smooth`, the drag keeps the muzzle's Cd and air, and the wind is the muzzle's. */
+bref_status bref_study_order(const bref_study *study, const bref_scenario *game, bool smooth,
+                             bref_order *out, bref_error *err);
+
+/* Sets the game's key `air-friction`, `game-damping` or `bc` to the value with the least worst miss
+ * over all the studies, and clears any other key that stands in for the game's drag. */
+bref_status bref_study_fit(bref_study *const studies[], size_t count, bref_scenario *game,
+                           const char *key, bref_error *err);
+
+/* A family's Cd at Mach numbers above 0: by its table, and as the tutorial's bands imply it in ICAO
+ * air at sea level (NaN if it has none). */
+bref_status bref_study_drag(const char *family, const double mach[], size_t count, double table[],
+                            double bands[], bref_error *err);
+
+/* ---- A ballistic coefficient from measurements ---- */
+
+typedef enum bref_reading {
+    BREF_READING_SPEED,
+    BREF_READING_PATH, /* above the line of sight */
+    BREF_READING_DROP, /* from the bore line; negative below it */
+    BREF_READING_TIME
+} bref_reading;
+
+typedef struct bref_measurement {
+    double range, measured, fitted;
+    double sd; /* of this one */
+} bref_measurement;
+
+typedef struct bref_bc_fit {
+    bref_reading reading;
+    bool angular;       /* a path or drop as an angle, seen from the muzzle */
+    bool grows;         /* the measurements' sd is in proportion to the range, and not constant */
+    bool from_rounding; /* that sd is only that of the printed digits */
+    bool patterned;     /* the residuals follow a curve: the law or the launch does not suit */
+    double bc, bc_sd;   /* sd: the standard uncertainty */
+    double low, high;   /* the 95 % interval of the bc */
+    double speed, speed_sd; /* at the muzzle; the sd is NaN if the scenario gave the speed */
+    double bc_per_speed;    /* how far 1 m/s more of that given speed moves the bc; or NaN */
+    double scatter;         /* the geometric mean of the measurements' sd */
+    size_t count;
+    bref_measurement *points;
+} bref_bc_fit;
+
+/* Fits the bc of the scenario's drag family, by least squares, to a table of range and speed, path,
+ * drop or time; without a `speed`, that too. `column` is a heading, or NULL for the first of those.
+ * The caller frees *out, which is NULL on failure. */
+bref_status bref_bc_fit_file(const bref_scenario *scenario, const char *path, const char *column,
+                             bref_bc_fit **out, bref_error *err);
+void bref_bc_fit_free(bref_bc_fit *fit);
+
+/* ---- Judging a user's own results ---- */
+
+typedef struct bref_check_options {
+    double within;       /* the miss allowed; 0 is 1 cm */
+    const char *columns; /* NULL, or what each column is: "t:ms,x:cm,y:cm", "Trajectory=path:in" */
+    const char *axes;    /* NULL, an engine's name, or downrange, up and right: "x,z,-y" */
+    const char *origin;  /* NULL, or the muzzle at time 0, in the log's own axes and units */
+    const char *published, *published_columns; /* NULL, or a range card to set beside the log */
+} bref_check_options;
+
+typedef struct bref_finding {
+    const char *cause;
+    double value; /* SI; NaN if `words` says it */
+    bref_dimension dimension;
+    char words[96];
+    char remark[160];
+    bref_miss share; /* of the worst miss */
+} bref_finding;
+
+typedef struct bref_check_row {
+    int line;
+    double time, range;
+    bref_miss miss;
+    double error; /* at the same time; NaN for a card */
+} bref_check_row;
+
+/* Path, windage and speed at a published range; NaN where there is none. */
+typedef struct bref_card_figures {
+    double path, windage, speed;
+} bref_card_figures;
+
+typedef struct bref_published_comparison {
+    double range;
+    bref_card_figures log, reference, published;
+} bref_published_comparison;
+
+enum { BREF_MAX_FINDINGS = 8, BREF_MAX_RULES = 40, BREF_MAX_REMARKS = 16 };
+
+typedef struct bref_remarks {
+    size_t count;
+    char text[BREF_MAX_REMARKS][240];
+} bref_remarks;
+
+typedef struct bref_check {
+    bool pass;
+    bool is_card; /* rows by range, not by tick */
+    bool by_time; /* the range does not grow, so misses are taken at equal times */
+    double within;
+    double max_error;
+    double max_speed_gap, max_time_gap; /* a card's, beyond its rounding, as shares; or NaN */
+    double gap_allowed; /* for those, if the card has neither path nor windage; or NaN */
+    size_t row_count, worst_row;
+    bref_check_row *rows;
+
+    bool explained;  /* down to the log's rounding; if not, the rules and findings come nearest */
+    double residual; /* the greatest distance between the log and its explanation */
+    const char *precision; /* "float32", "float64", or NULL if the log does not tell */
+    double tick_rate;      /* 0 for uneven frames */
+    int substeps;          /* of a scheme, between two rows */
+    size_t rule_count, likely_rule_count, finding_count; /* the likely rules come first */
+    const char *rules[BREF_MAX_RULES];
+    bref_miss stepping;   /* the rule's own share of the worst miss */
+    double midpoint_miss; /* what the midpoint rule would leave there; NaN for a card */
+    bref_finding findings[BREF_MAX_FINDINGS];
+    size_t convention_count;
+    bref_finding conventions[BREF_MAX_FINDINGS]; /* differences that are no fault */
+    bref_remarks assumptions, doubts;
+
+    size_t comparison_count;
+    bref_published_comparison *comparisons;
+} bref_check;
+
+/* Judges and diagnoses a per-tick log or a range card ("-" is standard input).
+ * The caller frees *out, which is NULL on failure. */
+bref_status bref_check_log(const bref_scenario *scenario, const char *path,
+                           const bref_check_options *options, bref_check **out, bref_error *err);
+void bref_check_free(bref_check *check);
+
+/* ---- Batches: many variations of one scenario, each flown to its last row ---- */
+
+typedef enum bref_cpu { BREF_CPU_BEST, BREF_CPU_PORTABLE, BREF_CPU_AVX2, BREF_CPU_AVX512 } bref_cpu;
+
+/* {0} is the default. */
+typedef struct bref_batch_options {
+    bool without_lanes; /* fly every shot on GSL, not only those that the lanes cannot take */
+    bool bound;         /* give each row its error; this, too, is on GSL */
+    bref_cpu cpu;       /* the instruction set of the lanes */
+    int threads;        /* 0: OpenMP's choice */
+} bref_batch_options;
+
+typedef struct bref_shot_result {
+    bref_status status; /* the rest holds only with BREF_OK */
+    unsigned notes;     /* bref_note bits */
+    bool in_lanes;
+    bref_row row;
+    double elevation, bearing;
+    bref_miss miss; /* of the scenario's `model` at that row; NaN without one */
+} bref_shot_result;
+
+/* It keeps a copy of the scenario, and threads may share it. */
+typedef struct bref_batch bref_batch;
+
+/* `keys` are the numeric keys that vary. The caller frees *out, which is NULL on failure. */
+bref_status bref_batch_new(const bref_scenario *scenario, const char *const keys[],
+                           size_t key_count, bref_batch_options options, bref_batch **out,
+                           bref_error *err);
+void bref_batch_free(bref_batch *batch);
+
+/* Shot i has the key_count values from values[i * key_count]. Its outcome does not depend on the
+ * other shots or the threads. Returns the status and message of the first that failed. */
+bref_status bref_batch_run(const bref_batch *batch, const double values[], size_t count,
+                           bref_shot_result outcomes[], bref_error *err);
+
+enum { BREF_MAX_VARIED_KEYS = 32 };
+
+/* A table of shots: a column is a numeric key, with its unit in the heading. */
+typedef struct bref_shot_list {
+    size_t key_count, count;
+    const char *keys[BREF_MAX_VARIED_KEYS];
+    double *values; /* as bref_batch_run() takes them; the caller frees it with free() */
+} bref_shot_list;
+
+bref_status bref_shot_list_read(const char *path, bref_shot_list *out, bref_error *err);
+
+/* ---- Impacts: materials ---- */
+
+typedef enum bref_ricochet_rule {
+    BREF_RICOCHET_NONE,
+    BREF_RICOCHET_ELASTIC,
+    BREF_RICOCHET_TUTORIAL /* a game heuristic, not physics */
+} bref_ricochet_rule;
+
+typedef struct bref_material {
+    const char *name;
+    double density, drag_coefficient;
+    double strength;         /* the resisting stress; INFINITY lets nothing in */
+    double shatter_pressure; /* INFINITY for never */
+    double spread;           /* half-angle of the cone of exit directions */
+    double refraction;       /* Snell's index for the path; 1 leaves it straight */
+    bref_ricochet_rule ricochet;
+    double restitution, ricochet_spread;
+    double ricochet_angle; /* the steepest grazing angle that can ricochet */
+} bref_material;
+
+/* The built-in materials, whose values are illustrative; NULL past the last. */
+const bref_material *bref_material_at(size_t index);
+
+typedef struct bref_projectile {
+    double mass, diameter, density;
+} bref_projectile;
+
+typedef enum bref_exit_rule {
+    BREF_EXIT_PONCELET,
+    BREF_EXIT_TUTORIAL, /* one Euler step of Poncelet's law */
+    BREF_EXIT_TUTORIAL_AS_WRITTEN
+} bref_exit_rule;
+
+typedef struct bref_passage {
+    double distance, time;
+    double speed; /* at the end; 0 if it stopped */
+} bref_passage;
+
+/* Integrates Poncelet's law over a straight `path` (INFINITY gives the depth). */
+bref_status bref_penetrate(const bref_material *material, const bref_projectile *projectile,
+                           double speed, double path, bref_passage *out, bref_error *err);
+
+/* The speed after `path` by a rule's formula; 0 if no energy is left. */
+double bref_exit_speed(bref_exit_rule rule, const bref_material *material,
+                       const bref_projectile *projectile, double speed, double path);
+
+/* By the material's rule, at an angle `grazing` from the surface. */
+double bref_ricochet_chance(const bref_material *material, const bref_projectile *projectile,
+                            double speed, double grazing);
+
+/* m g cos(tilt) / area for a body that rests on three or more points, in any order. */
+bref_status bref_resting_pressure(double mass, double gravity, const bref_vec3 contacts[],
+                                  size_t count, double *pressure, bref_error *err);
+
+/* ---- Impacts: scenes ---- */
+
+/* A scenario with its sections read. It keeps its own copy, and threads may share it. */
+typedef struct bref_scene bref_scene;
+
+/* The caller frees *out, which is NULL on failure. */
+bref_status bref_scene_new(const bref_scenario *scenario, bref_scene **out, bref_error *err);
+void bref_scene_free(bref_scene *scene);
+
+typedef enum bref_hit_test {
+    BREF_HIT_OVERLAP,
+    BREF_HIT_RAY,
+    BREF_HIT_SPHERE_CAST,
+    BREF_HIT_EXACT /* the reference; the others play the scenario's game model */
+} bref_hit_test;
+
+typedef struct bref_scene_info {
+    const char *model;
+    double tick_rate;
+    bref_hit_test hit_test;     /* the scenario's */
+    bref_projectile projectile; /* mass and diameter are 0 if unknown */
+    bool is_point;              /* so a sphere cast is a ray */
+    bref_launch launch;
+    unsigned notes; /* bref_note bits */
+} bref_scene_info;
+
+const bref_scene_info *bref_scene_about(const bref_scene *scene);
+
+typedef enum bref_impact_kind {
+    BREF_IMPACT_HIT,
+    BREF_IMPACT_EXIT,
+    BREF_IMPACT_STOP,     /* value: the path inside the object (m) */
+    BREF_IMPACT_RICOCHET, /* value: the grazing angle on the way out */
+    BREF_IMPACT_LOAD,     /* value: a resting body's pressure */
+    BREF_IMPACT_SHATTER,  /* value: the pressure */
+    BREF_IMPACT_BLAST,
+    BREF_IMPACT_DAMAGE, /* value: hit points */
+    BREF_IMPACT_DESTROY,
+    BREF_IMPACT_FIRE, /* this and the rest are what bots and turrets do */
+    BREF_IMPACT_IDLE,
+    BREF_IMPACT_PATROL,
+    BREF_IMPACT_FOLLOW,
+    BREF_IMPACT_ATTACK
+} bref_impact_kind;
+
+#define BREF_NONE SIZE_MAX /* in place of an index */
+
+typedef struct bref_impact {
+    bref_impact_kind kind;
+    size_t object, shot;
+    double time;
+    bref_vec3 position, velocity; /* of the shot's centre, or else of the object */
+    double value;                 /* of a hit: its grazing angle; of an exit: as of a stop */
+} bref_impact;
+
+typedef enum bref_shot_ending {
+    BREF_SHOT_STOPPED,
+    BREF_SHOT_GROUND,
+    BREF_SHOT_RANGE,
+    BREF_SHOT_DURATION,
+    BREF_SHOT_CLEAR,   /* it has left the scene */
+    BREF_SHOT_LIMIT,   /* on ricochets or hits */
+    BREF_SHOT_BLOWN_UP /* the game's tick is too long for its forces */
+} bref_shot_ending;
+
+typedef struct bref_waypoint {
+    size_t shot;
+    double time;
+    bref_vec3 position, velocity;
+} bref_waypoint;
+
+typedef struct bref_shot_record {
+    size_t shooter; /* an object, or BREF_NONE for the muzzle */
+    size_t round;   /* among that shooter's, from 0 */
+    size_t struck;  /* the first object that it hit, or BREF_NONE */
+    bref_shot_ending ending;
+    bref_waypoint start, first_hit, end;
+} bref_shot_record;
+
+typedef struct bref_object_record {
+    const char *name;
+    const bref_material *material;
+    size_t hits;
+    double health;   /* NaN without a pool */
+    double gone_at;  /* when it shattered or was destroyed; NaN if it stands */
+    bref_vec3 moved; /* by its first hit; without one, by the end of a scene with bots */
+} bref_object_record;
+
+/* Its names and materials belong to the scene. */
+typedef struct bref_outcome {
+    size_t event_count, shot_count, object_count, trace_count;
+    bref_impact *events; /* in order of time */
+    bref_shot_record *shots;
+    bref_object_record *objects; /* in the file's order */
+    bref_waypoint *trace;        /* shot after shot */
+} bref_outcome;
+
+/* Plays the scene, and traces the paths of its first `traced` shots. The same on every run.
+ * The caller frees *out, which is NULL on failure. */
+bref_status bref_scene_play(const bref_scene *scene, bref_hit_test test, size_t traced,
+                            bref_outcome **out, bref_error *err);
+void bref_outcome_free(bref_outcome *outcome);
+
+/* A game's first hits against the reference's, shot by shot. */
+typedef struct bref_hit_errors {
+    size_t same, missed, other, extra; /* the same object, none, another, one where none is due */
+    double place, time; /* the worst among `same`, game minus reference; NaN without any */
+    size_t fates;       /* objects that are gone in one outcome and stand in the other */
+} bref_hit_errors;
+
+bref_status bref_outcome_compare(const bref_outcome *reference, const bref_outcome *game,
+                                 bref_hit_errors *out, bref_error *err);
+
+typedef struct bref_tunnelling {
+    double share;       /* of 1000 phases; NaN if the game does not get to it at all */
+    double closed_form; /* 1 - (path inside) / (speed x tick), at least 0 */
+} bref_tunnelling;
+
+/* The share of tick phases in which the overlap test misses the first hit of a reference's shot.
+ * `tick_rate` 0 is the game's own. `thickness` 0 is the object itself; any other puts a wall
+ * square to the path in its place. NaN without such a hit, or if the object is a bot's. */
+bref_status bref_scene_tunnelling(const bref_scene *scene, const bref_shot_record *shot,
+                                  double tick_rate, double thickness, bref_tunnelling *out,
+                                  bref_error *err);
+
+enum { BREF_OUTLINE_SIZE = 48 };
+
+/* The corners of an object's cut through its own origin, at constant z, within a view from `low`
+ * to `high` in x and y. Returns their number. */
+size_t bref_scene_outline(const bref_scene *scene, size_t object, bref_vec3 moved, bref_vec3 low,
+                          bref_vec3 high, bref_vec3 corners[BREF_OUTLINE_SIZE]);
+
+/* ---- Validation cases ---- */
+
+typedef enum bref_case_verdict {
+    BREF_CASE_PASS,
+    BREF_CASE_KNOWN, /* outside its tolerance, by as much as the case says */
+    BREF_CASE_FAIL
+} bref_case_verdict;
+
+/* One quantity of a published table. A cell that is empty, or was not reached, is NaN. */
+typedef struct bref_case_column {
+    const char *name;
+    bref_dimension dimension;
+    bref_case_verdict verdict;
+    double *published, *computed, *allowed;
+    size_t worst; /* the row whose difference is the greatest share of what is allowed */
+    double share;
+    double largest; /* of computed minus published, with its sign */
+    double known;   /* what the case says that is; NaN without a known disagreement */
+} bref_case_column;
+
+enum { BREF_CASE_CURVE_POINTS = 101, BREF_CASE_FILES = 3 };
+
+typedef struct bref_case {
+    const char *title, *origin, *kind, *source, *note, *reason, *cause; /* empty if not given */
+    const char *files[BREF_CASE_FILES]; /* those that were read, or NULL */
+    bref_case_verdict verdict;
+    size_t row_count, column_count;
+    bref_case_column axis; /* says where each row is: only `published` is filled */
+    bref_case_column *columns;
+    bool has_curve; /* the first column from start to end; not where each row has its own inputs */
+    double curve_at[BREF_CASE_CURVE_POINTS], curve[BREF_CASE_CURVE_POINTS];
+} bref_case;
+
+/* Reads a case file, flies it and judges it. The caller frees *out, which is NULL on failure. */
+bref_status bref_solver_validate(bref_solver *solver, const char *path, bref_case **out,
+                                 bref_error *err);
+void bref_case_free(bref_case *result);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

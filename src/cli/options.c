@@ -142,6 +142,18 @@ static cli_exit sort_words(const cli_command *command, int count, char **words,
     return code;
 }
 
+static void hint_at_table(const char *path, bref_status status, bref_error *err)
+{
+    const char *ending = strrchr(path, '.');
+    if (status != BREF_OK && ending &&
+        (strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".tsv") == 0)) {
+        const size_t used = strlen(err->message);
+        snprintf(
+            err->message + used, sizeof err->message - used,
+            "\nThat file was read as the scenario. A table goes with an option, such as --log.");
+    }
+}
+
 static cli_exit read_scenario(const cli_request *request, const key_setting *keys)
 {
     bref_error err;
@@ -153,11 +165,11 @@ static cli_exit read_scenario(const cli_request *request, const key_setting *key
                         "value that has a blank in it",
                         request->operands[0], request->operands[1]);
     }
-    /* A bad key is named before a bad file: in `--speed 800 m/s` the fault is not the file "m/s".
-     */
     if (request->operand_count == 1) {
         status = bref_scenario_read(request->scenario, request->operands[0], &err);
+        hint_at_table(request->operands[0], status, &err);
     }
+    /* A bad key is named first: in `--speed 800 m/s` the fault is not the file "m/s". */
     bref_scenario *target = status == BREF_OK ? request->scenario : must_have(bref_scenario_new());
     bref_status key_status = BREF_OK;
     bref_error key_err;

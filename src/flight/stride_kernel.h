@@ -146,7 +146,8 @@ BREF_KERNEL real stride_wanted(real room)
 /* The error allowed in a step. Estimates for longer steps are less to be trusted. */
 BREF_KERNEL real stride_allowance(real tolerance)
 {
-    return real_min(real_min(STRIDE_SHARE * tolerance, 2e-6 + 0.35 * tolerance), 3e-4 + 0.03 * tolerance);
+    return real_min(real_min(STRIDE_SHARE * tolerance, 2e-6 + 0.35 * tolerance),
+                    3e-4 + 0.03 * tolerance);
 }
 
 /* The errors of many steps add up, so the later ones of a long flight are allowed less. */

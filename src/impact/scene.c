@@ -1,6 +1,6 @@
 #include "impact/scene.h"
 
-#include "flight/launch.h"
+#include "aim/launch.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "measure/rows.h"
 
+#include "aim/launch.h"
 #include "base/constants.h"
-#include "flight/launch.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #ifndef BREF_MEASURE_SOLVER_H
 #define BREF_MEASURE_SOLVER_H
 
-#include "flight/launch.h"
+#include "aim/launch.h"
 
 struct bref_solver {
     bref_integrator integrator;

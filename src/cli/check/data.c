@@ -1,0 +1,190 @@
+/* The result of `check` for programs: JSON, CSV and JUnit XML. */
+#include "cli/check/check.h"
+
+#include "write/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+sheet *check_comparison_sheet(const bref_check *check)
+{
+    static const sheet_column columns[] = {
+        {"range", "Range", KIND_DISTANCE},
+        {"log_path", "Path: log", KIND_OFFSET},
+        {"reference_path", "reference", KIND_OFFSET},
+        {"published_path", "published", KIND_OFFSET},
+        {"log_windage", "Windage: log", KIND_OFFSET},
+        {"reference_windage", "reference", KIND_OFFSET},
+        {"published_windage", "published", KIND_OFFSET},
+        {"log_speed", "Speed: log", KIND_SPEED},
+        {"reference_speed", "reference", KIND_SPEED},
+        {"published_speed", "published", KIND_SPEED},
+    };
+    sheet *rows = SHEET_OF(columns);
+    for (size_t i = 0; i < check->comparison_count; i++) {
+        const bref_published_comparison *at = &check->comparisons[i];
+        sheet_add_all(rows,
+                      (const double[]){at->range, at->log.path, at->reference.path,
+                                       at->published.path, at->log.windage, at->reference.windage,
+                                       at->published.windage, at->log.speed, at->reference.speed,
+                                       at->published.speed},
+                      10);
+    }
+    return rows;
+}
+
+static json_t *json_of_share(bref_miss share)
+{
+    return json_pack("{so so so}", "share_m", json_of_number(share.size), "up_m",
+                     json_of_number(share.up), "right_m", json_of_number(share.right));
+}
+
+static json_t *json_of_findings(const bref_finding *findings, size_t count)
+{
+    json_t *list = json_array();
+    for (const bref_finding *finding = findings; finding < findings + count; finding++) {
+        json_t *item = json_pack("{ss so}", "cause", finding->cause, "value",
+                                 isnan(finding->value) ? json_of_text(finding->words)
+                                                       : json_of_number(finding->value));
+        json_object_update_new(item, json_of_share(finding->share));
+        json_object_set_new(item, "remark", json_of_text(finding->remark));
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *json_of_remarks(const bref_remarks *remarks)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < remarks->count; i++) {
+        json_array_append_new(list, json_of_text(remarks->text[i]));
+    }
+    return list;
+}
+
+static json_t *json_of_check(const checked_log *log)
+{
+    const bref_check *check = log->check;
+    const bref_check_row *worst = &check->rows[check->worst_row];
+    json_t *rules = json_array();
+
+    for (size_t i = 0; i < check->rule_count; i++) {
+        json_array_append_new(rules, json_string(check->rules[i]));
+    }
+    json_t *out = json_pack(
+        "{so ss sb sf so so s{si so so} so sb so so so so so}", "log", json_of_text(log->path),
+        "kind", check->is_card ? "card" : "ticks", "pass", check->pass, "within_m", check->within,
+        "max_miss_m", json_of_number(worst->miss.size), "max_error_m",
+        json_of_number(check->max_error), "worst", "line", worst->line, "range_m",
+        json_of_number(worst->range), "time_s", json_of_number(worst->time), "rules", rules,
+        "explained", check->explained, "residual_m", json_of_number(check->residual), "findings",
+        json_of_findings(check->findings, check->finding_count), "conventions",
+        json_of_findings(check->conventions, check->convention_count), "doubts",
+        json_of_remarks(&check->doubts), "assumptions", json_of_remarks(&check->assumptions));
+
+    json_object_update_new(
+        out,
+        check->is_card
+            ? json_pack("{so so}", "max_speed_gap", json_of_number(check->max_speed_gap),
+                        "max_time_gap", json_of_number(check->max_time_gap))
+            : json_pack("{so si so so so}", "tick_rate_hz",
+                        json_of_number(check->tick_rate > 0 ? check->tick_rate : NAN), "substeps",
+                        check->substeps, "precision", json_of_text(check->precision), "stepping",
+                        json_of_share(check->stepping), "midpoint_miss_m",
+                        json_of_number(check->midpoint_miss)));
+    if (check->comparison_count) {
+        sheet *rows = check_comparison_sheet(check);
+        json_object_set_new(out, "published", sheet_to_json(rows));
+        sheet_free(rows);
+    }
+    return must_have(out);
+}
+
+void check_print_json(const checked_log *logs, size_t count)
+{
+    json_t *list = json_array();
+    bool pass = true;
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(list, json_of_check(&logs[i]));
+        pass = pass && logs[i].check->pass;
+    }
+    json_t *all = must_have(json_pack("{sb so}", "pass", pass, "logs", list));
+    json_write(count == 1 ? json_array_get(list, 0) : all, stdout);
+    json_decref(all);
+}
+
+void check_print_csv(const checked_log *logs, size_t count)
+{
+    static const sheet_column columns[] = {
+        {"log", NULL, KIND_TEXT},       {"line", NULL, KIND_COUNT},  {"time", NULL, KIND_TIME},
+        {"range", NULL, KIND_DISTANCE}, {"miss", NULL, KIND_OFFSET}, {"up", NULL, KIND_OFFSET},
+        {"right", NULL, KIND_OFFSET},   {"error", NULL, KIND_OFFSET}};
+    sheet *rows = SHEET_OF(columns);
+
+    sheet_stream_csv(rows, stdout);
+    for (const checked_log *log = logs; log < logs + count; log++) {
+        for (size_t i = 0; i < log->check->row_count && !ferror(stdout); i++) {
+            const bref_check_row *row = &log->check->rows[i];
+            sheet_add_text(rows, log->path);
+            sheet_add_all(rows,
+                          (const double[]){row->line, row->time, row->range, row->miss.size,
+                                           row->miss.up, row->miss.right, row->error},
+                          7);
+        }
+    }
+    sheet_free(rows);
+}
+
+static void write_test_case(const checked_log *log, bool imperial, FILE *out)
+{
+    const char *element = log->check->pass ? "system-out" : "failure";
+    char *report = NULL;
+    size_t size = 0;
+    FILE *text = must_have(open_memstream(&report, &size));
+
+    check_print_text(log->check, imperial, text);
+    fclose(text);
+    fputs("  <testcase classname=\"ballref.check\" name=\"", out);
+    text_write_xml(out, log->path);
+    fprintf(out, "\">\n    <%s", element);
+    if (!log->check->pass) {
+        char *verdict = check_verdict(log->check, imperial);
+        fputs(" message=\"", out);
+        text_write_xml(out, verdict);
+        fputc('"', out);
+        free(verdict);
+    }
+    fputc('>', out);
+    char *rest = NULL;
+    for (char *line = strtok_r(must_have(report), "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        text_write_xml(out, line);
+        fputc('\n', out);
+    }
+    fprintf(out, "</%s>\n  </testcase>\n", element);
+    free(report);
+}
+
+cli_exit check_write_junit(const checked_log *logs, size_t count, bool imperial, const char *path)
+{
+    size_t failures = 0;
+    bref_error err;
+    output file;
+
+    if (cli_report(output_open(&file, path, &err), &err) != EXIT_DONE) {
+        return EXIT_TROUBLE;
+    }
+    for (size_t i = 0; i < count; i++) {
+        failures += !logs[i].check->pass;
+    }
+    fprintf(file.stream,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<testsuite name=\"ballref check\" tests=\"%zu\" failures=\"%zu\">\n",
+            count, failures);
+    for (size_t i = 0; i < count; i++) {
+        write_test_case(&logs[i], imperial, file.stream);
+    }
+    fputs("</testsuite>\n", file.stream);
+    return cli_report(output_finish(&file, &err), &err);
+}

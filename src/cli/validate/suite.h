@@ -1,0 +1,54 @@
+/* The cases that `ballref validate` has found and run, and how they are shown. */
+#ifndef CLI_VALIDATE_SUITE_H
+#define CLI_VALIDATE_SUITE_H
+
+#include "cli/command.h"
+#include "cli/report/report.h"
+
+typedef struct suite_case {
+    char *name; /* its path below the folder that was given, without ".ini" */
+    bref_case *result;
+} suite_case;
+
+typedef struct suite {
+    size_t count;
+    suite_case *cases;
+    size_t tally[BREF_CASE_FAIL + 1];
+} suite;
+
+/* ---- find.c ---- */
+
+/* Runs a case file, or every *.ini in and below a folder, in the order of their names. */
+cli_exit suite_add(suite *cases, bref_solver *solver, const char *path);
+void suite_release(suite *cases);
+
+/* Whether the file was read for one of the cases of `cases`, a suite. */
+bool suite_has_read(const char *path, const void *cases);
+
+/* ---- sheets.c ---- */
+
+const char *verdict_word(bref_case_verdict verdict);
+
+/* The kind that shows a column's values. */
+quantity_kind column_kind(const bref_case_column *column);
+
+/* A new sheet with a row for each case, at the cell that decides it. */
+sheet *suite_summary(const suite *cases, bool imperial);
+
+/* A new sheet with a row for each column of a case. */
+sheet *case_summary(const bref_case *result, bool imperial);
+
+/* A new sheet with a case's rows: published, computed, their difference and what is allowed. */
+sheet *case_rows(const bref_case *result);
+
+/* A new string such as "path -52 cm at most", for the columns that do not pass. */
+char *case_differences(const bref_case *result, bool imperial);
+
+/* ---- cases.c ---- */
+
+/* Draws the one case's plot, or the overview of several. */
+bref_status suite_draw(const suite *cases, bool imperial, const char *target, bref_error *err);
+
+void report_cases(report *page, const suite *cases);
+
+#endif

@@ -1,0 +1,288 @@
+/* Cases for other people's test suites: each effect alone, and mirrored. */
+#include "cli/command.h"
+#include "cli/vectors/cases.h"
+#include "write/plot.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *key, *name;
+    quantity_kind kind;
+} INPUTS[] = {
+    {"bc", "bc", KIND_NUMBER},
+    {"air-friction", "air_friction", KIND_NUMBER},
+    {"damping", "damping", KIND_NUMBER},
+    {"gravity", "gravity", KIND_ACCELERATION},
+    {"speed", "muzzle_speed", KIND_SPEED},
+    {"zero", "zero", KIND_DISTANCE},
+    {"sight-height", "sight_height", KIND_OFFSET},
+    {"incline", "incline", KIND_DEGREES},
+    {"cant", "cant", KIND_DEGREES},
+    {"wind-speed", "wind_speed", KIND_SPEED},
+    {"wind-from", "wind_from", KIND_DEGREES},
+    {"latitude", "latitude", KIND_DEGREES},
+    {"azimuth", "azimuth", KIND_DEGREES},
+    {"mass", "mass", KIND_MASS},
+    {"diameter", "diameter", KIND_OFFSET},
+    {"length", "length", KIND_OFFSET},
+    {"twist", "twist", KIND_OFFSET},
+    {"altitude", "altitude", KIND_DISTANCE},
+};
+enum { INPUT_COUNT = sizeof INPUTS / sizeof INPUTS[0] };
+
+typedef struct vector {
+    const vector_case *about;
+    const char *interpolation, *air;
+    bref_scenario *scenario;
+    bref_trajectory *flight;
+    double effect, tolerance;
+} vector;
+
+static bref_status set_keys(bref_scenario *scenario, char *keys, bref_error *err)
+{
+    bref_status status = BREF_OK;
+    char *rest = NULL;
+    for (char *key = strtok_r(keys, " ", &rest); key && status == BREF_OK;
+         key = strtok_r(NULL, " ", &rest)) {
+        char *value = must_have(strchr(key, '='));
+        *value++ = '\0';
+        status = bref_scenario_set(scenario, key, value, err);
+    }
+    return status;
+}
+
+static bref_status fly(bref_solver *solver, vector *at, bref_error *err)
+{
+    char *keys = text_format("drag=%s " COMMON_KEYS " %s", at->about->drag, at->about->keys);
+    at->scenario = must_have(bref_scenario_new());
+    bref_status status = set_keys(at->scenario, keys, err);
+
+    free(keys);
+    if (status == BREF_OK) {
+        status = bref_scenario_set(at->scenario, "drag-interpolation", at->interpolation, err);
+    }
+    status = status == BREF_OK ? bref_scenario_set(at->scenario, "air", at->air, err) : status;
+    return status == BREF_OK
+               ? bref_solver_run(solver, at->scenario, BREF_RUN_BOUND, &at->flight, err)
+               : status;
+}
+
+/* Between the last rows of a case and of the one with that name; NaN without a name. */
+static double distance_to(const vector *all, const vector *at, const char *name)
+{
+    const bref_row *last = &at->flight->rows[at->flight->row_count - 1];
+    for (size_t k = 0; name && k < CASE_COUNT; k++) {
+        if (strcmp(all[k].about->name, name) == 0) {
+            const bref_row *other = &all[k].flight->rows[all[k].flight->row_count - 1];
+            return hypot(last->path - other->path, last->windage - other->windage);
+        }
+    }
+    return NAN;
+}
+
+/* A tolerance as large as the effect would pass code that lacks it, or reverses it. */
+static void set_tolerances(vector *all, double within)
+{
+    for (vector *at = all; at < all + CASE_COUNT; at++) {
+        at->effect = distance_to(all, at, at->about->baseline);
+        at->tolerance = fmin(within, fmin(at->effect, distance_to(all, at, at->about->mirror)) / 5);
+    }
+}
+
+static void add_case_columns(sheet *rows)
+{
+    static const sheet_column first[] = {{"name", "Case", KIND_TEXT},
+                                         {"baseline", "Against", KIND_TEXT},
+                                         {"mirror", "Mirror", KIND_TEXT},
+                                         {"effect", "Effect", KIND_LENGTH},
+                                         {"tolerance", "Tolerance", KIND_LENGTH},
+                                         {"drag", NULL, KIND_TEXT},
+                                         {"drag_interpolation", NULL, KIND_TEXT},
+                                         {"air", NULL, KIND_TEXT},
+                                         {"elevation", NULL, KIND_MRAD},
+                                         {"temperature", NULL, KIND_TEMPERATURE},
+                                         {"pressure", NULL, KIND_PRESSURE},
+                                         {"humidity", NULL, KIND_PERCENT},
+                                         {"density", NULL, KIND_DENSITY},
+                                         {"sound_speed", NULL, KIND_SPEED}};
+    for (size_t i = 0; i < sizeof first / sizeof first[0]; i++) {
+        sheet_add_column(rows, first[i].name, first[i].heading, first[i].kind);
+    }
+    for (size_t i = 0; i < INPUT_COUNT; i++) {
+        sheet_add_column(rows, INPUTS[i].name, NULL, INPUTS[i].kind);
+    }
+}
+
+static void add_case(sheet *rows, const vector *at)
+{
+    const bref_air_state *air = &at->flight->air;
+
+    sheet_add_text(rows, at->about->name);
+    sheet_add_text(rows, at->about->baseline);
+    sheet_add_text(rows, at->about->mirror);
+    sheet_add_all(rows, (const double[]){at->effect, at->tolerance}, 2);
+    sheet_add_text(rows, at->about->drag);
+    sheet_add_text(rows, at->interpolation);
+    sheet_add_text(rows, at->air);
+    sheet_add_all(rows,
+                  (const double[]){at->flight->launch.elevation, air->temperature, air->pressure,
+                                   air->humidity, air->density, air->sound_speed},
+                  6);
+    for (size_t i = 0; i < INPUT_COUNT; i++) {
+        const char *key = INPUTS[i].key;
+        const bool applies = bref_scenario_has(at->scenario, key) || strcmp(key, "gravity") == 0;
+        sheet_add(rows, applies ? bref_scenario_number(at->scenario, key) : NAN);
+    }
+}
+
+static void add_row_columns(sheet *rows)
+{
+    static const sheet_column columns[] = {
+        {"range", NULL, KIND_DISTANCE}, {"time", NULL, KIND_TIME},   {"x", NULL, KIND_POSITION},
+        {"y", NULL, KIND_POSITION},     {"z", NULL, KIND_POSITION},  {"vx", NULL, KIND_SPEED},
+        {"vy", NULL, KIND_SPEED},       {"vz", NULL, KIND_SPEED},    {"path", NULL, KIND_OFFSET},
+        {"windage", NULL, KIND_OFFSET}, {"speed", NULL, KIND_SPEED}, {"error", NULL, KIND_LENGTH}};
+    for (size_t i = 0; i < sizeof columns / sizeof columns[0]; i++) {
+        sheet_add_column(rows, columns[i].name, NULL, columns[i].kind);
+    }
+}
+
+static void add_row(sheet *rows, const bref_row *row)
+{
+    const bref_vec3 r = row->position;
+    const bref_vec3 v = row->velocity;
+    sheet_add_all(rows,
+                  (const double[]){row->range, row->time, r.x, r.y, r.z, v.x, v.y, v.z, row->path,
+                                   row->windage, row->speed, row->error},
+                  12);
+}
+
+static void print_csv(const vector *all)
+{
+    sheet *rows = sheet_new(NULL, 0);
+    add_case_columns(rows);
+    add_row_columns(rows);
+    for (const vector *at = all; at < all + CASE_COUNT; at++) {
+        for (size_t i = 0; i < at->flight->row_count; i++) {
+            add_case(rows, at);
+            add_row(rows, &at->flight->rows[i]);
+        }
+    }
+    sheet_write_csv(rows, stdout);
+    sheet_free(rows);
+}
+
+static void print_json(const vector *all, const sheet *cases)
+{
+    json_t *list = sheet_to_json(cases);
+    json_t *conventions = json_object();
+
+    for (size_t i = 0; i < CONVENTION_COUNT; i++) {
+        json_object_set_new(conventions, VECTOR_CONVENTIONS[i][0],
+                            json_string(VECTOR_CONVENTIONS[i][1]));
+    }
+    for (size_t k = 0; k < CASE_COUNT; k++) {
+        sheet *rows = sheet_new(NULL, 0);
+        add_row_columns(rows);
+        for (size_t i = 0; i < all[k].flight->row_count; i++) {
+            add_row(rows, &all[k].flight->rows[i]);
+        }
+        json_object_set_new(json_array_get(list, k), "rows", sheet_to_json(rows));
+        sheet_free(rows);
+    }
+    json_t *document = must_have(json_pack("{ss so so}", "version", bref_version(), "conventions",
+                                           conventions, "cases", list));
+    json_write(document, stdout);
+    json_decref(document);
+}
+
+static void print(const cli_request *request, const vector *all)
+{
+    sheet *cases = sheet_new(NULL, 0);
+    add_case_columns(cases);
+    for (size_t k = 0; k < CASE_COUNT; k++) {
+        add_case(cases, &all[k]);
+    }
+    if (request->format == FORMAT_JSON) {
+        print_json(all, cases);
+    } else if (request->format == FORMAT_CSV) {
+        print_csv(all);
+    } else {
+        sheet_write_table(cases, stdout, request->imperial);
+        for (size_t i = 0; i < CONVENTION_COUNT; i++) {
+            printf("\n%s\n", VECTOR_CONVENTIONS[i][0]);
+            text_write_wrapped(stdout, VECTOR_CONVENTIONS[i][1]);
+        }
+        puts("\n--format json or csv gives the inputs and rows.");
+    }
+    sheet_free(cases);
+}
+
+/* The paths of the cases that differ from the vacuum in their drag or gravity alone. */
+static cli_exit draw(const cli_request *request, const vector *all)
+{
+    sheet *rows = sheet_new(NULL, 0);
+    size_t count = 0;
+    bref_error err;
+
+    sheet_add_column(rows, "range", "Range", KIND_DISTANCE);
+    for (; count == 0 || strcmp(all[count].about->baseline, "vacuum") == 0; count++) {
+        sheet_add_column(rows, "path", all[count].about->name, KIND_POSITION);
+    }
+    for (size_t i = 0; i < all->flight->row_count; i++) {
+        sheet_add(rows, all->flight->rows[i].range);
+        for (size_t k = 0; k < count; k++) {
+            sheet_add(rows, all[k].flight->rows[i].path);
+        }
+    }
+    const plot_lines_style style = {"Test vectors for gravity and drag", .y_label = "Path",
+                                    .points = true, .imperial = request->imperial};
+    const cli_exit code = cli_report(plot_draw_lines(rows, style, request->plot, &err), &err);
+    sheet_free(rows);
+    return code;
+}
+
+static cli_exit vectors(const cli_request *request)
+{
+    const char *interpolation = cli_value(request, "drag-interpolation");
+    const char *air = cli_value(request, "air");
+    bref_solver *solver = must_have(bref_solver_new());
+    vector all[CASE_COUNT] = {{0}};
+    double within = 0.01;
+    bref_error err;
+    cli_exit code = cli_quantity(request, "within", BREF_LENGTH, &within);
+
+    for (size_t k = 0; k < CASE_COUNT && code == EXIT_DONE; k++) {
+        all[k] = (vector){&VECTOR_CASES[k], interpolation ? interpolation : "steffen",
+                          .air = air ? air : "layered"};
+        code = cli_report(fly(solver, &all[k], &err), &err);
+    }
+    if (code == EXIT_DONE) {
+        set_tolerances(all, within);
+        print(request, all);
+        code = request->plot ? draw(request, all) : EXIT_DONE;
+    }
+    for (size_t k = 0; k < CASE_COUNT; k++) {
+        bref_trajectory_free(all[k].flight);
+        bref_scenario_free(all[k].scenario);
+    }
+    bref_solver_free(solver);
+    return code;
+}
+
+const cli_command VECTORS_COMMAND = {
+    "vectors",
+    "[--format json|csv]",
+    "cases for your own test suite: each effect alone, and mirrored",
+    "ballref vectors --format json\n"
+    "ballref vectors --format csv --drag-interpolation linear --air uniform --within 5mm\n",
+    (const cli_option[]){
+        {"within", "LENGTH", OPTION_PLAIN, "the greatest tolerance of any case (default 1cm)"},
+        {"drag-interpolation", "KIND", OPTION_PLAIN, "steffen (the default) or linear"},
+        {"air", "KIND", OPTION_PLAIN, "layered (the default) or uniform"},
+        {0}},
+    false,
+    vectors,
+};
