@@ -27,7 +27,8 @@ AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])
 
 AM_CONDITIONAL([SHARED], [test "x$enable_shared" = xyes])
 AM_CONDITIONAL([CROSS_COMPILING], [test "x$cross_compiling" = xyes])
-AM_CONDITIONAL([X86_64], [test "x$host_cpu" = xx86_64])
+AC_CHECK_DECL([__x86_64__])
+AM_CONDITIONAL([X86_64], [test "x$ac_cv_have_decl___x86_64__" = xyes])
 
 AC_CONFIG_FILES([Makefile ballref.pc:src/ballref.pc.in])
 AC_OUTPUT

@@ -182,7 +182,8 @@ bref_status bref_solver_run(bref_solver *solver, const bref_scenario *scenario, 
 /* The calls that take a solver's last run need its scenario alive and unchanged. */
 
 /* Rows of the last run, at any time or range that it covered; false outside it. After a run to a
- * `range` with no options, a row at a time may be up to ten tolerances out, along the path. */
+ * `range` with no options, positions meet the tolerance at their range; at a given time they may be
+ * up to ten times that out, along the path. */
 bool bref_solver_row_at_time(const bref_solver *solver, double time, bref_row *row);
 bool bref_solver_row_at_range(const bref_solver *solver, double range, bref_row *row);
 

@@ -55,9 +55,9 @@ for command in $(printf '%s\n' "$overview" | part Commands | awk '/^  [^ ]/ { pr
 done
 cat <<END
 .SH KEYS
-$("$program" run --help | grep '^Keys go' | escape)
+$("$program" scene --help | grep '^Keys go' | escape)
 A quantity needs its unit. Each key is shown with an example.
-$("$program" run --help | sed '1,/^Keys go/d' | entries)
+$("$program" scene --help | sed '1,/^Keys go/d' | entries)
 .SH EXIT STATUS
 $(printf '%s\n' "$overview" | sed -n 's/^Exit status: //p' | escape)
 .SH ENVIRONMENT

@@ -17,9 +17,12 @@ static void judge(const oracle_shot *shot, const bref_scenario *scenario,
     oracle flight = oracle_start(shot);
 
     for (const bref_row *row = flown->rows; row <= last_row(flown); row++) {
-        const double error =
-            fmax(oracle_distance(&flight, row, false),
-                 oracle_distance(&flight, row, bref_scenario_has(scenario, "range")));
+        const bool by_range = bref_scenario_has(scenario, "range");
+        /* Without the bound, a row at a range is held to the tolerance there, and to ten of them at
+         * its time. */
+        const double slack = by_range && isnan(row->error) ? 10 : 1;
+        const double at_time = oracle_distance(&flight, row, false);
+        const double error = fmax(at_time / slack, oracle_distance(&flight, row, by_range));
         if (!(error <= tolerance) || error > row->error + ORACLE_ERROR || row->error > tolerance) {
             ck_abort_msg("family %d at %.17g m/s, %g s: error %g m, bound %g m", shot->family,
                          shot->speed, row->time, error, row->error);

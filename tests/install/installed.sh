@@ -37,7 +37,7 @@ every_plot_script_and_case_is_installed() {
     local data
     data=$(installed share/ballref)
     diff -r "$SOURCE_DIR/plots" "$data/plots"
-    diff -r "$SOURCE_DIR/validation" "$data/validation"
+    diff -r -x files.am "$SOURCE_DIR/validation" "$data/validation"
 }
 
 the_library_is_versioned_and_exports_what_its_header_declares() {
