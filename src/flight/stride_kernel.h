@@ -251,8 +251,9 @@ BREF_KERNEL stride_verdict stride_judge(int axes, const stride_piece *piece,
     verdict.overshoots = steady & (verdict.late > 0) & mask_not(verdict.crosses);
     if (mask_any(verdict.lost)) {
         const real reach = from->mach + from->mach_rate * step; /* twice a parabola's or more */
-        verdict.lost &= ((real_min(reach, to->mach) < piece->start) & (piece->start > 0)) |
-                        (real_max(reach, to->mach) > piece->end);
+        const real lowest = real_min(reach, to->mach);
+        const real highest = real_max(reach, to->mach);
+        verdict.lost &= ((lowest < piece->start) & (piece->start > 0)) | (highest > piece->end);
     }
     verdict.drag_rate = real_pick(verdict.crosses, next_rate, drag_rate);
     stride_apply_drag(axes, flow, verdict.drag_rate, to);

@@ -3,6 +3,7 @@
 #include "read/keys.h"
 #include "read/table.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,10 +35,21 @@ static bref_status find_key(const bref_table *table, const bref_column *column, 
     return bare ? BREF_OK : bref_table_unit(table, column, about->dimension, unit, err);
 }
 
-static bref_status take_column(const bref_table *table, size_t index, bref_shot_list *out,
-                               bref_error *err)
+/* A column without a number, whose heading is no key. */
+static bool is_remark(const bref_table *table, const bref_column *column)
 {
-    const bref_column *column = &table->columns[index];
+    bref_key_id key = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        if (!isnan(column->values[row])) {
+            return false;
+        }
+    }
+    return bref_key_find(column->name, &key, NULL) != BREF_OK;
+}
+
+static bref_status take_column(const bref_table *table, const bref_column *column, size_t index,
+                               bref_shot_list *out, bref_error *err)
+{
     bref_key_id key = 0;
     bref_unit unit;
 
@@ -50,7 +62,7 @@ static bref_status take_column(const bref_table *table, size_t index, bref_shot_
             bref_error_prefix(err, "%s:%d: %s: ", table->path, table->lines[row], out->keys[index]);
             return BREF_ERR_INPUT;
         }
-        out->values[row * table->column_count + index] = value;
+        out->values[row * out->key_count + index] = value;
     }
     return BREF_OK;
 }
@@ -65,13 +77,17 @@ static bref_status take_table(const bref_table *table, bref_shot_list *out, bref
         return bref_fail(err, BREF_ERR_INPUT, "%s:%d: this is not a row of numbers", table->path,
                          table->footer_line);
     }
-    out->key_count = table->column_count;
+    for (size_t i = 0; i < table->column_count; i++) {
+        out->key_count += !is_remark(table, &table->columns[i]);
+    }
     out->count = table->row_count;
-    if (!(out->values = malloc(out->key_count * out->count * sizeof *out->values))) {
+    if (!(out->values = malloc((out->key_count * out->count + 1) * sizeof *out->values))) {
         return bref_fail_memory(err);
     }
-    for (size_t i = 0; i < table->column_count; i++) {
-        BREF_TRY(take_column(table, i, out, err));
+    for (size_t i = 0, taken = 0; i < table->column_count; i++) {
+        if (!is_remark(table, &table->columns[i])) {
+            BREF_TRY(take_column(table, &table->columns[i], taken++, out, err));
+        }
     }
     return BREF_OK;
 }

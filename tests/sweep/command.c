@@ -148,8 +148,8 @@ END_TEST
 
 START_TEST(a_table_of_shots_is_read_in_its_own_units)
 {
-    write_file("shots.csv", "\xEF\xBB\xBFMy loads\r\nSpeed (fps);BC;Wind speed "
-                            "(mph)\r\n2624,671916010499;0,243;0\r\n\r\n2700;0,3;10\r\n");
+    write_file("shots.csv", "\xEF\xBB\xBFMy loads\r\nSpeed (fps);Note;BC;Wind speed (mph)\r\n"
+                            "2624,671916010499;calm;0,243;0\r\n\r\n2700;;0,3;10\r\n");
     const outcome swept =
         ballref("sweep --drag G7 --range 1000m --wind-from 3:00 --from shots.csv --format json");
 
