@@ -20,28 +20,22 @@ BREF_KERNEL void read_state(int axes, const stride_forces *forces, const double 
     flow->airspeed = velocity[axes];
 }
 
-BREF_KERNEL void write_rates(int axes, const double v[3], const stride_flow *flow, double drag_rate,
-                             double rate[])
+BREF_KERNEL void derive(int axes, const stride_forces *forces, const double state[], double rate[])
 {
     double *acceleration = rate + axes;
+    stride_flow flow;
+    double v[3];
     double a[3];
 
-    force_total(axes, flow->rest, drag_rate, flow->u, a);
+    read_state(axes, forces, state, v, &flow);
+    const double drag_rate = stride_drag_rate(&forces->piece, &flow);
+    force_total(axes, flow.rest, drag_rate, flow.u, a);
     BREF_UNROLLED
     for (int i = 0; i < axes; i++) {
         rate[i] = v[i];
         acceleration[i] = a[i];
     }
-    acceleration[axes] = stride_push(axes, flow) - drag_rate * flow->airspeed;
-}
-
-BREF_KERNEL void derive(int axes, const stride_forces *forces, const double state[], double rate[])
-{
-    stride_flow flow;
-    double v[3];
-
-    read_state(axes, forces, state, v, &flow);
-    write_rates(axes, v, &flow, stride_drag_rate(&forces->piece, &flow), rate);
+    acceleration[axes] = stride_push(axes, &flow) - drag_rate * flow.airspeed;
 }
 
 static int derive_calm(double time, const double state[], double rate[], void *forces)
@@ -94,7 +88,7 @@ typedef struct cruiser {
     const gsl_odeiv2_system *system;
     const bref_drag_piece *table, *piece;
     stride_forces *forces;
-    double *state, *rate; /* GSL's */
+    double *state; /* GSL's */
     stride_point at;
     double room;
     double retry; /* 0, or the step that is to end on the knot that the last one passed */
@@ -165,8 +159,8 @@ BREF_KERNEL outcome try_step(int axes, cruiser *shot, bref_node *node)
           fabs(from->r[1] + from->v[1] * step - forces->centre) <= run->regime.air.reach)) {
         return STEP_UNFIT;
     }
-    gsl_odeiv2_step_apply(shot->stepper, 0, step, shot->state, error, shot->rate, NULL,
-                          shot->system);
+    /* GSL takes the first stage anew: that overlaps the planning, and copying it in would not. */
+    gsl_odeiv2_step_apply(shot->stepper, 0, step, shot->state, error, NULL, NULL, shot->system);
     read_state(axes, forces, shot->state, to.v, &flow);
     const double drag_rate = stride_complete(axes, forces, &flow, &to);
     const bref_vec3 arriving = vector_of(axes, to.a);
@@ -180,7 +174,7 @@ BREF_KERNEL outcome try_step(int axes, cruiser *shot, bref_node *node)
     const stride_verdict verdict =
         stride_judge(axes, &forces->piece, &ahead, from, &to, &flow, drag_rate, step, harmless);
 
-    run->path->evaluations += 6;
+    run->path->evaluations += 7;
     const bool foreseen = flat && verdict.crosses && share <= 1 && next->ease > 0;
     shot->room = foreseen ? stride_room_ahead(&to, next->ease, real_max(weight - step, 0), allowed)
                           : stride_room_after(shot->room, step, share);
@@ -188,7 +182,7 @@ BREF_KERNEL outcome try_step(int axes, cruiser *shot, bref_node *node)
         go_back(axes, shot, share <= 1 ? step - verdict.late : 0);
         return share > 1 || verdict.overshoots ? STEP_REFUSED : STEP_UNFIT;
     }
-    write_rates(axes, to.v, &flow, verdict.drag_rate, shot->rate);
+
     BREF_UNROLLED
     for (int i = 0; i < 3; i++) {
         to.r[i] = i < axes ? shot->state[i] : 0;
@@ -226,7 +220,7 @@ BREF_KERNEL void cruise(int axes, bref_progress *run, gsl_odeiv2_step *stepper)
     const bref_vec3 v = node->state.velocity;
     stride_forces forces = forces_of(&run->regime, first);
     double state[7];
-    double rate[7];
+
     const gsl_odeiv2_system system = {axes == 2 ? derive_calm : derive_plain, NULL,
                                       2 * (size_t)axes + 1, &forces};
     cruiser shot = {run,
@@ -236,14 +230,13 @@ BREF_KERNEL void cruise(int axes, bref_progress *run, gsl_odeiv2_step *stepper)
                     first,
                     &forces,
                     state,
-                    rate,
                     {.r = {r.x, r.y, r.z}, .v = {v.x, v.y, v.z}},
                     stride_room_of(run->wanted),
                     0};
     stride_flow flow;
 
     stride_read(axes, &forces, r.y, shot.at.v, &flow);
-    write_rates(axes, shot.at.v, &flow, stride_complete(axes, &forces, &flow, &shot.at), rate);
+    stride_complete(axes, &forces, &flow, &shot.at);
     go_back(axes, &shot, 0);
     const size_t full = path->count + BREF_CRUISE_NODES;
     for (int refusals = 0; refusals < 4 && path->count < full;) {

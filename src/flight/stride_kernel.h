@@ -227,8 +227,8 @@ typedef struct stride_verdict {
     real_mask overshoots; /* it ran past the knot, by about the time `late` */
     real_mask lost;       /* the Mach number turned round near a knot */
     real late;
-    real drag_rate; /* from there on */
-    real slip;      /* the error in velocity that crossing there costs */
+
+    real slip; /* the error in velocity that crossing there costs */
 } stride_verdict;
 
 /* Judges the end of a step, whose drag rate by the present piece is `drag_rate`. If it crosses to
@@ -255,8 +255,7 @@ BREF_KERNEL stride_verdict stride_judge(int axes, const stride_piece *piece,
         const real highest = real_max(reach, to->mach);
         verdict.lost &= ((lowest < piece->start) & (piece->start > 0)) | (highest > piece->end);
     }
-    verdict.drag_rate = real_pick(verdict.crosses, next_rate, drag_rate);
-    stride_apply_drag(axes, flow, verdict.drag_rate, to);
+    stride_apply_drag(axes, flow, real_pick(verdict.crosses, next_rate, drag_rate), to);
     return verdict;
 }
 
