@@ -54,7 +54,7 @@ BREF_KERNEL void plan(int axes, flock *f)
     const stride_piece *piece = &f->forces.piece;
 
     const real left = f->end_time - f->time;
-    const real unbraked = f->gap / real_max(f->closing, real_of(1e-100));
+    const real unbraked = real_pick(f->closing > 0, f->gap / f->closing, real_of(INFINITY));
 
     f->weight = real_min(real_min(unbraked, left), f->longest_horizon) + 1e-3;
     f->step = real_min(stride_plan(axes, piece, f->at, f->room), real_min(f->limit, left));

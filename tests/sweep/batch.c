@@ -230,6 +230,21 @@ START_TEST(what_the_lanes_cannot_take_goes_to_gsl)
 }
 END_TEST
 
+START_TEST(the_lanes_fly_a_lob_back_to_the_muzzles_height)
+{
+    const double elevation = 0.02 + 0.3 * _i;
+    bref_shot_result result;
+    bref_error err;
+
+    run_batch(scenario_of(W1), (const char *[]){"elevation"}, 1, (bref_batch_options){0},
+              &elevation, 1, &result, &err);
+    ck_assert(result.in_lanes);
+    assert_near(vec3_distance(result.row.position,
+                              last_row(fly(W1 "|elevation=%.17grad", elevation))->position),
+                0, 1e-6);
+}
+END_TEST
+
 START_TEST(a_failed_shot_is_named_and_spoils_no_other)
 {
     const double speeds[] = {800, -1, 800, NAN, 20, 800};
@@ -278,6 +293,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_independent_solver_agrees_with_the_lanes);
     tcase_add_loop_test(tests, a_result_depends_on_neither_the_other_shots_nor_the_threads, 0, 12);
     tcase_add_loop_test(tests, what_the_lanes_cannot_take_goes_to_gsl, 0, 7);
+    tcase_add_loop_test(tests, the_lanes_fly_a_lob_back_to_the_muzzles_height, 0, 5);
     tcase_add_test(tests, a_failed_shot_is_named_and_spoils_no_other);
     tcase_add_loop_test(tests, games_spin_and_bounds_are_those_of_a_single_run, 0, 2);
 }

@@ -14,7 +14,7 @@
 #define omp_get_max_threads() 1
 #endif
 
-enum { MOST_THREADS = 256, MOST_MESSAGES = 5, BLOCKS_A_ROUND = 1 << 14 };
+enum { USUAL_MOST_THREADS = 64, MOST_THREADS = 256, MOST_MESSAGES = 5, BLOCKS_A_ROUND = 1 << 14 };
 
 typedef struct sweep {
     const cli_request *request;
@@ -51,7 +51,8 @@ static cli_exit make_flyer(sweep *job)
     const int cpu = choice(request, "cpu", (const char *[]){"portable", "avx2", "avx512", NULL},
                            "portable, avx2 or avx512");
 
-    job->threads = (uint64_t)omp_get_max_threads();
+    job->threads = (uint64_t)(omp_get_max_threads() < USUAL_MOST_THREADS ? omp_get_max_threads()
+                                                                         : USUAL_MOST_THREADS);
     if (solver < 0 || cpu < 0 ||
         cli_count(request, "threads", 1, MOST_THREADS, &job->threads) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
@@ -299,7 +300,8 @@ const cli_command SWEEP_COMMAND = {
          "lanes (default; what they cannot take goes to GSL) or gsl"},
         {"cpu", "NAME", OPTION_PLAIN,
          "instructions of the lanes: portable, avx2 or avx512 (default: the best)"},
-        {"threads", "N", OPTION_PLAIN, "default: one a core; the output does not depend on it"},
+        {"threads", "N", OPTION_PLAIN,
+         "default: one a core, up to 64; the output does not depend on it"},
         {"shard", "I/N", OPTION_PLAIN,
          "only piece I, from 1 to N; the pieces join to the whole output"},
         {0},

@@ -11,7 +11,7 @@
 #define SWEEP_MOST_SHOTS UINT64_C(100000000000)
 
 /* Blocks start at multiples of this, whatever the shard, and each has its own random numbers. */
-enum { SWEEP_BLOCK = 2048 };
+enum { SWEEP_BLOCK = 1024 };
 
 typedef enum axis_kind {
     AXIS_GRID,
