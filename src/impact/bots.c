@@ -108,7 +108,9 @@ bool bref_actor_think(bref_world *world, const bref_actor *actor, bref_mind *min
             time + vec3_distance(actor->waypoints[heading_for], aim->from) / body->pace;
     }
     if (mind->state != before) {
-        bref_world_log_object(world, mind->state, actor->object, BREF_NONE, time, NAN);
+        bref_world_log(world, (bref_impact){mind->state, actor->object, BREF_NONE, time,
+                                            bref_world_place(world, actor->object, time),
+                                            motion->velocity, NAN});
     }
     const bool fires = mind->state == BREF_IMPACT_ATTACK && time > mind->ready_at - BREF_SAME_TIME;
     mind->ready_at = fires ? time + actor->fire_delay : mind->ready_at;

@@ -194,14 +194,6 @@ void bref_world_log(bref_world *world, bref_impact event)
     events[outcome->event_count++] = event;
 }
 
-void bref_world_log_object(bref_world *world, bref_impact_kind kind, size_t object, size_t shot,
-                           double time, double value)
-{
-    bref_world_log(world,
-                   (bref_impact){kind, object, shot, time, bref_world_place(world, object, time),
-                                 bref_world_motion(world, object)->velocity, value});
-}
-
 void bref_world_trace(bref_world *world, size_t shot, double time, const bref_state *state)
 {
     bref_outcome *outcome = world->outcome;

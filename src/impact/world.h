@@ -117,10 +117,6 @@ bref_contact bref_world_cast(const bref_world *world, const bref_cast *cast);
 
 void bref_world_log(bref_world *world, bref_impact event);
 
-/* An event of the object itself, where it is. */
-void bref_world_log_object(bref_world *world, bref_impact_kind kind, size_t object, size_t shot,
-                           double time, double value);
-
 /* Adds to a shot's path, if that is wanted. */
 void bref_world_trace(bref_world *world, size_t shot, double time, const bref_state *state);
 
