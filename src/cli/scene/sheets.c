@@ -70,14 +70,12 @@ static spelling detail_of(value_column column, double value, bool imperial)
         snprintf(out.text, sizeof out.text, "%.32s inside", spell_length(value, imperial).text);
     } else if (column == POINTS) {
         snprintf(out.text, sizeof out.text, "%.4g hit points", value);
+    } else if (imperial) {
+        snprintf(out.text, sizeof out.text, "%.4g psi", value / 6894.757);
+    } else if (value < 1e6) {
+        snprintf(out.text, sizeof out.text, "%.4g kPa", value / 1e3);
     } else {
-        snprintf(out.text, sizeof out.text, "%.4g %s",
-                 value / (imperial      ? 6894.757
-                          : value < 1e6 ? 1e3
-                                        : 1e6),
-                 imperial      ? "psi"
-                 : value < 1e6 ? "kPa"
-                               : "MPa");
+        snprintf(out.text, sizeof out.text, "%.4g MPa", value / 1e6);
     }
     return out;
 }
