@@ -91,7 +91,7 @@ static void set_tolerances(vector *all, double within)
     }
 }
 
-static void add_case_columns(sheet *rows)
+static sheet *new_case_sheet(void)
 {
     static const sheet_column first[] = {{"name", "Case", KIND_TEXT},
                                          {"baseline", "Against", KIND_TEXT},
@@ -107,12 +107,11 @@ static void add_case_columns(sheet *rows)
                                          {"humidity", NULL, KIND_PERCENT},
                                          {"density", NULL, KIND_DENSITY},
                                          {"sound_speed", NULL, KIND_SPEED}};
-    for (size_t i = 0; i < sizeof first / sizeof first[0]; i++) {
-        sheet_add_column(rows, first[i].name, first[i].heading, first[i].kind);
-    }
+    sheet *rows = SHEET_OF(first);
     for (size_t i = 0; i < INPUT_COUNT; i++) {
         sheet_add_column(rows, INPUTS[i].name, NULL, INPUTS[i].kind);
     }
+    return rows;
 }
 
 static void add_case(sheet *rows, const vector *at)
@@ -161,8 +160,7 @@ static void add_row(sheet *rows, const bref_row *row)
 
 static void print_csv(const vector *all)
 {
-    sheet *rows = sheet_new(NULL, 0);
-    add_case_columns(rows);
+    sheet *rows = new_case_sheet();
     add_row_columns(rows);
     for (const vector *at = all; at < all + CASE_COUNT; at++) {
         for (size_t i = 0; i < at->flight->row_count; i++) {
@@ -200,8 +198,7 @@ static void print_json(const vector *all, const sheet *cases)
 
 static void print(const cli_request *request, const vector *all)
 {
-    sheet *cases = sheet_new(NULL, 0);
-    add_case_columns(cases);
+    sheet *cases = new_case_sheet();
     for (size_t k = 0; k < CASE_COUNT; k++) {
         add_case(cases, &all[k]);
     }
