@@ -38,10 +38,6 @@ static inline double bref_printed_at(const bref_printed *printed, size_t row)
     return printed->column->values[row] * printed->unit.scale + printed->unit.offset;
 }
 
-/* Puts an entry's file, line and key before the message. */
-bref_status bref_case_blame(const bref_case_work *work, const bref_ini_entry *entry,
-                            bref_error *err);
-
 /* In this order: the words of [case] and the like, the table, then what each cell is allowed. */
 bref_status bref_case_read_words(bref_case_work *work, bref_error *err);
 bref_status bref_case_read_rows(bref_case_work *work, bref_error *err);

@@ -29,8 +29,8 @@ typedef struct allowance {
     double digits, share, amount;
 } allowance;
 
-bref_status bref_case_blame(const bref_case_work *work, const bref_ini_entry *entry,
-                            bref_error *err)
+/* Puts an entry's file, line and key before the message. */
+static bref_status blame(const bref_case_work *work, const bref_ini_entry *entry, bref_error *err)
 {
     bref_error_prefix(err, "%s:%d: %s: ", work->scenario->path, entry->line,
                       entry->key ? entry->key : "section");
@@ -105,7 +105,7 @@ bref_status bref_case_read_words(bref_case_work *work, bref_error *err)
     }
     for (size_t i = 0; i < ini->count; i++) {
         if (take_words(work, &ini->entries[i], err) != BREF_OK) {
-            return bref_case_blame(work, &ini->entries[i], err);
+            return blame(work, &ini->entries[i], err);
         }
     }
     for (size_t i = 0; i < BREF_COUNT(PROSE); i++) {
@@ -242,7 +242,7 @@ static bref_status take_amounts(bref_case_work *work, bool general, bref_error *
              take_tolerance(work, entry, err) != BREF_OK) ||
             (bref_same_word(entry->section, "known") &&
              take_disagreement(work, entry, err) != BREF_OK)) {
-            return bref_case_blame(work, entry, err);
+            return blame(work, entry, err);
         }
     }
     return BREF_OK;
