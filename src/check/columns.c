@@ -66,8 +66,8 @@ static bref_status assign(bref_columns *columns, bref_column *column, char *mean
     }
     bref_column named = {0};
     bref_column_name(&named, meaning, colon ? colon + 1 : "");
-    size_t role = 0;
-    role = role_of(named.name, &role);
+    size_t rank = 0;
+    size_t role = role_of(named.name, &rank);
     if (role == ROLE_COUNT) {
         BREF_TRY(bref_choose_word(named.name, role_name, NULL, &role, err));
     }
