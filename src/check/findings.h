@@ -10,7 +10,8 @@ typedef struct bref_witness {
     const bref_suspects *suspects;
     double elevation; /* of the explanation's launch, above the line of sight */
     bool aims_itself; /* that launch hits the zero or the target, by the explanation's physics */
-                      /* The hypothesis against the reference, at the worst row. */
+
+    /* The hypothesis against the reference, at the worst row. */
     bref_miss (*miss_of)(const void *context, const bref_hypothesis *hypothesis);
     const void *context;
 } bref_witness;

@@ -41,10 +41,10 @@ sheet *case_summary(const bref_case *result, bool imperial);
 /* A new sheet with a case's rows: published, computed, their difference and what is allowed. */
 sheet *case_rows(const bref_case *result);
 
-/* A new string such as "path -52 cm at most", for the columns that do not pass. */
+/* A new string such as "path -52 cm", for the columns that do not pass. */
 char *case_differences(const bref_case *result, bool imperial);
 
-/* ---- cases.c ---- */
+/* ---- report_cases.c ---- */
 
 /* Draws the one case's plot, or the overview of several. */
 bref_status suite_draw(const suite *cases, bool imperial, const char *target, bref_error *err);
