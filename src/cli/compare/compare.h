@@ -25,6 +25,9 @@ bref_status compare_prepare(comparison *setup, const bref_scenario *scenario, co
 /* A new scenario for one model, or for the exact law if that is NULL. */
 bref_scenario *compare_game(const comparison *setup, const bref_game_info *model);
 
+/* The same, fired along the reference's bore. */
+bref_scenario *compare_same_bore(const comparison *setup, const bref_game_info *model);
+
 /* Plays at a tick rate, or on the game's own clock if that is 0. If false, `err` may say why, and
  * *play is a game that fell short. */
 bool compare_play(const comparison *setup, bref_scenario *game, double rate, bref_play *play,

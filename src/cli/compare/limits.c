@@ -16,14 +16,6 @@ static double rate_at(const comparison *setup, int level)
     return fmin(fmax(60 * exp2(ceil(log2(8 / (60 * time))) + level), 0.1), 1e6);
 }
 
-/* A new game, fired along the reference's bore. */
-static bref_scenario *same_bore(const comparison *setup, const bref_game_info *model)
-{
-    bref_scenario *game = compare_game(setup, model);
-    bref_scenario_set(game, "aim-with", "reference", NULL);
-    return game;
-}
-
 compare_part compare_orders(const comparison *setup)
 {
     static const sheet_column columns[] = {{"model", "Model", KIND_TEXT},
@@ -161,7 +153,7 @@ compare_part compare_costs(const comparison *setup)
     part.curves[1] = cost_curves(setup, columns[4]);
     for (size_t i = 0; i < setup->probed_count + COUNT(STEPPERS); i++) {
         const bool is_game = i < setup->probed_count;
-        bref_scenario *game = same_bore(setup, is_game ? setup->models[i] : NULL);
+        bref_scenario *game = compare_same_bore(setup, is_game ? setup->models[i] : NULL);
         bref_scenario_set(game, "stepper", is_game ? NULL : STEPPERS[i - setup->probed_count],
                           NULL);
         add_costs(setup, game, i, &part);
@@ -230,7 +222,7 @@ compare_part compare_floors(const comparison *setup)
                            KIND_OFFSET);
     }
     for (size_t i = 0; i < setup->probed_count; i++) {
-        bref_scenario *game = same_bore(setup, setup->models[i]);
+        bref_scenario *game = compare_same_bore(setup, setup->models[i]);
         bref_scenario_set(game, "precision", "float32", NULL);
         sheet_add_text(part.table, setup->models[i]->name);
         for (size_t k = 0; k < offsets.count; k++) {

@@ -25,12 +25,11 @@ static void add_spread(const comparison *setup, size_t index, const quantity_lis
                        compare_part *part)
 {
     const double range = setup->study->points[BREF_STUDY_POINTS - 1].range;
-    bref_scenario *game = compare_game(setup, setup->models[index]);
+    /* The sights do not change with the frame rate. */
+    bref_scenario *game = compare_same_bore(setup, setup->models[index]);
     bref_miss hits[LIST_MOST];
     bref_play play;
 
-    /* The sights do not change with the frame rate. */
-    bref_scenario_set(game, "aim-with", "reference", NULL);
     sheet_add_text(part->data, setup->models[index]->name);
     for (size_t i = 0; i < rates->count; i++) {
         if (i == 0 || !isnan(play.tick_rate)) { /* a formula is the same at every rate */

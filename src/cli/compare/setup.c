@@ -106,6 +106,13 @@ bref_scenario *compare_game(const comparison *setup, const bref_game_info *model
     return game;
 }
 
+bref_scenario *compare_same_bore(const comparison *setup, const bref_game_info *model)
+{
+    bref_scenario *game = compare_game(setup, model);
+    bref_scenario_set(game, "aim-with", "reference", NULL);
+    return game;
+}
+
 bool compare_play(const comparison *setup, bref_scenario *game, double rate, bref_play *play,
                   bref_error *err)
 {
