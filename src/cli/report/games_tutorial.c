@@ -64,17 +64,19 @@ static void show_bands(report *page, const drag_curves *cd)
     sheet *curves = sheet_new(&(sheet_column){"mach", "Mach", KIND_RATIO}, 1);
 
     for (size_t k = 0; k < FAMILY_COUNT; k++) {
-        double gap[3] = {0};
+        double mean = 0;
+        double worst = 0;
+        double worst_mach = 0;
         for (size_t i = 0; i < MACH_COUNT; i++) {
             const double excess = cd->bands[k][i] / cd->table[k][i] - 1;
-            gap[0] += excess / MACH_COUNT;
-            if (fabs(excess) > fabs(gap[1])) {
-                gap[1] = excess;
-                gap[2] = cd->mach[i];
+            mean += excess / MACH_COUNT;
+            if (fabs(excess) > fabs(worst)) {
+                worst = excess;
+                worst_mach = cd->mach[i];
             }
         }
         sheet_add_text(gaps, FAMILIES[k]);
-        sheet_add_all(gaps, gap, 3);
+        sheet_add_all(gaps, (double[]){mean, worst, worst_mach}, 3);
         compare_add_column(curves, text_format("%s table", FAMILIES[k]), KIND_RATIO);
         compare_add_column(curves, text_format("%s bands", FAMILIES[k]), KIND_RATIO);
     }
