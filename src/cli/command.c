@@ -66,6 +66,17 @@ sheet_form cli_form(const cli_request *request)
                                            : FORM_TABLE;
 }
 
+void cli_print_sheet(const cli_request *request, const sheet *rows, const char *key)
+{
+    if (request->format == FORMAT_JSON) {
+        sheet_write_json(rows, stdout, NULL, key);
+    } else if (request->format == FORMAT_CSV) {
+        sheet_write_csv(rows, stdout);
+    } else {
+        sheet_write_table(rows, stdout, request->imperial);
+    }
+}
+
 void cli_say(const char *format, ...)
 {
     va_list arguments;

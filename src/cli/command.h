@@ -69,6 +69,9 @@ cli_exit cli_count(const cli_request *request, const char *option, uint64_t leas
 /* The form that --format and --units ask for. */
 sheet_form cli_form(const cli_request *request);
 
+/* On standard output, in that form. `key` names the rows in JSON. */
+void cli_print_sheet(const cli_request *request, const sheet *rows, const char *key);
+
 /* These print "ballref: ..." on standard error. */
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define cli_fail(code, ...) (cli_say(__VA_ARGS__), (cli_exit)(code))

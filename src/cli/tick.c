@@ -1,16 +1,5 @@
 #include "cli/rows.h"
 
-static void print_sheet(const sheet *rows, const cli_request *request, const char *key)
-{
-    if (request->format == FORMAT_JSON) {
-        sheet_write_json(rows, stdout, NULL, key);
-    } else if (request->format == FORMAT_CSV) {
-        sheet_write_csv(rows, stdout);
-    } else {
-        sheet_write_table(rows, stdout, request->imperial);
-    }
-}
-
 static void list_models(const cli_request *request)
 {
     static const sheet_column columns[] = {{"model", "Model", KIND_TEXT},
@@ -31,7 +20,7 @@ static void list_models(const cli_request *request)
         sheet_add(rows, game->tick_rate);
         sheet_add_text(rows, game->rule);
     }
-    print_sheet(rows, request, "models");
+    cli_print_sheet(request, rows, "models");
     sheet_free(rows);
 }
 

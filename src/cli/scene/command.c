@@ -164,20 +164,6 @@ static cli_exit show_scene(const cli_request *request, const scene_result *resul
     return cli_report(status, &err);
 }
 
-static void print_rows(const cli_request *request, const sheet *rows, const char *key)
-{
-    switch (request->format) {
-    case FORMAT_CSV:
-        sheet_write_csv(rows, stdout);
-        break;
-    case FORMAT_JSON:
-        sheet_write_json(rows, stdout, NULL, key);
-        break;
-    default:
-        sheet_write_table(rows, stdout, request->imperial);
-    }
-}
-
 static cli_exit show_study(const cli_request *request, const scene_result *result,
                            scene_study study)
 {
@@ -187,7 +173,7 @@ static cli_exit show_study(const cli_request *request, const scene_result *resul
     bref_status status = scene_study_run(result, study, &rows, &style, &err);
 
     if (status == BREF_OK) {
-        print_rows(request, rows, "rows");
+        cli_print_sheet(request, rows, "rows");
         style.imperial = request->imperial;
         status = request->plot ? plot_draw_lines(rows, style, request->plot, &err) : BREF_OK;
     }
@@ -204,7 +190,7 @@ static cli_exit scene(const cli_request *request)
 
     if (cli_value(request, "materials")) {
         sheet *rows = scene_material_sheet();
-        print_rows(request, rows, "materials");
+        cli_print_sheet(request, rows, "materials");
         sheet_free(rows);
         return EXIT_DONE;
     }
