@@ -80,15 +80,26 @@ bref_status bref_game_build_with(const bref_scenario *scenario, const bref_model
     return BREF_OK;
 }
 
+bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule, bref_error *err)
+{
+    if (bref_rule_find(bref_given(scenario, KEY_MODEL) ? scenario->model : "tutorial", rule, err) !=
+        BREF_OK) {
+        bref_scenario_blame(scenario, KEY_MODEL, err);
+        return BREF_ERR_INPUT;
+    }
+    return BREF_OK;
+}
+
+bool bref_game_aims_itself(const bref_scenario *scenario, bool by_default)
+{
+    return bref_given(scenario, KEY_AIM_WITH) ? scenario->aim_with == BREF_AIM_MODEL : by_default;
+}
+
 bref_status bref_game_build(const bref_scenario *scenario, const bref_model *reference,
                             bref_game *game, bref_error *err)
 {
     const bref_rule *rule = NULL;
-    if (bref_rule_find(bref_given(scenario, KEY_MODEL) ? scenario->model : "tutorial", &rule,
-                       err) != BREF_OK) {
-        bref_scenario_blame(scenario, KEY_MODEL, err);
-        return BREF_ERR_INPUT;
-    }
+    BREF_TRY(bref_game_rule(scenario, &rule, err));
     return bref_game_build_with(scenario, reference, rule, game, err);
 }
 

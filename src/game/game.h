@@ -15,7 +15,13 @@ typedef struct bref_game {
     bref_model model;   /* its damping is the body's d, as the rule's law takes it */
 } bref_game;
 
-/* The scenario's `model`, by default the tutorial, with the Game keys applied. */
+/* The scenario's `model`, by default the tutorial. */
+bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule, bref_error *err);
+
+/* Whether the game's own physics solves the zero or target; `by_default` without `aim_with`. */
+bool bref_game_aims_itself(const bref_scenario *scenario, bool by_default);
+
+/* The scenario's rule, with the Game keys applied. */
 bref_status bref_game_build(const bref_scenario *scenario, const bref_model *reference,
                             bref_game *game, bref_error *err);
 

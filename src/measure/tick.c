@@ -7,11 +7,6 @@
 
 #include <stdlib.h>
 
-static bool aims_itself(const bref_scenario *scenario, bool by_default)
-{
-    return bref_given(scenario, KEY_AIM_WITH) ? scenario->aim_with == BREF_AIM_MODEL : by_default;
-}
-
 static bref_status log_ticks(bref_solver *solver, const bref_scenario *scenario,
                              bref_trajectory *out, bref_error *err)
 {
@@ -22,7 +17,7 @@ static bref_status log_ticks(bref_solver *solver, const bref_scenario *scenario,
 
     BREF_TRY(bref_model_build(scenario, &model, err));
     BREF_TRY(bref_game_build(scenario, &model, &game, err));
-    const bool own = aims_itself(scenario, true);
+    const bool own = bref_game_aims_itself(scenario, true);
     const bref_flyer flyer =
         own ? bref_game_flyer(&game, path) : bref_reference_flyer(&solver->integrator, path);
     BREF_TRY(bref_shot_plan(scenario, own ? &game.model : &model, &flyer, &shot, err));
@@ -98,7 +93,7 @@ bref_status bref_solver_check_tick(bref_solver *solver, const bref_scenario *sce
     *out = (bref_tick_check){.model = game.rule.about.name,
                              .evidence = game.rule.about.evidence,
                              .tick_rate = 1 / game.tick,
-                             .aimed_itself = aims_itself(scenario, false)};
+                             .aimed_itself = bref_game_aims_itself(scenario, false)};
     out->by_time = bref_miss_is_by_time(scenario, &solver->path, &solver->model.sight);
     if (out->aimed_itself) {
         const bref_flyer flyer = bref_game_flyer(&game, &solver->spare[0]);

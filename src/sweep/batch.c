@@ -4,7 +4,7 @@
 #include "base/cpu.h"
 #include "flight/leverage.h"
 #include "flight/stride_kernel.h"
-#include "game/rule.h"
+#include "game/game.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,10 +96,7 @@ static bref_status set_up(bref_batch *batch, const bref_scenario *given, const c
     scenario->curve = NULL;
     BREF_TRY(take_keys(batch, keys, key_count, err));
     const bref_rule *rule = NULL;
-    if (bref_given(scenario, KEY_MODEL) && bref_rule_find(scenario->model, &rule, err) != BREF_OK) {
-        bref_scenario_blame(scenario, KEY_MODEL, err);
-        return BREF_ERR_INPUT;
-    }
+    BREF_TRY(bref_game_rule(scenario, &rule, err)); /* a wrong name fails once, not in each shot */
     bref_scenario_clear(scenario, KEY_STEP);
     bref_scenario_clear(scenario, KEY_INTERVAL);
     if (given->curve) {

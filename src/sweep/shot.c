@@ -52,7 +52,7 @@ bref_status bref_worker_play(bref_worker *worker, const bref_model *model, bref_
     bref_vec3 view;
 
     BREF_TRY(bref_game_build(scenario, model, &game, err));
-    if (bref_given(scenario, KEY_AIM_WITH) && scenario->aim_with == BREF_AIM_MODEL) {
+    if (bref_game_aims_itself(scenario, false)) {
         const bref_flyer flyer = bref_game_flyer(&game, path);
         BREF_TRY(bref_launch_solve(scenario, &game.model, &flyer, &launch, err));
     }
