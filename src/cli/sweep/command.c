@@ -234,7 +234,7 @@ static cli_exit perform(sweep *job)
         fly_all(job);
         summary_print(job->request, &job->totals);
     } else {
-        progress_mark_interruption(true);
+        progress_mark_interruption();
         if (job->plan.first_shard) {
             sheet_write_start(job->totals.columns, stdout, form);
         }
@@ -243,7 +243,7 @@ static cli_exit perform(sweep *job)
         if (job->plan.last_shard) {
             sheet_write_end(stdout, form);
         }
-        progress_mark_interruption(false);
+        progress_pass_signals_on();
     }
     if (job->write_error) {
         errno = job->write_error; /* for the message about standard output */

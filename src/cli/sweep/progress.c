@@ -45,7 +45,7 @@ static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof *SIGNALS };
 static struct sigaction earlier[SIGNAL_COUNT];
 
-static void pass_signals_on(void)
+void progress_pass_signals_on(void)
 {
     for (int i = 0; i < SIGNAL_COUNT; i++) {
         sigaction(SIGNALS[i], &earlier[i], NULL);
@@ -58,18 +58,15 @@ static void mark_and_end(int number)
     const int output = dup(STDOUT_FILENO);
     close(STDOUT_FILENO);
     (void)!write(output, INCOMPLETE_MARK, sizeof INCOMPLETE_MARK - 1);
-    pass_signals_on();
+    progress_pass_signals_on();
     raise(number);
 }
 
-void progress_mark_interruption(bool on)
+void progress_mark_interruption(void)
 {
-    for (int i = 0; on && i < SIGNAL_COUNT; i++) {
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
         if (sigaction(SIGNALS[i], NULL, &earlier[i]) == 0 && earlier[i].sa_handler != SIG_IGN) {
             sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = mark_and_end}, NULL);
         }
-    }
-    if (!on) {
-        pass_signals_on();
     }
 }

@@ -14,9 +14,10 @@ progress progress_start(bool results_stream);
 void progress_show(progress *bar, double share);
 void progress_clear(progress *bar);
 
-/* While `on`, Ctrl-C or another request to end first writes INCOMPLETE_MARK to standard output: a
- * file that the shell made cannot be taken back. */
+/* Between these two calls, Ctrl-C or another request to end first writes INCOMPLETE_MARK to
+ * standard output: a file that the shell made cannot be taken back. */
 #define INCOMPLETE_MARK "\nINCOMPLETE: the sweep was stopped here\n"
-void progress_mark_interruption(bool on);
+void progress_mark_interruption(void);
+void progress_pass_signals_on(void);
 
 #endif
