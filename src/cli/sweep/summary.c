@@ -114,44 +114,38 @@ static void print_json(const sweep_totals *totals)
     json_decref(document);
 }
 
+/* A single figure stands in the column of the means. */
+static void add_figure(sheet *rows, const char *name, double value, double low, double high)
+{
+    sheet_add_text(rows, name);
+    sheet_add_all(rows, (const double[]){value, NAN, NAN, NAN, low, high}, STATISTICS + 2);
+}
+
 static void print_csv(const sweep_totals *totals)
 {
     named_estimate list[MOST_ESTIMATES];
     const size_t count = list_estimates(totals->spread, list);
     sheet *rows = sheet_new(&(sheet_column){"name", NULL, KIND_TEXT}, 1);
 
-    for (int which = 0; which < STATISTICS + 2; which++) {
-        sheet_add_column(rows,
-                         which < STATISTICS    ? NAMES[which]
-                         : which == STATISTICS ? "low"
-                                               : "high",
-                         NULL, KIND_NUMBER);
+    for (int which = 0; which < STATISTICS; which++) {
+        sheet_add_column(rows, NAMES[which], NULL, KIND_NUMBER);
     }
-    for (size_t i = 0; i < 2; i++) {
-        sheet_add_text(rows, i ? "failed" : "shots");
-        sheet_add_all(rows,
-                      (const double[]){(double)(i ? totals->failures : totals->shots), NAN, NAN,
-                                       NAN, NAN, NAN},
-                      6);
-    }
+    sheet_add_column(rows, "low", NULL, KIND_NUMBER);
+    sheet_add_column(rows, "high", NULL, KIND_NUMBER);
+    add_figure(rows, "shots", (double)totals->shots, NAN, NAN);
+    add_figure(rows, "failed", (double)totals->failures, NAN, NAN);
     for (size_t i = 0; i < sheet_column_count(totals->columns); i++) {
         const sheet_column *column = sheet_column_at(totals->columns, i);
-        for (int which = -1; which < STATISTICS + 2 && column->kind != KIND_TEXT; which++) {
-            if (which < 0) {
-                sheet_add_text(rows, column->name);
-            } else {
-                sheet_add(rows, which < STATISTICS
-                                    ? kind_exported(column->kind, statistic(&totals->all, which, i))
-                                    : NAN);
+        if (column->kind != KIND_TEXT) {
+            sheet_add_text(rows, column->name);
+            for (int which = 0; which < STATISTICS; which++) {
+                sheet_add(rows, kind_exported(column->kind, statistic(&totals->all, which, i)));
             }
+            sheet_add_all(rows, (const double[]){NAN, NAN}, 2);
         }
     }
     for (const named_estimate *item = list; item < list + count; item++) {
-        sheet_add_text(rows, item->name);
-        sheet_add_all(
-            rows,
-            (const double[]){item->found.value, NAN, NAN, NAN, item->found.low, item->found.high},
-            6);
+        add_figure(rows, item->name, item->found.value, item->found.low, item->found.high);
     }
     sheet_write_csv(rows, stdout);
     sheet_free(rows);
