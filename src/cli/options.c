@@ -1,6 +1,7 @@
 /* Not getopt_long(): it takes abbreviations, so a mistyped key could pass as another. */
 #include "cli/options.h"
 
+#include "write/output.h"
 #include "write/plot.h"
 
 #include <ctype.h>
@@ -203,11 +204,6 @@ static cli_exit read_common(cli_request *request)
                         request->plot);
     }
     return EXIT_DONE;
-}
-
-static bool same_inode(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 /* The file's own name, with its folder in *folder; NULL if there is no such folder. */

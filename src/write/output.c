@@ -9,14 +9,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool same_inode(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 /* The standard stream that already writes to this file, as with /dev/stdout; or NULL. */
 static FILE *standard_stream_to(const struct stat *target)
 {
     FILE *const streams[] = {stdout, stderr};
     for (int i = 0; i < 2; i++) {
         struct stat info;
-        if (fstat(fileno(streams[i]), &info) == 0 && info.st_dev == target->st_dev &&
-            info.st_ino == target->st_ino) {
+        if (fstat(fileno(streams[i]), &info) == 0 && same_inode(&info, target)) {
             return streams[i];
         }
     }

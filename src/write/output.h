@@ -14,6 +14,8 @@
 #include "ballref.h"
 #include "write/temporary.h"
 
+#include <sys/stat.h>
+
 typedef struct output {
     FILE *stream;
     char *name;       /* as given */
@@ -32,5 +34,8 @@ void output_abandon(output *file);
 
 /* Makes a folder and those above it, unless they are there. */
 bref_status output_make_folder(const char *path, bref_error *err);
+
+/* Whether two names lead to one file. */
+bool same_inode(const struct stat *a, const struct stat *b);
 
 #endif

@@ -1,5 +1,7 @@
 #include "cli/validate/suite.h"
 
+#include "write/output.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -118,8 +120,7 @@ bool suite_has_read(const char *path, const void *cases)
     for (size_t i = 0; exists && i < all->count * BREF_CASE_FILES; i++) {
         const char *file = all->cases[i / BREF_CASE_FILES].result->files[i % BREF_CASE_FILES];
         struct stat input;
-        if (file && stat(file, &input) == 0 && input.st_dev == target.st_dev &&
-            input.st_ino == target.st_ino) {
+        if (file && stat(file, &input) == 0 && same_inode(&input, &target)) {
             return true;
         }
     }
