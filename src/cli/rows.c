@@ -52,9 +52,7 @@ void rows_add_columns(sheet *rows, const bref_trajectory *trajectory)
         {"error", "Error", KIND_LENGTH},
     };
 
-    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
-        sheet_add_column(rows, columns[i].name, columns[i].heading, columns[i].kind);
-    }
+    sheet_add_columns(rows, columns, sizeof columns / sizeof *columns);
     if (trajectory->mass > 0) {
         sheet_add_column(rows, "energy", "Energy", KIND_ENERGY);
     }

@@ -46,10 +46,15 @@ static char *quoted_for_json(const char *text)
 sheet *sheet_new(const sheet_column *columns, size_t count)
 {
     sheet *rows = must_have(calloc(1, sizeof *rows));
+    sheet_add_columns(rows, columns, count);
+    return rows;
+}
+
+void sheet_add_columns(sheet *rows, const sheet_column *columns, size_t count)
+{
     for (size_t i = 0; i < count; i++) {
         sheet_add_column(rows, columns[i].name, columns[i].heading, columns[i].kind);
     }
-    return rows;
 }
 
 void sheet_add_column(sheet *rows, const char *name, const char *heading, quantity_kind kind)

@@ -27,6 +27,7 @@ typedef struct sheet sheet;
 sheet *sheet_new(const sheet_column *columns, size_t count) __attribute__((returns_nonnull));
 #define SHEET_OF(columns) sheet_new(columns, sizeof(columns) / sizeof((columns)[0]))
 void sheet_add_column(sheet *rows, const char *name, const char *heading, quantity_kind kind);
+void sheet_add_columns(sheet *rows, const sheet_column *columns, size_t count);
 void sheet_free(sheet *rows);
 
 /* These fill the next cells, left to right and row after row. NaN and NULL are missing values. */

@@ -71,9 +71,7 @@ static void add_cell_columns(sheet *rows)
                                            {"share_of_allowed", NULL, KIND_NUMBER},
                                            {"largest_si", NULL, KIND_NUMBER},
                                            {"known_si", NULL, KIND_NUMBER}};
-    for (size_t i = 0; i < sizeof COLUMNS / sizeof COLUMNS[0]; i++) {
-        sheet_add_column(rows, COLUMNS[i].name, COLUMNS[i].heading, COLUMNS[i].kind);
-    }
+    sheet_add_columns(rows, COLUMNS, sizeof COLUMNS / sizeof *COLUMNS);
 }
 
 static void add_worst_cell(sheet *rows, const bref_case *result, const bref_case_column *column,

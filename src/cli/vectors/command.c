@@ -143,9 +143,7 @@ static void add_row_columns(sheet *rows)
         {"y", NULL, KIND_POSITION},     {"z", NULL, KIND_POSITION},  {"vx", NULL, KIND_SPEED},
         {"vy", NULL, KIND_SPEED},       {"vz", NULL, KIND_SPEED},    {"path", NULL, KIND_OFFSET},
         {"windage", NULL, KIND_OFFSET}, {"speed", NULL, KIND_SPEED}, {"error", NULL, KIND_LENGTH}};
-    for (size_t i = 0; i < sizeof columns / sizeof columns[0]; i++) {
-        sheet_add_column(rows, columns[i].name, NULL, columns[i].kind);
-    }
+    sheet_add_columns(rows, columns, sizeof columns / sizeof *columns);
 }
 
 static void add_row(sheet *rows, const bref_row *row)
