@@ -35,11 +35,6 @@ static bool chance(gsl_rng *source, double probability)
     return gsl_rng_uniform(source) < probability;
 }
 
-static double spread(gsl_rng *source, double low, double high)
-{
-    return exp(uniform(source, log(low), log(high)));
-}
-
 static double draw_number(gsl_rng *source, bref_key_id key)
 {
     const bref_key_rule *rule = &BREF_KEYS[key];
@@ -49,8 +44,8 @@ static double draw_number(gsl_rng *source, bref_key_id key)
     double usual = 1;
 
     bref_quantity_parse(rule->about.example, rule->about.dimension, &usual, NULL);
-    const double size = kind < 0.75   ? fabs(usual) * spread(source, 0.3, 3)
-                        : kind < 0.85 ? spread(source, fmax(rule->least, 1e-12), end)
+    const double size = kind < 0.75   ? fabs(usual) * log_uniform(source, 0.3, 3)
+                        : kind < 0.85 ? log_uniform(source, fmax(rule->least, 1e-12), end)
                         : kind < 0.92 ? uniform(source, 0, end)
                         : kind < 0.96 ? end
                         : kind < 0.99 ? 0
@@ -126,7 +121,7 @@ static phrase draw_value(gsl_rng *source, bref_key_id key)
         for (unsigned long left = 1 + gsl_rng_uniform_int(source, 4); left > 0; left--) {
             add_list_item(&value, source, key, place);
             add(&value, "%s", left > 1 ? ", " : "");
-            place += spread(source, 0.01, 1000);
+            place += log_uniform(source, 0.01, 1000);
         }
     }
     return value;
@@ -156,8 +151,8 @@ static void write_curve(gsl_rng *source)
     phrase curve = {"mach,cd\n"};
     double mach = chance(source, 0.5) ? 0 : uniform(source, 0, 1);
     for (unsigned long left = 3 + gsl_rng_uniform_int(source, 10); left > 0; left--) {
-        add(&curve, "%.4f,%.4f\n", mach, spread(source, 0.05, 1.5));
-        mach += spread(source, 0.001, 1);
+        add(&curve, "%.4f,%.4f\n", mach, log_uniform(source, 0.05, 1.5));
+        mach += log_uniform(source, 0.001, 1);
     }
     write_file("curve.csv", curve.text);
 }
@@ -227,7 +222,7 @@ static bref_row scale_of(const bref_scenario *scenario, bref_solver *solver)
 static void put_lengths_to_scale(drawn_scenario *drawn, gsl_rng *source, bref_row scale)
 {
     const bref_vec3 place = scale.position;
-    const double ticks = spread(source, 1, 200);
+    const double ticks = log_uniform(source, 1, 200);
     const bool far_enough = place.x > 2e-3 && scale.range > 2e-3;
     const double speed = bref_scenario_number(drawn->scenario, "speed");
     const bool steerable = speed * scale.time > vec3_norm(place) / 2; /* it does not just fall */
@@ -235,21 +230,21 @@ static void put_lengths_to_scale(drawn_scenario *drawn, gsl_rng *source, bref_ro
     phrase text = {""};
 
     if (aim < 0.3) {
-        put_number(drawn, KEY_ZERO, scale.range * spread(source, 0.05, 0.7));
+        put_number(drawn, KEY_ZERO, scale.range * log_uniform(source, 0.05, 0.7));
     } else if (aim < 0.6) {
         add(&text, "%.9gm, %.9gm, %.9gm", place.x, place.y, place.z);
         put(drawn, KEY_TARGET, text.text);
     }
     if (far_enough && chance(source, 0.6)) {
-        put_number(drawn, KEY_RANGE, scale.range * spread(source, 0.1, 1));
-        put_number(drawn, KEY_STEP, scale.range / spread(source, 0.5, 50));
+        put_number(drawn, KEY_RANGE, scale.range * log_uniform(source, 0.1, 1));
+        put_number(drawn, KEY_STEP, scale.range / log_uniform(source, 0.5, 50));
     } else {
-        put_number(drawn, KEY_DURATION, scale.time * spread(source, 0.1, 2));
-        put_number(drawn, KEY_INTERVAL, scale.time / spread(source, 0.5, 50));
+        put_number(drawn, KEY_DURATION, scale.time * log_uniform(source, 0.1, 2));
+        put_number(drawn, KEY_INTERVAL, scale.time / log_uniform(source, 0.5, 50));
     }
     if (chance(source, 0.5)) {
         put_number(drawn, KEY_TICK_RATE, ticks / scale.time);
-        put_number(drawn, KEY_SUBSTEPS, floor(spread(source, 1, 5)));
+        put_number(drawn, KEY_SUBSTEPS, floor(log_uniform(source, 1, 5)));
     }
 }
 

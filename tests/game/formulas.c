@@ -82,7 +82,7 @@ START_TEST(the_quartic_aims_in_any_wind_without_iteration)
         const double d = uniform(source, 0.001, 1);
         const double wind = uniform(source, 0, 10);
         const double angle = uniform(source, -1, 1);
-        const double t = exp(uniform(source, log(0.02), log(3)));
+        const double t = log_uniform(source, 0.02, 3);
         const double along = t / (1 + d * t);
         const bref_vec3 target = {speed * cos(angle) * along,
                                   (speed * sin(angle) - G * t / 2) * along, wind * (t - along)};

@@ -4,11 +4,6 @@
 #define STEEL 7850, 3e9
 #define PINE_WALL "[wall w]\ndistance = 10m\nmaterial = pine\n"
 
-static double log_uniform(gsl_rng *source, double low, double high)
-{
-    return exp(uniform(source, log(low), log(high)));
-}
-
 START_TEST(poncelets_law_is_integrated_to_its_closed_forms)
 {
     const bref_projectile projectile = {ROUND_MASS, 0.008, 11340};

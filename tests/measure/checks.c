@@ -34,7 +34,7 @@ START_TEST(right_runs_never_fail_and_planted_errors_are_nearly_always_caught)
     int caught = 0;
 
     for (int i = 0; i < sample_size(3000); i++) {
-        const double bc = exp(uniform(source, log(0.05), 0));
+        const double bc = log_uniform(source, 0.05, 1);
         const double speed = uniform(source, 100, 1400);
         const double range = uniform(source, 20, 4000 * bc);
         const char *keys = text_of(

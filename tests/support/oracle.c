@@ -14,7 +14,7 @@ oracle_shot random_shot(gsl_rng *source, bool lofted)
     shot.linear = uniform(source, 0, 1) < 0.25;
     shot.uniform = uniform(source, 0, 1) < 0.25;
     shot.rotating = uniform(source, 0, 1) < 0.5;
-    shot.bc = exp(uniform(source, log(0.03), log(lofted ? 3 : 1)));
+    shot.bc = log_uniform(source, 0.03, lofted ? 3 : 1);
     shot.air_friction = uniform(source, 1e-4, 5e-3);
     shot.speed = uniform(source, 60, 1400);
     shot.elevation = lofted ? uniform(source, -M_PI / 2, M_PI / 2) : uniform(source, -0.02, 0.06);

@@ -156,6 +156,11 @@ double uniform(gsl_rng *source, double low, double high)
     return low + (high - low) * gsl_rng_uniform(source);
 }
 
+double log_uniform(gsl_rng *source, double low, double high)
+{
+    return exp(uniform(source, log(low), log(high)));
+}
+
 int sample_size(int full)
 {
     return getenv("TEST_SAMPLE") ? (full + 9) / 10 : full;

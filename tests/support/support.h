@@ -52,6 +52,7 @@ const char *string_at(json_t *json, const char *path);
 /* A seeded generator, and draws from it. */
 gsl_rng *random_source(unsigned long seed);
 double uniform(gsl_rng *source, double low, double high);
+double log_uniform(gsl_rng *source, double low, double high);
 
 /* How many cases a statistical test takes: `full`, or a tenth where TEST_SAMPLE is set, as it is
  * under the sanitizers. */

@@ -44,7 +44,7 @@ static void draw_trial(gsl_rng *source, int index, trial *out)
         drags[index % COUNT(drags)], index % 5 ? "steffen" : "linear", windy ? "on" : "off");
     for (int i = 0; i < SHOTS; i++) {
         double *shot = out->values[i];
-        shot[BC] = exp(uniform(source, log(0.08), 0));
+        shot[BC] = log_uniform(source, 0.08, 1);
         shot[SPEED] = uniform(source, 150, 1400);
         shot[ELEVATION] = uniform(source, KINDS[kind].elevations[0], KINDS[kind].elevations[1]);
         shot[END] =
