@@ -18,22 +18,25 @@ bref_status bref_worker_take(bref_worker *worker, const double values[], bref_er
     return BREF_OK;
 }
 
+static bref_status build_parts(const bref_scenario *scenario, unsigned parts, bref_model *model,
+                               bref_error *err)
+{
+    if (parts & PART_ALL) {
+        return bref_model_build(scenario, model, err);
+    }
+    if (parts & PART_DRAG) {
+        BREF_TRY(bref_model_build_drag(scenario, model, err));
+    }
+    return parts & PART_WIND ? bref_model_build_wind(scenario, model, err) : BREF_OK;
+}
+
 bref_status bref_worker_build(bref_worker *worker, const double values[], bref_error *err)
 {
     const unsigned parts = worker->built ? worker->batch->parts : PART_ALL;
-    bref_model *model = &worker->solver.model;
 
     BREF_TRY(bref_worker_take(worker, values, err));
     worker->built = false;
-    if (parts & PART_ALL) {
-        BREF_TRY(bref_model_build(&worker->scenario, model, err));
-    }
-    if (parts & PART_DRAG) {
-        BREF_TRY(bref_model_build_drag(&worker->scenario, model, err));
-    }
-    if (parts & PART_WIND) {
-        BREF_TRY(bref_model_build_wind(&worker->scenario, model, err));
-    }
+    BREF_TRY(build_parts(&worker->scenario, parts, &worker->solver.model, err));
     worker->built = true;
     return BREF_OK;
 }
