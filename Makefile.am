@@ -10,23 +10,39 @@ AM_CFLAGS = -std=c11 -fno-math-errno -fno-tree-slp-vectorize -fvisibility=hidden
 # The whole library, inner functions included: the tests and the program link this archive.
 noinst_LTLIBRARIES = libinner.la
 libinner_la_SOURCES =
-libinner_la_LIBADD = $(GSL_LIBS) $(INIH_LIBS) $(CSV_LIBS) -lm
+libinner_la_LIBADD = $(GSL_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(CSV_LIBS) -lm
 
 lib_LTLIBRARIES = libballref.la
 libballref_la_SOURCES =
 libballref_la_LIBADD = libinner.la
 libballref_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^bref_'
 include_HEADERS = src/ballref.h
+pkginclude_HEADERS =
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = ballref.pc
 
-noinst_LTLIBRARIES += libwrite.la
-libwrite_la_SOURCES =
-libwrite_la_LIBADD = $(JANSSON_LIBS) $(CSV_LIBS)
+include src/fast/isa.am
+ISA_CFLAGS = $(AM_CFLAGS) -ffp-contract=fast
+noinst_LTLIBRARIES += libportable.la
+libportable_la_SOURCES = $(SCALAR_SOURCES) $(LANE_SOURCES)
+libportable_la_CFLAGS = $(ISA_CFLAGS)
+libinner_la_LIBADD += libportable.la
+if X86_64
+noinst_LTLIBRARIES += libavx2.la libavx512.la
+libavx2_la_SOURCES = $(SCALAR_SOURCES) $(LANE_SOURCES)
+libavx2_la_CFLAGS = $(ISA_CFLAGS) -DBREF_BUILD_AVX2 -mavx2 -mfma
+libavx512_la_SOURCES = $(LANE_SOURCES)
+libavx512_la_CFLAGS = $(ISA_CFLAGS) -DBREF_BUILD_AVX512 -mavx512f -mavx512dq -mfma
+libinner_la_LIBADD += libavx2.la libavx512.la
+endif
+
+noinst_LTLIBRARIES += liboutput.la
+liboutput_la_SOURCES =
+liboutput_la_LIBADD = $(JANSSON_LIBS) $(CSV_LIBS)
 
 bin_PROGRAMS = ballref
 ballref_SOURCES =
-ballref_LDADD = libwrite.la libinner.la
+ballref_LDADD = liboutput.la libinner.la
 
 nobase_dist_pkgdata_DATA =
 EXTRA_DIST = quickstart docs examples src/cli/completion.bash src/cli/man_page.sh
@@ -64,7 +80,7 @@ all-local:
 
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES =
-tests_libsupport_la_LIBADD = libwrite.la libinner.la $(CHECK_LIBS)
+tests_libsupport_la_LIBADD = liboutput.la libinner.la $(CHECK_LIBS)
 LDADD = tests/libsupport.la
 check_PROGRAMS =
 dist_check_SCRIPTS =
@@ -78,3 +94,4 @@ AM_TESTS_ENVIRONMENT = export BALLREF='$(abs_builddir)/ballref' SOURCE_DIR='$(ab
 include src/files.am
 include validation/files.am
 include tests/files.am
+include tests/targets.am

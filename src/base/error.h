@@ -1,7 +1,7 @@
 #ifndef BREF_BASE_ERROR_H
 #define BREF_BASE_ERROR_H
 
-#include "ballref.h"
+#include "ballref/core.h"
 
 #define BREF_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #define BREF_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,7 +1,7 @@
 #ifndef BREF_BASE_VEC3_H
 #define BREF_BASE_VEC3_H
 
-#include "ballref.h"
+#include "ballref/core.h"
 
 #include <math.h>
 

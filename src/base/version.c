@@ -1,4 +1,4 @@
-#include "ballref.h"
+#include "ballref/core.h"
 
 const char *bref_version(void)
 {

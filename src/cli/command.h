@@ -3,7 +3,7 @@
 #define CLI_COMMAND_H
 
 #include "ballref.h"
-#include "write/sheet.h"
+#include "output/sheet.h"
 
 typedef enum cli_exit {
     EXIT_DONE,

@@ -1,7 +1,7 @@
 #include "cli/help.h"
 #include "cli/options.h"
-#include "write/data_folder.h"
-#include "write/output.h"
+#include "output/data_folder.h"
+#include "output/output.h"
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>

@@ -1,8 +1,8 @@
 /* Not getopt_long(): it takes abbreviations, so a mistyped key could pass as another. */
 #include "cli/options.h"
 
-#include "write/output.h"
-#include "write/plot.h"
+#include "output/output.h"
+#include "output/plot.h"
 
 #include <ctype.h>
 #include <stdlib.h>

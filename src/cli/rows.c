@@ -1,6 +1,6 @@
 #include "cli/rows.h"
 
-#include "write/plot.h"
+#include "output/plot.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define CLI_ROWS_H
 
 #include "cli/command.h"
-#include "write/sheet.h"
+#include "output/sheet.h"
 
 /* Adds the columns that suit the trajectory; rows_add() then fills them. */
 void rows_add_columns(sheet *rows, const bref_trajectory *trajectory);

@@ -2,7 +2,7 @@
 #ifndef BREF_GAME_FORMULA_H
 #define BREF_GAME_FORMULA_H
 
-#include "aim/aim.h"
+#include "core/aim.h"
 #include "game/ticker.h"
 
 /* The k of -k |u| u that equals the model's drag at this airspeed, in the muzzle's air. */

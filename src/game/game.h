@@ -2,7 +2,7 @@
 #ifndef BREF_GAME_GAME_H
 #define BREF_GAME_GAME_H
 
-#include "flight/flyer.h"
+#include "core/flyer.h"
 #include "game/rule.h"
 
 typedef struct bref_game {

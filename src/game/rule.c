@@ -1,6 +1,6 @@
 #include "game/rule.h"
 
-#include "read/words.h"
+#include "input/words.h"
 
 #define SCHEME(name, id, text)                                                                     \
     {                                                                                              \

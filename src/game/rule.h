@@ -2,7 +2,7 @@
 #ifndef BREF_GAME_RULE_H
 #define BREF_GAME_RULE_H
 
-#include "read/scenario.h"
+#include "input/scenario.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* What each effect and convention is worth: the same shot, flown with it switched the other way. */
-#include "measure/miss.h"
+#include "game/miss.h"
 #include "measure/solver.h"
 
 /* Returns whether the scenario had the effect. */

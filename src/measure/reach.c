@@ -1,7 +1,7 @@
 /* Greatest reach and point-blank range. */
-#include "aim/aim.h"
 #include "base/constants.h"
 #include "base/search.h"
+#include "core/aim.h"
 #include "measure/solver.h"
 
 bref_status bref_solver_reach(bref_solver *solver, const bref_scenario *scenario, bref_reach *out,

@@ -1,9 +1,9 @@
 #include "measure/solver.h"
 
-#include "flight/leverage.h"
-#include "measure/bound.h"
-#include "measure/events.h"
-#include "measure/rows.h"
+#include "core/bound.h"
+#include "core/condition.h"
+#include "core/events.h"
+#include "core/rows.h"
 
 #include <stdlib.h>
 

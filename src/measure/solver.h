@@ -1,7 +1,7 @@
 #ifndef BREF_MEASURE_SOLVER_H
 #define BREF_MEASURE_SOLVER_H
 
-#include "aim/launch.h"
+#include "core/launch.h"
 
 struct bref_solver {
     bref_integrator integrator;

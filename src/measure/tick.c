@@ -1,8 +1,8 @@
 /* A game model's own log, and its check against the reference. */
 #include "base/constants.h"
+#include "core/rows.h"
 #include "game/game.h"
-#include "measure/miss.h"
-#include "measure/rows.h"
+#include "game/miss.h"
 #include "measure/solver.h"
 
 #include <stdlib.h>

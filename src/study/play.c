@@ -1,7 +1,7 @@
 /* Flies one game beside the reference, and measures the gap. */
 #include "study/study.h"
 
-#include "measure/miss.h"
+#include "game/miss.h"
 
 #include <time.h>
 

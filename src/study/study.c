@@ -1,7 +1,7 @@
 #include "study/study.h"
 
-#include "measure/miss.h"
-#include "measure/rows.h"
+#include "core/rows.h"
+#include "game/miss.h"
 
 #include <stdlib.h>
 

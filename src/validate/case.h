@@ -3,8 +3,8 @@
 #ifndef BREF_VALIDATE_CASE_H
 #define BREF_VALIDATE_CASE_H
 
-#include "read/scenario.h"
-#include "read/table.h"
+#include "input/scenario.h"
+#include "input/table.h"
 #include "validate/observable.h"
 
 enum { BREF_CASE_MAX_COLUMNS = 32, BREF_CASE_MAX_ROWS = 100001, BREF_CASE_MAX_FLIGHTS = 2000 };

@@ -1,7 +1,7 @@
 /* What the solver, or the scenario's game model, gives for each cell of a case's table. */
 #include "validate/case.h"
 
-#include "read/words.h"
+#include "input/words.h"
 
 #include <math.h>
 

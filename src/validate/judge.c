@@ -1,7 +1,7 @@
 /* From a case file to its verdict. */
 #include "validate/case.h"
 
-#include "read/words.h"
+#include "input/words.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "validate/observable.h"
 
 #include "base/error.h"
-#include "read/scenario.h"
-#include "read/words.h"
+#include "input/scenario.h"
+#include "input/words.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A case's table, and what each of its columns is. */
 #include "validate/case.h"
 
-#include "read/list.h"
-#include "read/words.h"
+#include "input/list.h"
+#include "input/words.h"
 
 #include <math.h>
 #include <stdlib.h>

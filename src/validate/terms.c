@@ -1,7 +1,7 @@
 /* The sections of a case file that say where its table is from and how closely it must be met. */
 #include "validate/case.h"
 
-#include "read/words.h"
+#include "input/words.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* A drag curve that is accepted is one that the solver can take. */
-#include "read/drag_file.h"
+#include "input/drag_file.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -2,10 +2,10 @@
 
 #include "../support/support.h"
 #include "base/vec3.h"
-#include "read/keys.h"
-#include "read/quantity.h"
-#include "read/scenario.h"
-#include "read/values.h"
+#include "input/keys.h"
+#include "input/quantity.h"
+#include "input/scenario.h"
+#include "input/values.h"
 
 #include <stdarg.h>
 #include <stdio.h>

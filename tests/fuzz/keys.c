@@ -1,6 +1,6 @@
 /* The values of keys, set one after another as options are: a line is a byte that picks the key,
  * then its value. With no file to read, this goes far faster than scenario.c. */
-#include "read/keys.h"
+#include "input/keys.h"
 #include "target.h"
 
 #include <string.h>

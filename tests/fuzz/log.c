@@ -1,8 +1,8 @@
 /* A log or a range card that is accepted has finite numbers, in order. A first line that starts
  * with @ is taken as the option `columns`. */
 #include "base/vec3.h"
-#include "check/card.h"
-#include "check/track.h"
+#include "diagnose/card/card.h"
+#include "diagnose/log/track.h"
 #include "target.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A quantity that is accepted is finite, and reads the same once it is written in SI. */
-#include "read/quantity.h"
+#include "input/quantity.h"
 #include "target.h"
 
 #include <string.h>

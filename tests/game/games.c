@@ -1,6 +1,6 @@
 #include "games.h"
 
-#include "write/text.h"
+#include "output/text.h"
 
 #include <stdlib.h>
 

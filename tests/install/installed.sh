@@ -44,8 +44,8 @@ the_library_is_versioned_and_exports_what_its_header_declares() {
     local library
     library=$(installed libballref.so)
     readelf -d "$library" | grep -E 'SONAME.*libballref\.so\.[0-9]+'
-    $CC -E -P "$(installed ballref.h)" | grep -oE '\bbref_\w+\(' | tr -d '(' | sort -u >declared
-    $CC -E -P "$(installed ballref.h)" | grep -E '^typedef.*\(' | grep -oE '\bbref_\w+\(' |
+    $CC -E -P "$(installed include/ballref.h)" | grep -oE '\bbref_\w+\(' | tr -d '(' | sort -u >declared
+    $CC -E -P "$(installed include/ballref.h)" | grep -E '^typedef.*\(' | grep -oE '\bbref_\w+\(' |
         tr -d '(' >types || true
     nm -D --defined-only "$library" | awk '{ print $3 }' | sort |
         diff <(grep -vxFf types declared) -

@@ -1,6 +1,6 @@
 #include "oracle.h"
 
-#include "drag/families.h"
+#include "core/drag_families.h"
 
 #define G0 9.80665
 #define GAS 287.05287

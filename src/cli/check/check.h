@@ -3,7 +3,7 @@
 #define CLI_CHECK_CHECK_H
 
 #include "cli/command.h"
-#include "write/sheet.h"
+#include "output/sheet.h"
 
 typedef struct checked_log {
     const char *path;

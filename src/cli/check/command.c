@@ -1,6 +1,6 @@
 #include "cli/check/check.h"
 
-#include "write/plot.h"
+#include "output/plot.h"
 
 #include <math.h>
 #include <stdlib.h>

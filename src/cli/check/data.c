@@ -1,7 +1,7 @@
 /* The result of `check` for programs: JSON, CSV and JUnit XML. */
 #include "cli/check/check.h"
 
-#include "write/output.h"
+#include "output/output.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define CLI_COMPARE_COMPARE_H
 
 #include "cli/compare/list.h"
-#include "write/plot.h"
+#include "output/plot.h"
 
 typedef struct comparison {
     const bref_scenario *scenario;

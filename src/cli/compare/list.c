@@ -1,6 +1,6 @@
 #include "cli/compare/list.h"
 
-#include "write/text.h"
+#include "output/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Shows a bc that was fitted to measurements. */
 #include "cli/fit/fit.h"
 
-#include "write/plot.h"
+#include "output/plot.h"
 
 #include <math.h>
 #include <stdlib.h>

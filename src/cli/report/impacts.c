@@ -1,7 +1,7 @@
 /* The report's section on impacts. It plays the example scenes. */
 #include "cli/report/report.h"
 #include "cli/scene/scene.h"
-#include "write/data_folder.h"
+#include "output/data_folder.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "cli/report/page.h"
 
-#include "write/output.h"
+#include "output/output.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CLI_REPORT_REPORT_H
 #define CLI_REPORT_REPORT_H
 
-#include "write/plot.h"
+#include "output/plot.h"
 
 typedef struct report report;
 

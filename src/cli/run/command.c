@@ -1,6 +1,6 @@
 #include "cli/run/run.h"
 
-#include "write/plot.h"
+#include "output/plot.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define CLI_SCENE_SCENE_H
 
 #include "cli/command.h"
-#include "write/plot.h"
+#include "output/plot.h"
 
 enum { SCENE_TRACED_SHOTS = 24 };
 

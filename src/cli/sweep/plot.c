@@ -1,5 +1,5 @@
 /* A sweep's picture: a scatter of random shots, a heat map over two keys, or a curve along one. */
-#include "write/plot.h"
+#include "output/plot.h"
 #include "cli/sweep/sweep.h"
 
 #include <math.h>

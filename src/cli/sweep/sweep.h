@@ -4,7 +4,7 @@
 #define CLI_SWEEP_SWEEP_H
 
 #include "cli/command.h"
-#include "write/sheet.h"
+#include "output/sheet.h"
 
 /* ---- plan.c: which shots ---- */
 

@@ -1,8 +1,8 @@
 /* ballref validate */
 #include "cli/report/page.h"
 #include "cli/validate/suite.h"
-#include "write/data_folder.h"
-#include "write/output.h"
+#include "output/data_folder.h"
+#include "output/output.h"
 
 #include <stdlib.h>
 #include <unistd.h>

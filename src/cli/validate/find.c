@@ -1,6 +1,6 @@
 #include "cli/validate/suite.h"
 
-#include "write/output.h"
+#include "output/output.h"
 
 #include <dirent.h>
 #include <errno.h>

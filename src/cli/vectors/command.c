@@ -1,7 +1,7 @@
 /* Cases for other people's test suites: each effect alone, and mirrored. */
 #include "cli/command.h"
 #include "cli/vectors/cases.h"
-#include "write/plot.h"
+#include "output/plot.h"
 
 #include <math.h>
 #include <stdlib.h>

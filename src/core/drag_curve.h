@@ -1,0 +1,39 @@
+/* Cd against Mach, as one cubic between each two knots. */
+#ifndef BREF_CORE_DRAG_CURVE_H
+#define BREF_CORE_DRAG_CURVE_H
+
+#include "core/drag_families.h"
+
+#include <stdint.h>
+
+typedef enum bref_interpolation { BREF_STEFFEN, BREF_LINEAR } bref_interpolation;
+
+/* Cd = sum of cubic[i] (Mach - start)^i */
+typedef struct bref_drag_piece {
+    double start, cubic[4];
+    double end;    /* infinite for the last */
+    int64_t below; /* the index of the cell below; for the first, its own */
+
+    /* Of the span below (fast/spans.h); infinite without one. Over density times the drag's
+     * scale, they are the time through it, times the airspeed, and the least error (m) that a step
+     * must be allowed to take it. */
+    double span_length, span_flaw;
+    double ease; /* see stride_room_ahead(); 0 if unknown */
+} bref_drag_piece;
+
+double bref_drag_piece_at(const bref_drag_piece *piece, double mach);
+
+typedef struct bref_drag_curve {
+    size_t count;
+    double *mach, *cd;
+    /* For each interpolation, count + 1 pieces: piece i ends at mach[i]. The outer two keep the
+     * table's end values. Spans follow, if there are any: the one from the top of cell i down is
+     * piece count + 1 + i. */
+    bref_drag_piece *pieces[2];
+} bref_drag_curve;
+
+/* From three or more points with rising Mach. Release it with free(); NULL without memory. */
+bref_drag_curve *bref_drag_curve_new(const double *mach, const double *cd, size_t count);
+bref_drag_curve *bref_drag_curve_of_family(bref_family family);
+
+#endif

@@ -1,0 +1,42 @@
+/* What is reported of a path. */
+#ifndef BREF_CORE_ROWS_H
+#define BREF_CORE_ROWS_H
+
+#include "core/path.h"
+
+/* The row of a state at `time`, on a path that supplies the bore's direction and the spin. */
+void bref_row_fill(const bref_model *model, const bref_path *path, double time,
+                   const bref_state *state, bref_row *row);
+
+/* The same without a path. */
+void bref_row_fill_shot(const bref_model *model, bref_vec3 bore, double spin_scale, double time,
+                        const bref_state *state, bref_row *row);
+
+/* Takes out the last digit's rounding, so that a level row at 100 m reads 100. */
+void bref_row_snap(const bref_model *model, double range, bref_row *row);
+
+/* The last row, of a flight whose goal was `range` if it had one. */
+void bref_row_fill_at_end(const bref_model *model, const bref_path *path, double range,
+                          bref_row *row);
+
+/* The row where the path first reaches `range`, from segment *cursor on; false if it does not. */
+bool bref_row_fill_at_range(const bref_model *model, const bref_path *path, double range,
+                            size_t *cursor, bref_row *row);
+
+/* Refuses keys that ask for too many rows, before anything is flown. */
+bref_status bref_rows_check_count(const bref_scenario *scenario, bref_error *err);
+
+/* Whether the rows are spaced in range, not in time. */
+bool bref_rows_by_range(const bref_scenario *scenario, const bref_model *model,
+                        const bref_path *path);
+
+/* Replaces out->rows with those that the scenario asks for. */
+bref_status bref_rows_fill(const bref_scenario *scenario, const bref_model *model,
+                           const bref_path *path, bref_trajectory *out, bref_error *err);
+
+/* Fills in everything but the rows and events, and adds to the notes. */
+void bref_trajectory_describe(bref_trajectory *out, const bref_scenario *scenario,
+                              const bref_model *model, const bref_launch *launch,
+                              const bref_path *path);
+
+#endif

@@ -1,0 +1,118 @@
+/* One shot of a batch. */
+#include "core/rows.h"
+#include "fast/batch.h"
+#include "game/game.h"
+#include "game/miss.h"
+
+bref_status bref_worker_take(bref_worker *worker, const double values[], bref_error *err)
+{
+    for (size_t i = 0; i < worker->batch->key_count; i++) {
+        const bref_key_id key = worker->batch->keys[i];
+        /* A random gust may blow the other way. */
+        BREF_TRY(bref_scenario_put(&worker->scenario, key,
+                                   key == KEY_WIND_SPEED ? fabs(values[i]) : values[i], err));
+        if (key == KEY_WIND_SPEED) {
+            worker->scenario.wind_speed = values[i];
+        }
+    }
+    return BREF_OK;
+}
+
+static bref_status build_parts(const bref_scenario *scenario, unsigned parts, bref_model *model,
+                               bref_error *err)
+{
+    if (parts & PART_ALL) {
+        return bref_model_build(scenario, model, err);
+    }
+    if (parts & PART_DRAG) {
+        BREF_TRY(bref_model_build_drag(scenario, model, err));
+    }
+    return parts & PART_WIND ? bref_model_build_wind(scenario, model, err) : BREF_OK;
+}
+
+bref_status bref_worker_build(bref_worker *worker, const double values[], bref_error *err)
+{
+    const unsigned parts = worker->built ? worker->batch->parts : PART_ALL;
+
+    BREF_TRY(bref_worker_take(worker, values, err));
+    worker->built = false;
+    BREF_TRY(build_parts(&worker->scenario, parts, &worker->solver.model, err));
+    worker->built = true;
+    return BREF_OK;
+}
+
+bref_status bref_worker_play(bref_worker *worker, const bref_model *model, bref_vec3 velocity,
+                             bref_shot_result *out, bref_error *err)
+{
+    const bref_scenario *scenario = &worker->scenario;
+    const bref_row *row = &out->row;
+    const bool by_time = !bref_given(scenario, KEY_RANGE) &&
+                         !(vec3_dot(row->velocity, model->sight.along) > 1e-4 * row->speed);
+    const bref_goal goal = bref_goal_to_match(&model->sight, row, by_time);
+    bref_path *path = &worker->solver.spare[0];
+    bref_launch launch = {.velocity = velocity};
+    bref_game game;
+    bref_vec3 view;
+
+    BREF_TRY(bref_game_build(scenario, model, &game, err));
+    if (bref_game_aims_itself(scenario, false)) {
+        const bref_flyer flyer = bref_game_flyer(&game, path);
+        BREF_TRY(bref_launch_solve(scenario, &game.model, &flyer, &launch, err));
+    }
+    BREF_TRY(bref_game_fly(&game, &game.model, &(bref_state){{0, 0, 0}, launch.velocity}, &goal,
+                           path, err));
+    if (!bref_view_at_row(&(bref_follower){path, 0}, &model->sight, row, by_time, &view)) {
+        return bref_fail(err, BREF_ERR_OUT_OF_REACH, "%s falls short of %g m", game.rule.about.name,
+                         row->range);
+    }
+    out->miss = bref_miss_between(view, bref_view_of_row(row));
+    return BREF_OK;
+}
+
+static bref_status fly_with_bound(bref_worker *worker, bref_shot_result *out, bref_error *err)
+{
+    bref_trajectory *flown = NULL;
+
+    worker->built = false;
+    BREF_TRY(bref_solver_run(&worker->solver, &worker->scenario, BREF_RUN_BOUND, &flown, err));
+    out->row = flown->rows[flown->row_count - 1];
+    out->notes = flown->notes;
+    bref_trajectory_free(flown);
+    return BREF_OK;
+}
+
+static bref_status fly_plainly(bref_worker *worker, bref_shot_result *out, bref_error *err)
+{
+    bref_solver *solver = &worker->solver;
+    const bref_flyer flyer = bref_reference_flyer(&solver->integrator, &solver->path);
+
+    BREF_TRY(bref_shot_plan(&worker->scenario, &solver->model, &flyer, &solver->shot, err));
+    solver->integrator.stepper = worker->scenario.stepper;
+
+    const bref_status status = bref_solver_fly_to_end(solver, &worker->scenario, &out->row, err);
+    solver->integrator.stepper = BREF_RKCK;
+
+    out->notes = solver->path.notes | bref_model_notes(&worker->scenario);
+    return status;
+}
+
+bref_status bref_worker_fly(bref_worker *worker, const double values[], bref_shot_result *out,
+                            bref_error *err)
+{
+    const bref_scenario *scenario = &worker->scenario;
+    const bref_solver *solver = &worker->solver;
+
+    out->in_lanes = false;
+    out->miss = (bref_miss){NAN, NAN, NAN};
+    BREF_TRY(bref_worker_build(worker, values, err));
+    BREF_TRY(worker->batch->options.bound ? fly_with_bound(worker, out, err)
+                                          : fly_plainly(worker, out, err));
+    if (bref_path_falls_short(scenario, &solver->path)) {
+        return bref_fail(err, BREF_ERR_OUT_OF_REACH, "%s", bref_note_text(BREF_NOTE_OUT_OF_REACH));
+    }
+    out->elevation = solver->shot.launch.elevation;
+    out->bearing = solver->shot.launch.bearing;
+    return bref_given(scenario, KEY_MODEL)
+               ? bref_worker_play(worker, &solver->model, solver->shot.launch.velocity, out, err)
+               : BREF_OK;
+}

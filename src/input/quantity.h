@@ -1,0 +1,22 @@
+/* Numbers and units. bref_quantity_parse() in the public header joins the two. */
+#ifndef BREF_INPUT_QUANTITY_H
+#define BREF_INPUT_QUANTITY_H
+
+#include "ballref.h"
+
+/* SI = number x scale + offset */
+typedef struct bref_unit {
+    double scale, offset;
+} bref_unit;
+
+/* Looks up a spelling such as "ft/s", "Yards" or "degF". */
+bool bref_unit_find(const char *spelling, bref_dimension dimension, bref_unit *unit);
+
+/* "m/s", "rad"; empty for a bare number or a fraction. */
+const char *bref_si_unit(bref_dimension dimension);
+
+/* The finite decimal number that `text` starts with, whatever the locale; *rest is what follows.
+ * A decimal comma is taken, unless it could as well group thousands. */
+bref_status bref_number_parse(const char *text, double *value, const char **rest, bref_error *err);
+
+#endif

@@ -1,0 +1,162 @@
+/* What the user asked for, in SI. Each field is a key of the same name: keys.c describes them.
+ *
+ * To try a variation, copy the struct by value and never free the copy: it borrows the pointers. */
+#ifndef BREF_INPUT_SCENARIO_H
+#define BREF_INPUT_SCENARIO_H
+
+#include "ballref.h"
+#include "base/error.h"
+#include "core/drag_curve.h"
+#include "input/ini.h"
+#include "input/keys.h"
+
+typedef enum bref_drag_law {
+    BREF_DRAG_NONE,
+    BREF_DRAG_QUADRATIC,
+    BREF_DRAG_CONSTANT,
+    BREF_DRAG_FAMILY,
+    BREF_DRAG_MEASURED
+} bref_drag_law;
+
+typedef enum bref_switch { BREF_OFF, BREF_ON } bref_switch;
+typedef enum bref_arc { BREF_LOW_ARC, BREF_HIGH_ARC } bref_arc;
+typedef enum bref_atmosphere { BREF_ICAO, BREF_METRO } bref_atmosphere;
+typedef enum bref_air_kind { BREF_LAYERED, BREF_UNIFORM } bref_air_kind;
+typedef enum bref_earth_shape { BREF_FLAT, BREF_SPHERE, BREF_WGS84 } bref_earth_shape;
+typedef enum bref_stepper { BREF_RKCK, BREF_RKF45, BREF_RK8PD, BREF_RK4, BREF_RK2 } bref_stepper;
+typedef enum bref_precision { BREF_FLOAT64, BREF_FLOAT32 } bref_precision;
+typedef enum bref_aim_with { BREF_AIM_REFERENCE, BREF_AIM_MODEL } bref_aim_with;
+
+typedef enum bref_damping_law {
+    BREF_DAMPING_FORCE,   /* -d v, with the other forces */
+    BREF_DAMPING_LINEAR,  /* v (1 - d h) */
+    BREF_DAMPING_INVERSE, /* v / (1 + d h) */
+    BREF_DAMPING_POWER,   /* v (1 - d)^h */
+    BREF_DAMPING_PER_STEP /* v (1 - d) */
+} bref_damping_law;
+
+typedef enum bref_damping_order {
+    BREF_DAMP_BEFORE_FORCES,
+    BREF_DAMP_AFTER_FORCES,
+    BREF_DAMP_AFTER_TICK
+} bref_damping_order;
+
+typedef enum bref_first_tick {
+    BREF_FIRST_NORMAL,
+    BREF_FIRST_MOVE_ONLY,
+    BREF_FIRST_NO_GRAVITY
+} bref_first_tick;
+
+/* The tutorial's slips, as bits. */
+typedef enum bref_slip {
+    BREF_SLIP_WIND = 1 << 0,       /* wind as an acceleration */
+    BREF_SLIP_AIR = 1 << 1,        /* the air's density is ignored */
+    BREF_SLIP_SPIN_UNITS = 1 << 2, /* inches of drift used as metres */
+    BREF_SLIP_SPIN_SIGN = 1 << 3,  /* drift to the right whatever the twist */
+    BREF_SLIP_TWIST_UNITS = 1 << 4,
+    BREF_SLIP_CELSIUS = 1 << 5,
+    BREF_SLIP_VAPOUR = 1 << 6,  /* hPa used as Pa, and a misplaced bracket */
+    BREF_SLIP_EOTVOS = 1 << 7,  /* divided by g, in ft/s, twice, whatever the azimuth */
+    BREF_SLIP_GRAVITY = 1 << 8, /* 9.81 m/s2 whatever the scenario's */
+    BREF_ALL_SLIPS = (1 << 9) - 1
+} bref_slip;
+
+extern const char *const BREF_SLIP_NAMES[]; /* in the order of the bits, ended by NULL */
+
+enum { BREF_MAX_BANDS = 16, BREF_MAX_WINDS = 64, BREF_MAX_FRAMES = 8192 };
+
+/* bc[0] holds below above[0], bc[i + 1] above above[i]. No bands: count is 0. */
+typedef struct bref_bc_bands {
+    size_t count;
+    double above[BREF_MAX_BANDS], bc[BREF_MAX_BANDS + 1];
+} bref_bc_bands;
+
+/* The air's velocity at rising distances or heights. */
+typedef struct bref_wind_list {
+    size_t count;
+    double at[BREF_MAX_WINDS];
+    bref_vec3 wind[BREF_MAX_WINDS];
+} bref_wind_list;
+
+enum { BREF_NOT_GIVEN = 0, BREF_GIVEN_DIRECTLY = -1 };
+
+struct bref_scenario {
+    int line[BREF_KEY_COUNT]; /* of each key in the file, or one of the two values above */
+    char *path;
+    bref_ini ini; /* the whole file, for those who read its other sections */
+
+    bref_drag_law drag;
+    bref_family family;
+    bref_drag_curve *curve; /* of a family or a file */
+    char *drag_path;
+    double file_mass, file_diameter, file_length; /* from the drag file, or 0 */
+    bref_interpolation drag_interpolation;
+    double bc, cd, air_friction, damping, mass, diameter, length, twist;
+    bref_bc_bands bands;
+    bref_switch aerodynamic_jump;
+
+    double speed, chronograph, elevation, bearing, zero, sight_height, incline, cant;
+    bref_vec3 target;
+    bref_arc arc;
+
+    bref_atmosphere atmosphere;
+    bref_air_kind air;
+    bref_switch humid_sound;
+    double altitude, temperature, pressure, sea_level_pressure, humidity;
+    double wind_speed, wind_from, wind_up;
+    bref_wind_list *wind_zones, *wind_layers;
+
+    bref_earth_shape earth;
+    bref_switch rotation;
+    double gravity, latitude, longitude, azimuth, ground;
+
+    double range, step, duration, interval;
+
+    double tolerance;
+    bref_stepper stepper;
+
+    char model[32];
+    bref_precision precision;
+    bref_aim_with aim_with;
+    bref_damping_law damping_law;
+    bref_damping_order damping_order;
+    bref_first_tick first_tick;
+    bref_switch hold_force;
+    double tick_rate, substeps, game_damping, extra_damping, speed_cap, step_cap, world_offset;
+    size_t frame_count;
+    double *frame_times;
+    unsigned slips;
+
+    double shots, shot_interval, dispersion, seed, radius, eye_distance, bullet_density;
+    double damage, damage_speed, blast_radius, blast_damage;
+    char ignore[128];
+    bref_hit_test hit_test;
+    bref_switch muzzle_guard;
+    bref_exit_rule exit_rule;
+};
+
+static inline bool bref_given(const bref_scenario *scenario, bref_key_id key)
+{
+    return scenario->line[key] != BREF_NOT_GIVEN;
+}
+
+/* Sets a numeric key, within its limits. It allocates and frees nothing, so it suits a copy. */
+bref_status bref_scenario_put(bref_scenario *scenario, bref_key_id key, double value,
+                              bref_error *err);
+
+/* Back to the default. It frees nothing either. */
+void bref_scenario_clear(bref_scenario *scenario, bref_key_id key);
+
+/* Puts "file:line: key: " before the message. */
+void bref_scenario_blame(const bref_scenario *scenario, bref_key_id key, bref_error *err);
+#define bref_refuse(scenario, key, err, ...)                                                       \
+    (bref_error_set(err, __VA_ARGS__), bref_scenario_blame(scenario, key, err),                    \
+     (bref_status)BREF_ERR_INPUT)
+
+/* True for a section such as [case] or [wall fence], whose keys are not the scenario's. */
+bool bref_section_is_foreign(const char *section);
+
+/* The air's velocity for a wind that blows from `from`, clockwise from downrange. */
+bref_vec3 bref_wind_vector(double speed, double from, double up);
+
+#endif

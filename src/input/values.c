@@ -1,0 +1,327 @@
+#include "input/values.h"
+
+#include "base/array.h"
+#include "base/constants.h"
+#include "input/drag_file.h"
+#include "input/list.h"
+#include "input/quantity.h"
+#include "input/scenario.h"
+#include "input/words.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *const BREF_SLIP_NAMES[] = {"wind",        "air",     "spin-units", "spin-sign",
+                                       "twist-units", "celsius", "vapour",     "eotvos",
+                                       "gravity",     NULL};
+
+/* The three plain laws, in the order of their enum, then the families. */
+static const char *drag_name(size_t index, const void *unused)
+{
+    static const char *const laws[] = {"none", "quadratic", "constant"};
+    (void)unused;
+    if (index < BREF_DRAG_FAMILY) {
+        return laws[index];
+    }
+    index -= BREF_DRAG_FAMILY;
+    return index < BREF_FAMILY_COUNT ? bref_drag_table_of((bref_family)index)->name : NULL;
+}
+
+static void replace_drag(bref_scenario *scenario, bref_drag_law law, bref_drag_curve *curve,
+                         char *path, const bref_drag_file *file)
+{
+    free(scenario->curve);
+    free(scenario->drag_path);
+    scenario->drag = law;
+    scenario->curve = curve;
+    scenario->drag_path = path;
+    scenario->file_mass = file->mass;
+    scenario->file_diameter = file->diameter;
+    scenario->file_length = file->length;
+}
+
+/* A relative name in a scenario file starts from that file's folder. */
+static char *drag_path(const bref_scenario *scenario, const char *name)
+{
+    const bool in_file = scenario->line[KEY_DRAG] > 0 && *name != '/';
+    const char *slash = in_file ? strrchr(scenario->path, '/') : NULL;
+    const size_t folder = slash ? (size_t)(slash - scenario->path) + 1 : 0;
+    char *path = malloc(folder + strlen(name) + 1);
+    if (path) {
+        stpcpy(stpncpy(path, slash ? scenario->path : "", folder), name);
+    }
+    return path;
+}
+
+static bref_status load_drag_file(bref_scenario *scenario, const char *name, bref_error *err)
+{
+    char *path = drag_path(scenario, name);
+    bref_drag_file file;
+    bref_status status = path ? BREF_OK : bref_fail_memory(err);
+
+    if (status == BREF_OK && access(path, F_OK) != 0) {
+        bref_error_prefix(err, "there is no file '%.300s', and ", path);
+        status = BREF_ERR_INPUT;
+    }
+    if (status == BREF_OK && (status = bref_drag_file_read(path, &file, err)) == BREF_OK) {
+        bref_drag_curve *curve = bref_drag_curve_new(file.mach, file.cd, file.count);
+        if (curve) {
+            replace_drag(scenario, BREF_DRAG_MEASURED, curve, path, &file);
+            path = NULL;
+        } else {
+            status = bref_fail_memory(err);
+        }
+        bref_drag_file_release(&file);
+    }
+    free(path);
+    return status;
+}
+
+bref_status bref_parse_drag(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    const bref_drag_file no_file = {0};
+    size_t index = 0;
+
+    if (bref_choose_word(text, drag_name, NULL, &index, err) != BREF_OK) {
+        return load_drag_file(scenario, text, err);
+    }
+    if (index < BREF_DRAG_FAMILY) {
+        replace_drag(scenario, (bref_drag_law)index, NULL, NULL, &no_file);
+        return BREF_OK;
+    }
+    const bref_family family = (bref_family)(index - BREF_DRAG_FAMILY);
+    bref_drag_curve *curve = bref_drag_curve_of_family(family);
+    if (!curve) {
+        return bref_fail_memory(err);
+    }
+    scenario->family = family;
+    replace_drag(scenario, BREF_DRAG_FAMILY, curve, NULL, &no_file);
+    return BREF_OK;
+}
+
+/* A quantity within the limits of `key`. */
+static bref_status parse_as(bref_key_id key, const char *text, double *value, bref_error *err)
+{
+    BREF_TRY(bref_quantity_parse(text, BREF_KEYS[key].about.dimension, value, err));
+    return bref_key_check(key, *value, err);
+}
+
+static int by_speed(const void *a, const void *b)
+{
+    const double *first = a;
+    const double *second = b;
+    return (*first > *second) - (*first < *second);
+}
+
+bref_status bref_parse_bc(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    struct {
+        double above, bc;
+    } bands[BREF_MAX_BANDS] = {{0, 0}};
+    size_t count = 0;
+
+    for (char item[BREF_ITEM_SIZE]; bref_list_next(&text, item); count++) {
+        const char *above = bref_item_cut(item, "above");
+        if (count == BREF_MAX_BANDS) {
+            return bref_fail(err, BREF_ERR_INPUT, "the limit is %d bands", BREF_MAX_BANDS);
+        }
+        BREF_TRY(parse_as(KEY_BC, item, &bands[count].bc, err));
+        BREF_TRY(parse_as(KEY_SPEED, above ? above : "0", &bands[count].above, err));
+    }
+    qsort(bands, count, sizeof *bands, by_speed);
+    bref_bc_bands sorted = {.bc = {bands[0].bc}};
+    for (size_t i = 1; i < count; i++) {
+        if (bands[i].above == bands[i - 1].above) {
+            return bref_fail(err, BREF_ERR_INPUT,
+                             "two bands start at %g m/s; write them as '0.46 above 800m/s, 0.44'",
+                             bands[i].above);
+        }
+        sorted.above[sorted.count++] = bands[i].above;
+        sorted.bc[i] = bands[i].bc;
+    }
+    scenario->bands = sorted;
+    scenario->bc = sorted.bc[sorted.count];
+    return BREF_OK;
+}
+
+bref_status bref_parse_twist(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    char item[BREF_ITEM_SIZE];
+    double twist = 0;
+
+    snprintf(item, sizeof item, "%s", text + (strncmp(text, "1:", 2) == 0 ? 2 : 0));
+    const char *left = bref_item_cut(item, "left");
+    const char *hand = left ? left : bref_item_cut(item, "right");
+    BREF_TRY(parse_as(KEY_TWIST, item, &twist, err));
+    if (hand && (*hand || twist < 0)) {
+        return bref_fail(err, BREF_ERR_INPUT, "write '10in', '10in left' or '-10in'");
+    }
+    scenario->twist = left ? -twist : twist;
+    return BREF_OK;
+}
+
+bref_status bref_parse_target(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    const char *rest = text;
+    double place[3] = {0};
+    size_t count = 0;
+
+    /* In "0,50m" the comma can only part a bare zero from Y. */
+    if (strncmp(text, "0,", 2) == 0 && !strpbrk(text + 2, ",;")) {
+        rest += 2;
+        count++;
+    }
+    for (char item[BREF_ITEM_SIZE]; count <= 3 && bref_list_next(&rest, item); count++) {
+        BREF_TRY(bref_quantity_parse(item, BREF_LENGTH, &place[count % 3], err));
+    }
+    if (count < 2 || count > 3) {
+        return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is not X,Y, such as 500m,20m", text);
+    }
+    const double distance = hypot(hypot(place[0], place[1]), place[2]);
+    if (!(distance >= BREF_KEYS[KEY_ZERO].least && distance <= BREF_KEYS[KEY_ZERO].most)) {
+        return bref_fail(err, BREF_ERR_INPUT, "it must be 1 mm to 10000 km from the muzzle");
+    }
+    scenario->target = (bref_vec3){place[0], place[1], place[2]};
+    return BREF_OK;
+}
+
+/* An angle, or a clock face: "3:00", "4:30", "3 o'clock". */
+static bref_status parse_direction(const char *text, double *angle, bref_error *err)
+{
+    double hours = 0;
+    double minutes = 0;
+    const char *rest = NULL;
+
+    BREF_TRY(bref_number_parse(text, &hours, &rest, err));
+    if (*rest == ':') {
+        BREF_TRY(bref_quantity_parse(rest + 1, BREF_NUMBER, &minutes, err));
+    } else if (!bref_same_word(bref_skip_blanks(rest), "o'clock")) {
+        return parse_as(KEY_WIND_FROM, text, angle, err);
+    }
+    if (!(hours >= 0 && hours <= 12 && minutes >= 0 && minutes < 60)) {
+        return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is not on a clock face", text);
+    }
+    *angle = fmod(hours + minutes / 60, 12) * 30 * BREF_DEGREE;
+    return BREF_OK;
+}
+
+bref_status bref_parse_wind_from(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    double angle = 0;
+    BREF_TRY(parse_direction(text, &angle, err));
+    scenario->wind_from = angle;
+    return BREF_OK;
+}
+
+bref_vec3 bref_wind_vector(double speed, double from, double up)
+{
+    return speed == 0 ? (bref_vec3){0, up, 0}
+                      : (bref_vec3){-speed * cos(from), up, -speed * sin(from)};
+}
+
+/* "SPEED from DIRECTION [up SPEED] at PLACE" */
+static bref_status parse_wind(char *item, double *place, bref_vec3 *wind, bref_error *err)
+{
+    const char *at = bref_item_cut(item, "at");
+    const char *up = bref_item_cut(item, "up");
+    const char *from = bref_item_cut(item, "from");
+    double speed = 0;
+    double angle = 0;
+    double rise = 0;
+
+    if (!at || (parse_as(KEY_WIND_SPEED, item, &speed, NULL) == BREF_OK && speed > 0 && !from)) {
+        return bref_fail(err, BREF_ERR_INPUT, "write each wind as '4m/s from 3:00 at 300m'");
+    }
+    BREF_TRY(parse_as(KEY_WIND_SPEED, item, &speed, err));
+    BREF_TRY(parse_direction(from ? from : "0", &angle, err));
+    BREF_TRY(parse_as(KEY_WIND_UP, up ? up : "0", &rise, err));
+    *wind = bref_wind_vector(speed, angle, rise);
+    return bref_quantity_parse(at, BREF_LENGTH, place, err);
+}
+
+static bref_status parse_winds(const char *text, bref_wind_list **field, bref_error *err)
+{
+    bref_wind_list list = {0};
+
+    for (char item[BREF_ITEM_SIZE]; bref_list_next(&text, item); list.count++) {
+        const size_t i = list.count;
+        if (i == BREF_MAX_WINDS) {
+            return bref_fail(err, BREF_ERR_INPUT, "the limit is %d winds", BREF_MAX_WINDS);
+        }
+        BREF_TRY(parse_wind(item, &list.at[i], &list.wind[i], err));
+        if (fabs(list.at[i]) > 1e7 || (i > 0 && !(list.at[i] >= list.at[i - 1] + 1e-3))) {
+            return bref_fail(
+                err, BREF_ERR_INPUT,
+                "wind %zu is at %g m: each must be past the one before, within 10000 km", i + 1,
+                list.at[i]);
+        }
+    }
+    bref_wind_list *kept = bref_array_copy(&list, sizeof list);
+    if (!kept) {
+        return bref_fail_memory(err);
+    }
+    free(*field);
+    *field = kept;
+    return BREF_OK;
+}
+
+bref_status bref_parse_wind_zones(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    return parse_winds(text, &scenario->wind_zones, err);
+}
+
+bref_status bref_parse_wind_layers(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    return parse_winds(text, &scenario->wind_layers, err);
+}
+
+/* The game models know their own names, and judge this one when they are built. */
+bref_status bref_parse_model(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    (void)err;
+    snprintf(scenario->model, sizeof scenario->model, "%s", text);
+    return BREF_OK;
+}
+
+static bref_status parse_frames(const char *text, double *times, size_t *count, bref_error *err)
+{
+    for (char item[BREF_ITEM_SIZE]; bref_list_next(&text, item); ++*count) {
+        if (*count == BREF_MAX_FRAMES) {
+            return bref_fail(err, BREF_ERR_INPUT, "the limit is %d frames", BREF_MAX_FRAMES);
+        }
+        BREF_TRY(bref_quantity_parse(item, BREF_TIME, &times[*count], err));
+        if (bref_key_check(KEY_TICK_RATE, 1 / times[*count], NULL) != BREF_OK) {
+            return bref_fail(err, BREF_ERR_INPUT, "'%s' is not from 1 us to 10 s", item);
+        }
+    }
+    return BREF_OK;
+}
+
+bref_status bref_parse_frame_times(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    double *times = malloc(BREF_MAX_FRAMES * sizeof *times);
+    size_t count = 0;
+    const bref_status status =
+        times ? parse_frames(text, times, &count, err) : bref_fail_memory(err);
+
+    free(status == BREF_OK ? scenario->frame_times : times);
+    if (status == BREF_OK) {
+        scenario->frame_times = times;
+        scenario->frame_count = count;
+    }
+    return status;
+}
+
+bref_status bref_parse_slips(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    unsigned slips = 0;
+    for (char item[BREF_ITEM_SIZE]; !bref_same_word(text, "none") && bref_list_next(&text, item);) {
+        size_t bit = 0;
+        BREF_TRY(bref_choose_word(item, bref_word_in_array, BREF_SLIP_NAMES, &bit, err));
+        slips |= 1U << bit;
+    }
+    scenario->slips = slips;
+    return BREF_OK;
+}

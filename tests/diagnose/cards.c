@@ -1,0 +1,219 @@
+/* Range cards, printed from the tests' independent solver. */
+#include "../support/oracle.h"
+#include "forge.h"
+
+#include "core/drag_families.h"
+
+#include <stdio.h>
+
+#define CARD_KEYS "drag=G7|bc=0.243|speed=800m/s|elevation=0.01rad|wind-speed=4m/s|wind-from=3:00|"
+
+static oracle_shot usual_shot(void)
+{
+    return (oracle_shot){BREF_G7,           .bc = 0.243,           .speed = 800,
+                         .elevation = 0.01, .temperature = 288.15, .pressure = 101325,
+                         .wind_speed = 4,   .wind_from = M_PI / 2};
+}
+
+/* Every 100 yd, in a calculator's digits. The height is taken from a line of that slope. */
+static void print_card(const oracle_shot *shot, const char *heading, double slope, double sight)
+{
+    oracle flight = oracle_start(shot);
+    FILE *card = fopen("card.csv", "w");
+
+    ck_assert_ptr_nonnull(card);
+    fprintf(card, "Range (yd),%s (in),Windage (in),Velocity (fps),Time (s)\n", heading);
+    for (int yards = 0; yards <= 1200; yards += 100) {
+        const long double *s = flight.state;
+        const double range = 0.9144 * yards;
+        while (range - s[0] > 1e-5) { /* it slows, so each step falls short */
+            oracle_advance(&flight, (double)(flight.time + (range - s[0]) / s[3]));
+        }
+        fprintf(card, "%d,%.1Lf,%.1Lf,%.1Lf,%.3Lf\n", yards,
+                (s[1] - slope * range - sight) / 0.0254, s[2] / 0.0254,
+                sqrtl(s[3] * s[3] + s[4] * s[4] + s[5] * s[5]) / 0.3048, flight.time);
+    }
+    ck_assert_int_eq(fclose(card), 0);
+}
+
+static const bref_check *check_card(const char *keys)
+{
+    return check_file(text_of(CARD_KEYS "%s", keys), "card.csv", (bref_check_options){0});
+}
+
+static const bref_finding *only_finding(const char *keys, const char *cause)
+{
+    const bref_check *check = check_card(keys);
+    ck_assert(check->is_card && check->explained && !check->pass);
+    ck_assert_int_eq((int)check->finding_count, 1);
+    ck_assert_str_eq(check->findings[0].cause, cause);
+    return &check->findings[0];
+}
+
+START_TEST(a_right_card_passes_within_its_rounding)
+{
+    const oracle_shot shot = usual_shot();
+    print_card(&shot, "Path", 0, 0.05);
+    const bref_check *check =
+        check_file(CARD_KEYS "sight-height=5cm", "card.csv", (bref_check_options){.within = 1e-5});
+    ck_assert(check->pass && check->explained && check->finding_count == 0);
+    ck_assert(check->rows[check->worst_row].miss.size > 5e-4);
+}
+END_TEST
+
+START_TEST(a_drop_is_read_from_the_bore_or_the_sight_line)
+{
+    const oracle_shot shot = usual_shot();
+    print_card(&shot, "Drop", _i ? tan(0.01) : 0, _i ? 0 : 0.05);
+    const bref_check *check = check_card("sight-height=5cm");
+    ck_assert(check->pass && check->finding_count == 0);
+    assert_contains(check->assumptions.text[0], _i ? "bore line" : "line of sight");
+}
+END_TEST
+
+START_TEST(the_convention_that_explains_a_gap_is_named)
+{
+    oracle_shot shot = usual_shot();
+    print_card(&shot, "Path", tan(0.01), 0);
+    assert_contains(only_finding("air=layered", "sight-line")->words, "bore");
+
+    print_card(&shot, "Path", 0, 0);
+    assert_contains(only_finding("atmosphere=metro", "air")->words, "ICAO");
+    assert_near(only_finding("wind-from=9:00", "wind")->value, -1, 0.01);
+    ck_assert_str_eq(only_finding("drag=G1", "drag-family")->words, "G7");
+
+    shot.altitude = 1500;
+    shot.temperature = 280;
+    print_card(&shot, "Path", 0, 0);
+    assert_contains(
+        only_finding("altitude=1500m|temperature=280K|sea-level-pressure=1013.25hPa", "air")->words,
+        "sea-level pressure taken as station");
+
+    shot = usual_shot();
+    shot.uniform = true;
+    shot.elevation = 0.1;
+    print_card(&shot, "Path", 0, 0);
+    ck_assert_str_eq(only_finding("elevation=0.1rad", "air")->words, "uniform air");
+}
+END_TEST
+
+/* Hornady's 2022 chart for item 80971, as validation/ has it. */
+START_TEST(a_makers_table_is_found_to_be_in_metro_air)
+{
+    write_file("card.csv",
+               "range_yd,path_in,velocity_fps\n0,-1.5,2700\n100,2.0,2513\n200,0.0,2333\n"
+               "300,-8.4,2161\n400,-24.3,1996\n500,-48.9,1839\n");
+    const bref_check *check =
+        check_file("drag=G1|bc=0.475|speed=2700fps|zero=200yd|sight-height=1.5in", "card.csv",
+                   (bref_check_options){0});
+    ck_assert_int_eq((int)check->finding_count, 1);
+    ck_assert_str_eq(check->findings[0].words, "Army Standard Metro");
+}
+END_TEST
+
+START_TEST(a_card_of_speeds_alone_is_judged_by_them)
+{
+    /* v = v0 exp(-k x) without gravity. */
+    write_file("card.csv", text_of("range_m,speed_mps\n0,400\n100,%.1f\n200,%.1f\n",
+                                   400 * exp(-0.1), 400 * exp(-0.2)));
+    const char *keys = "gravity=0|speed=400m/s|air-friction=";
+    ck_assert(check_file(text_of("%s0.001", keys), "card.csv", (bref_check_options){0})->pass);
+    ck_assert(!check_file(text_of("%s0.0011", keys), "card.csv", (bref_check_options){0})->pass);
+}
+END_TEST
+
+static const bref_check *check_table(const char *keys, const char *table)
+{
+    write_file("card.csv", table);
+    return check_file(keys, "card.csv", (bref_check_options){0});
+}
+
+/* Federal's GM308M2 and Hornady's 180 gr round nose. Their rows are so few that a wrong gravity or
+ * bc fits them too. */
+START_TEST(metro_air_is_named_despite_a_makers_own_constants)
+{
+    const bref_check *check =
+        _i ? check_table("drag=G1|bc=0.505|speed=2600fps|zero=200yd|sight-height=1.5in",
+                         "range_yd,path_in,velocity_fps\n0,,2600\n50,1.0,\n100,2.2,2427\n200,,"
+                         "2262\n300,-9.1,2102\n400,-25.8,1949\n500,-51.8,1803\n")
+           : check_table("drag=G1|bc=0.241|speed=3000fps|zero=100yd|sight-height=1.5in",
+                         "range_yd,path_in,velocity_fps\n0,-1.5,3000\n50,-0.2,2803\n100,0.0,"
+                         "2614\n200,-3.6,2259\n300,-14.1,1933\n400,-34.0,1639\n500,-67.0,1385\n");
+    ck_assert_int_eq((int)check->finding_count, 1);
+    ck_assert_str_eq(check->findings[0].words, "Army Standard Metro");
+}
+END_TEST
+
+/* Winchester's X123RS15 slug. */
+START_TEST(speeds_alone_do_not_blame_gravity)
+{
+    const bref_check *check =
+        check_table("drag=G1|bc=0.068|speed=1760fps",
+                    "range_yd,velocity_fps\n0,1760\n50,1310\n100,1040\n125,965\n");
+    ck_assert(finding_of(check, "air") && !finding_of(check, "gravity"));
+}
+END_TEST
+
+/* From JBM's calculator, in saturated air. */
+START_TEST(a_dry_speed_of_sound_is_a_convention)
+{
+    const bref_check *check = check_table(
+        "drag=G7|bc=0.326|speed=2710fps|chronograph=10ft|sight-height=1.5in|zero=100yd|humidity="
+        "100%|sea-level-pressure=29.92inHg|air=uniform|drag-interpolation=linear",
+        "range_yd,path_in,velocity_fps\n300,-13.3,2307.9\n600,-84.6,1938.6\n1000,-317.0,1495."
+        "3\n1500,-990.4,1055.9\n");
+    ck_assert(check->explained && check->finding_count == 0 && check->convention_count == 1);
+    ck_assert_str_eq(check->conventions[0].cause, "humid-sound");
+}
+END_TEST
+
+/* From JBM's calculator, zeroed for windage too. */
+START_TEST(a_zero_taken_in_the_wind_is_named)
+{
+    const bref_check *check =
+        check_table("drag=G1|bc=0.5|speed=1000m/"
+                    "s|sight-height=1.5in|zero=200m|temperature=25C|wind-speed=5m/s|wind-from=9:00",
+                    "range_m,path_in,windage_in\n100,1.5,-0.7\n200,0.0,0.0\n400,-19.1,6.5\n600,-65."
+                    "8,20.9\n800,-150.3,45.4\n");
+    ck_assert(check->explained && check->finding_count == 1);
+    ck_assert_str_eq(check->findings[0].words, "zeroed in the wind");
+}
+END_TEST
+
+START_TEST(windage_counted_to_the_left_is_not_another_wind)
+{
+    oracle_shot shot = usual_shot();
+    shot.wind_from = M_PI / 4;
+    print_card(&shot, "Path", 0, 0);
+    assert_contains(only_finding("wind-from=315deg", "sight-line")->words, "left");
+}
+END_TEST
+
+/* At the pole there is no Eotvos effect. */
+START_TEST(the_two_parts_of_coriolis_are_told_apart)
+{
+    oracle_shot shot = usual_shot();
+    shot.rotating = true;
+    shot.latitude = M_PI / 2;
+    shot.azimuth = M_PI / 2;
+    print_card(&shot, "Path", 0, 0);
+    const bref_finding *finding = only_finding("latitude=60deg|azimuth=90deg", "coriolis");
+    assert_near(finding->value, 0, 0.05);
+    assert_contains(finding->remark, "sideways x 1.1"); /* 1 / sin 60 deg */
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_right_card_passes_within_its_rounding);
+    tcase_add_loop_test(tests, a_drop_is_read_from_the_bore_or_the_sight_line, 0, 2);
+    tcase_add_test(tests, the_convention_that_explains_a_gap_is_named);
+    tcase_add_test(tests, a_makers_table_is_found_to_be_in_metro_air);
+    tcase_add_loop_test(tests, metro_air_is_named_despite_a_makers_own_constants, 0, 2);
+    tcase_add_test(tests, speeds_alone_do_not_blame_gravity);
+    tcase_add_test(tests, a_dry_speed_of_sound_is_a_convention);
+    tcase_add_test(tests, a_zero_taken_in_the_wind_is_named);
+    tcase_add_test(tests, windage_counted_to_the_left_is_not_another_wind);
+    tcase_add_test(tests, the_two_parts_of_coriolis_are_told_apart);
+    tcase_add_test(tests, a_card_of_speeds_alone_is_judged_by_them);
+}
