@@ -1,8 +1,59 @@
-/* Miss is the distance between two paths at the same range: what a player sees. */
+/* The one definition of a miss: the distance between two paths, as a player sees it.
+ *
+ * It is taken at equal range, or at equal height where the flight is steeper than 45 degrees to the
+ * line of sight, so it is never more than sqrt(2) times the distance across the path. A shot with
+ * no one position at a range, as a vertical one, is compared at equal times. */
 #ifndef BREF_GAME_MISS_H
 #define BREF_GAME_MISS_H
 
 #include "core/path.h"
+
+/* A point of a flight in the frame of the line of sight: x is the range, y the height above the
+ * line, and z the windage, spin drift included. */
+typedef struct bref_view {
+    double time;
+    bref_vec3 position, velocity;
+} bref_view;
+
+bref_view bref_state_view(const bref_sight *sight, double time, const bref_state *state);
+bref_view bref_row_view(const bref_sight *sight, const bref_row *row);
+
+/* Whether the reference is compared at equal times, from its velocities at the launch and at the
+ * end: it does not leave down the range, or it is blown back. */
+bool bref_miss_by_time(const bref_sight *sight, bref_vec3 launch, bref_vec3 end);
+
+/* Whether a miss here is taken at equal range. It is if both paths are flat at that range. */
+bool bref_view_is_flat(const bref_view *view);
+
+/* Finds the position on `path` from which the miss of a point of the other flight is taken. Either
+ * flight may be the reference. False if the path falls short: *match is then at the nearest time.
+ */
+bool bref_miss_match(const bref_path *path, const bref_sight *sight, const bref_view *point,
+                     bool by_time, bref_vec3 *match);
+
+/* Between two matched positions in the frame of the line of sight. */
+static inline bref_miss bref_miss_between(bref_vec3 game, bref_vec3 reference)
+{
+    const bref_vec3 gap = vec3_sub(game, reference);
+    return (bref_miss){gap.y, gap.z, vec3_norm(gap)};
+}
+
+static inline bref_miss bref_miss_unknown(void)
+{
+    return bref_miss_between((bref_vec3){NAN, NAN, NAN}, (bref_vec3){0, 0, 0});
+}
+
+/* A game's miss at a row of the reference; unknown if the game falls short. */
+bref_miss bref_miss_at_row(const bref_path *game, const bref_sight *sight, const bref_row *row,
+                           bool by_time);
+
+/* How long to wait for one flight to get where another got in `time`. */
+double bref_miss_time_limit(double time);
+
+/* How far to fly a path that is to be matched with another flight up to its last point. */
+bref_goal bref_miss_goal(const bref_sight *sight, const bref_view *last, bool by_time);
+
+/* ---- The old calls, until their callers have moved ---- */
 
 /* Reads a path at rising ranges. Start with {path}. */
 typedef struct bref_follower {
@@ -27,13 +78,6 @@ static inline bref_vec3 bref_view_of_row(const bref_row *row)
 /* A vertical shot, or one that is blown back, has no one position at a range: compare by time. */
 bool bref_miss_is_by_time(const bref_scenario *scenario, const bref_path *reference,
                           const bref_sight *sight);
-
-/* One view less another. The size includes any difference in range. */
-static inline bref_miss bref_miss_between(bref_vec3 view, bref_vec3 reference)
-{
-    const bref_vec3 gap = vec3_sub(view, reference);
-    return (bref_miss){gap.y, gap.z, vec3_norm(gap)};
-}
 
 /* A goal for a flight that is to be compared with the reference up to this row. */
 bref_goal bref_goal_to_match(const bref_sight *sight, const bref_row *last, bool by_time);

@@ -57,23 +57,22 @@ static void compare_rows(const bref_solver *solver, const bref_trajectory *traje
                          bref_tick_check *out)
 {
     const bref_sight *sight = &solver->model.sight;
-    const bref_miss unknown = {NAN, NAN, NAN};
-    bref_follower game = {&solver->spare[0], 0};
-    bref_follower limit = {&solver->spare[1], 0};
 
-    for (const bref_row *row = trajectory->rows + 1; row < trajectory->rows + trajectory->row_count;
-         row++) {
-        const bref_vec3 truth = bref_view_of_row(row);
-        bref_vec3 stepped;
-        bref_vec3 smooth;
-        if (!bref_view_at_row(&game, sight, row, out->by_time, &stepped)) {
+    for (size_t i = 1; i < trajectory->row_count; i++) {
+        const bref_row *row = &trajectory->rows[i];
+        const bref_view reference = bref_row_view(sight, row);
+        bref_vec3 game;
+        bref_vec3 limit;
+        if (!bref_miss_match(&solver->spare[0], sight, &reference, out->by_time, &game)) {
             out->falls_short = true;
             return;
         }
-        const bool split = bref_view_at_row(&limit, sight, row, out->by_time, &smooth);
-        out->last = (bref_tick_miss){row->range, row->time, bref_miss_between(stepped, truth),
-                                     split ? bref_miss_between(stepped, smooth) : unknown,
-                                     split ? bref_miss_between(smooth, truth) : unknown};
+        if (!bref_miss_match(&solver->spare[1], sight, &reference, out->by_time, &limit)) {
+            limit = (bref_vec3){NAN, NAN, NAN};
+        }
+        out->last = (bref_tick_miss){
+            row->range, row->time, bref_miss_between(game, reference.position),
+            bref_miss_between(game, limit), bref_miss_between(limit, reference.position)};
         out->worst = out->last.miss.size >= out->worst.miss.size ? out->last : out->worst;
     }
 }
@@ -94,7 +93,7 @@ bref_status bref_solver_check_tick(bref_solver *solver, const bref_scenario *sce
                              .evidence = game.rule.about.evidence,
                              .tick_rate = 1 / game.tick,
                              .aimed_itself = bref_game_aims_itself(scenario, false)};
-    out->by_time = bref_miss_is_by_time(scenario, &solver->path, &solver->model.sight);
+    out->by_time = bref_miss_by_time(&solver->model.sight, launch.velocity, last->velocity);
     if (out->aimed_itself) {
         const bref_flyer flyer = bref_game_flyer(&game, &solver->spare[0]);
         BREF_TRY(bref_launch_solve(scenario, &game.model, &flyer, &launch, err));
@@ -104,7 +103,8 @@ bref_status bref_solver_check_tick(bref_solver *solver, const bref_scenario *sce
         return BREF_OK;
     }
     const bref_state start = {{0, 0, 0}, launch.velocity};
-    const bref_goal goal = bref_goal_to_match(&solver->model.sight, last, out->by_time);
+    const bref_view end = bref_row_view(&solver->model.sight, last);
+    const bref_goal goal = bref_miss_goal(&solver->model.sight, &end, out->by_time);
     BREF_TRY(bref_game_fly(&game, &game.model, &start, &goal, &solver->spare[0], err));
     BREF_TRY(bref_game_fly_limit(&game, &solver->integrator, &start, &goal, last->time,
                                  &solver->spare[1], err));

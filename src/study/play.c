@@ -9,19 +9,12 @@
  * between the study's points. */
 enum { MOST_TICKS_SEEN = 1000 };
 
-static const bref_miss UNREACHED = {NAN, NAN, NAN};
-
 void bref_study_misses(const bref_study *study, const bref_row rows[], size_t count,
                        bref_miss out[])
 {
-    bref_follower game = {&study->solver->spare[0], 0};
-    bool reached = true;
-
     for (size_t i = 0; i < count; i++) {
-        bref_vec3 view;
-        reached = reached && bref_view_at_row(&game, &study->solver->model.sight, &rows[i],
-                                              study->by_time, &view);
-        out[i] = reached ? bref_miss_between(view, bref_view_of_row(&rows[i])) : UNREACHED;
+        out[i] = bref_miss_at_row(&study->solver->spare[0], &study->solver->model.sight, &rows[i],
+                                  study->by_time);
     }
 }
 
@@ -47,32 +40,30 @@ static double greatest_bend(const bref_sight *sight, const bref_path *path)
     return greatest;
 }
 
-/* The greater miss of the study's two points round a range. */
-static double miss_near(const bref_study *study, const bref_play *play, double range)
-{
-    const double place = range / bref_study_end(study)->range * (BREF_STUDY_POINTS - 1);
-    const size_t index = (size_t)fmin(place, BREF_STUDY_POINTS - 2);
-    return fmax(play->misses[index].size, play->misses[index + 1].size);
-}
-
 /* A game's path is a polygon. It is farthest from a curve at its corners, or midway between. */
 static void weigh_corners(const bref_study *study, const bref_path *path, bref_play *play)
 {
     const bref_sight *sight = &study->solver->model.sight;
-    bref_follower reference = {&study->solver->path, 0};
     const double bend = greatest_bend(sight, path);
-    double reached = 0;
+    size_t next = 1; /* the first of the study's points that lies past the corner */
 
     for (size_t i = 1; i + 1 < 2 * path->count; i++) {
-        const bref_vec3 twice =
-            vec3_add(path->nodes[i / 2].state.position, path->nodes[(i + 1) / 2].state.position);
-        const bref_vec3 view = bref_sight_view(sight, vec3_scale(twice, 0.5));
-        bref_vec3 truth;
-        if (view.x > reached && miss_near(study, play, view.x) + 2 * bend >= play->max_miss &&
-            bref_view_at_range(&reference, sight, view.x, &truth)) {
-            weigh(play, vec3_distance(view, truth), view.x);
+        const bref_node *from = &path->nodes[i / 2];
+        const bref_node *to = &path->nodes[(i + 1) / 2];
+        const bref_state middle = {
+            vec3_scale(vec3_add(from->state.position, to->state.position), 0.5),
+            vec3_scale(vec3_add(from->state.velocity, to->state.velocity), 0.5)};
+        const bref_view corner = bref_state_view(sight, (from->time + to->time) / 2, &middle);
+        bref_vec3 reference;
+
+        while (next + 1 < BREF_STUDY_POINTS && study->points[next].range < corner.position.x) {
+            next++;
         }
-        reached = fmax(reached, view.x);
+        const double nearby = fmax(play->misses[next - 1].size, play->misses[next].size);
+        if (corner.time <= path->end_time && nearby + 2 * bend >= play->max_miss &&
+            bref_miss_match(&study->solver->path, sight, &corner, false, &reference)) {
+            weigh(play, vec3_distance(corner.position, reference), reference.x);
+        }
     }
 }
 
@@ -109,8 +100,10 @@ static void measure(const bref_study *study, const bref_game *game, bref_play *p
     bref_study_misses(study, study->points, BREF_STUDY_POINTS, play->misses);
     play->evaluations = bref_rule_is_formula(&game->rule) ? 1 : path->evaluations;
     play->max_error = greatest_error(study, path, game->rule.scheme == SCHEME_TUTORIAL);
-    if (isnan(play->misses[BREF_STUDY_POINTS - 1].size)) {
-        return;
+    for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
+        if (isnan(play->misses[i].size)) {
+            return;
+        }
     }
     play->max_miss = play->worst_at = 0;
     for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
@@ -180,7 +173,7 @@ bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_p
                        .max_error = NAN,
                        .seconds = NAN};
     for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
-        out->misses[i] = UNREACHED;
+        out->misses[i] = bref_miss_unknown();
     }
     BREF_TRY(bref_study_game(game, &built, err));
     BREF_TRY(exact ? BREF_OK : describe(study, game, &built, out, err));
@@ -190,8 +183,8 @@ bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_p
     BREF_TRY(aim(study, game, &built.model, &flyer, &out->launch, err));
 
     const bref_state start = {{0, 0, 0}, out->launch.velocity};
-    const bref_goal goal =
-        bref_goal_to_match(&solver->model.sight, bref_study_end(study), study->by_time);
+    const bref_view end = bref_row_view(&solver->model.sight, bref_study_end(study));
+    const bref_goal goal = bref_miss_goal(&solver->model.sight, &end, study->by_time);
     const double began = clock_seconds();
     solver->integrator.stepper = game->stepper;
     BREF_TRY(exact

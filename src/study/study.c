@@ -9,11 +9,16 @@ static void place_points(bref_study *study)
 {
     const bref_solver *solver = study->solver;
     const bref_row *end = &study->trajectory->rows[study->trajectory->row_count - 1];
+    const bref_view launch = bref_row_view(&solver->model.sight, study->trajectory->rows);
+    const bref_view landing = bref_row_view(&solver->model.sight, end);
+    const bool flat = bref_view_is_flat(&launch) && bref_view_is_flat(&landing);
     size_t cursor = 0;
 
+    study->by_time =
+        bref_miss_by_time(&solver->model.sight, study->trajectory->launch.velocity, end->velocity);
     for (size_t i = 0; i + 1 < BREF_STUDY_POINTS; i++) {
         const double share = (double)i / (BREF_STUDY_POINTS - 1);
-        if (study->by_time) {
+        if (study->by_time || !flat) {
             bref_solver_row_at_time(solver, share * end->time, &study->points[i]);
         } else {
             bref_row_fill_at_range(&solver->model, &solver->path, share * end->range, &cursor,
@@ -39,8 +44,6 @@ static bref_status fly_reference(bref_study *study, const bref_scenario *given, 
         bref_scenario_blame(scenario, KEY_RANGE, err);
         return BREF_ERR_OUT_OF_REACH;
     }
-    study->by_time =
-        bref_miss_is_by_time(scenario, &study->solver->path, &study->solver->model.sight);
     place_points(study);
     return BREF_OK;
 }
