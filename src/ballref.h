@@ -10,8 +10,10 @@
 
 #include "ballref/batch.h"
 #include "ballref/calibrate.h"
+#include "ballref/card.h"
 #include "ballref/check.h"
 #include "ballref/core.h"
+#include "ballref/diagnosis.h"
 #include "ballref/game.h"
 #include "ballref/measure.h"
 #include "ballref/scene.h"

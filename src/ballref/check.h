@@ -3,9 +3,15 @@
 #ifndef BALLREF_CHECK_H
 #define BALLREF_CHECK_H
 
-#include "game.h"
+#include "card.h"
+#include "diagnosis.h"
 
 BREF_BEGIN_DECLS
+
+typedef enum bref_fail_on {
+    BREF_FAIL_ON_MISS,
+    BREF_FAIL_ON_FINDINGS /* accepts the game's own stepping, but no finding or remainder */
+} bref_fail_on;
 
 typedef struct bref_check_options {
     double within;       /* the miss allowed; 0 is 1 cm */
@@ -13,16 +19,28 @@ typedef struct bref_check_options {
     const char *axes;    /* NULL, an engine's name, or downrange, up and right: "x,z,-y" */
     const char *origin;  /* NULL, or the muzzle at time 0, in the log's own axes and units */
     const char *published, *published_columns; /* NULL, or a range card to set beside the log */
+    double lag; /* the share by which times, and a card's speeds, may be off; 0 is the default */
+    bool has_heading;
+    double heading;     /* of downrange, clockwise from the log's forward axis */
+    double length_unit; /* what 1 is in a column of lengths without a unit; 0 is the axes' own */
+    bref_fail_on fail_on;
 } bref_check_options;
 
-typedef struct bref_finding {
-    const char *cause;
-    double value; /* SI; NaN if `words` says it */
-    bref_dimension dimension;
-    char words[96];
-    char remark[160];
-    bref_miss share; /* of the worst miss */
-} bref_finding;
+/* Why a check failed. */
+typedef enum bref_reason {
+    BREF_REASON_MISS = 1 << 0,
+    BREF_REASON_LAG = 1 << 1,
+    BREF_REASON_COVERAGE = 1 << 2,
+    BREF_REASON_NOT_FINITE = 1 << 3,
+    BREF_REASON_SPEED = 1 << 4,
+    BREF_REASON_TIME = 1 << 5,
+    BREF_REASON_HOLD = 1 << 6,
+    BREF_REASON_ENERGY = 1 << 7,
+    BREF_REASON_FINDINGS = 1 << 8
+} bref_reason;
+
+/* "miss", "not-finite" and so on; NULL for anything but one reason. */
+const char *bref_reason_name(bref_reason reason);
 
 typedef struct bref_check_row {
     int line;
@@ -31,17 +49,7 @@ typedef struct bref_check_row {
     double error; /* at the same time; NaN for a card */
 } bref_check_row;
 
-/* Path, windage and speed at a published range; NaN where there is none. */
-typedef struct bref_card_figures {
-    double path, windage, speed;
-} bref_card_figures;
-
-typedef struct bref_published_comparison {
-    double range;
-    bref_card_figures log, reference, published;
-} bref_published_comparison;
-
-enum { BREF_MAX_FINDINGS = 8, BREF_MAX_RULES = 40, BREF_MAX_REMARKS = 16 };
+enum { BREF_MAX_REMARKS = 16 };
 
 typedef struct bref_remarks {
     size_t count;
@@ -57,7 +65,7 @@ typedef struct bref_check {
     double max_speed_gap, max_time_gap; /* a card's, beyond its rounding, as shares; or NaN */
     double gap_allowed; /* for those, if the card has neither path nor windage; or NaN */
     size_t row_count, worst_row;
-    bref_check_row *rows;
+    bref_check_row *rows; /* the span judged is from the first to the last */
 
     bool explained;  /* down to the log's rounding; if not, the rules and findings come nearest */
     double residual; /* the greatest distance between the log and its explanation */
@@ -75,6 +83,10 @@ typedef struct bref_check {
 
     size_t comparison_count;
     bref_published_comparison *comparisons;
+
+    unsigned reasons; /* bref_reason bits; 0 if and only if it passes */
+    bref_remainder remainder;
+    bref_scenario *identified; /* with which `tick` replays the log; or NULL */
 } bref_check;
 
 /* Judges and diagnoses a per-tick log or a range card ("-" is standard input).

@@ -1,7 +1,7 @@
 #include "diagnose/check.h"
 
 #include "base/constants.h"
-#include "core/rows.h"
+#include "diagnose/card/published.h"
 
 #include <stdlib.h>
 
@@ -24,67 +24,6 @@ bref_goal bref_goal_at_range(const bref_model *model, double range, double speed
                        range, -INFINITY};
 }
 
-static bref_status take_published(const bref_columns *columns, bref_card *card, bref_check *check,
-                                  bref_error *err)
-{
-    if (!columns->is_card) {
-        return bref_fail(err, BREF_ERR_INPUT, "%s: a published table needs a range column",
-                         columns->table.path);
-    }
-    BREF_TRY(bref_card_take(columns, card, &check->assumptions, err));
-    if (!(check->comparisons = calloc(card->count, sizeof *check->comparisons))) {
-        return bref_fail_memory(err);
-    }
-    check->comparison_count = card->count;
-    for (size_t i = 0; i < card->count; i++) {
-        const double *value = card->rows[i].value;
-        check->comparisons[i] =
-            (bref_published_comparison){card->rows[i].range,
-                                        {NAN, NAN, NAN},
-                                        {NAN, NAN, NAN},
-                                        {value[card->has[CARD_PATH] ? CARD_PATH : CARD_DROP],
-                                         value[CARD_WINDAGE], value[CARD_SPEED]}};
-    }
-    if (!card->has[CARD_PATH] && card->has[CARD_DROP]) {
-        bref_remark(&check->assumptions, "The published drop is from the line of sight.");
-    }
-    return BREF_OK;
-}
-
-static bref_status read_published(const bref_check_options *options, bref_check *check,
-                                  bref_error *err)
-{
-    bref_columns columns;
-    bref_card card = {0};
-    bref_remarks unused = {0};
-    bref_status status =
-        bref_columns_read(options->published, options->published_columns, &columns, &unused, err);
-
-    status = status == BREF_OK ? take_published(&columns, &card, check, err) : status;
-    free(card.rows);
-    bref_table_release(&columns.table);
-    return status;
-}
-
-static bref_status compare_reference(bref_inquiry *inquiry, bref_error *err)
-{
-    const bref_solver *solver = inquiry->solver;
-    bref_check *check = inquiry->check;
-    const double farthest = check->comparisons[check->comparison_count - 1].range;
-    size_t cursor = 0;
-
-    BREF_TRY(bref_inquiry_fly(
-        inquiry, bref_goal_at_range(&solver->model, farthest, solver->shot.launch.speed), err));
-    for (size_t i = 0; i < check->comparison_count; i++) {
-        bref_published_comparison *at = &check->comparisons[i];
-        bref_row row;
-        if (bref_row_fill_at_range(&solver->model, &solver->path, at->range, &cursor, &row)) {
-            at->reference = (bref_card_figures){row.path, row.windage, row.speed};
-        }
-    }
-    return BREF_OK;
-}
-
 static bref_status inquire(bref_inquiry *inquiry, const char *path, bref_error *err)
 {
     const bref_check_options *options = inquiry->options;
@@ -97,7 +36,7 @@ static bref_status inquire(bref_inquiry *inquiry, const char *path, bref_error *
     BREF_TRY(
         bref_columns_read(path, options->columns, &inquiry->columns, &check->assumptions, err));
     if (options->published) {
-        BREF_TRY(read_published(options, check, err));
+        BREF_TRY(bref_published_read(options, check, err));
     }
     check->is_card = inquiry->columns.is_card;
     check->row_count = inquiry->columns.table.row_count;
@@ -105,7 +44,8 @@ static bref_status inquire(bref_inquiry *inquiry, const char *path, bref_error *
         return bref_fail_memory(err);
     }
     BREF_TRY(check->is_card ? bref_check_card(inquiry, err) : bref_check_track(inquiry, err));
-    return options->published ? compare_reference(inquiry, err) : BREF_OK;
+    check->pass = check->reasons == 0;
+    return options->published ? bref_published_compare(inquiry, err) : BREF_OK;
 }
 
 bref_status bref_check_log(const bref_scenario *scenario, const char *path,
@@ -130,8 +70,21 @@ bref_status bref_check_log(const bref_scenario *scenario, const char *path,
 void bref_check_free(bref_check *check)
 {
     if (check) {
+        bref_scenario_free(check->identified);
         free(check->rows);
         free(check->comparisons);
         free(check);
     }
+}
+
+const char *bref_reason_name(bref_reason reason)
+{
+    static const char *const names[] = {"miss", "lag",  "coverage", "not-finite", "speed",
+                                        "time", "hold", "energy",   "findings"};
+    for (size_t i = 0; i < BREF_COUNT(names); i++) {
+        if ((unsigned)reason == 1U << i) {
+            return names[i];
+        }
+    }
+    return NULL;
 }

@@ -14,7 +14,6 @@ typedef struct checked_log {
 char *check_verdict(const bref_check *check, bool imperial);
 void check_print_text(const bref_check *check, bool imperial, FILE *out);
 
-sheet *check_comparison_sheet(const bref_check *check);
 void check_print_json(const checked_log *logs, size_t count);
 void check_print_csv(const checked_log *logs, size_t count);
 cli_exit check_write_junit(const checked_log *logs, size_t count, bool imperial, const char *path);

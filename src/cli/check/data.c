@@ -1,58 +1,13 @@
 /* The result of `check` for programs: JSON, CSV and JUnit XML. */
 #include "cli/check/check.h"
 
+#include "cli/check/card.h"
+#include "cli/check/explanation.h"
 #include "output/output.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-sheet *check_comparison_sheet(const bref_check *check)
-{
-    static const sheet_column columns[] = {
-        {"range", "Range", KIND_DISTANCE},
-        {"log_path", "Path: log", KIND_OFFSET},
-        {"reference_path", "reference", KIND_OFFSET},
-        {"published_path", "published", KIND_OFFSET},
-        {"log_windage", "Windage: log", KIND_OFFSET},
-        {"reference_windage", "reference", KIND_OFFSET},
-        {"published_windage", "published", KIND_OFFSET},
-        {"log_speed", "Speed: log", KIND_SPEED},
-        {"reference_speed", "reference", KIND_SPEED},
-        {"published_speed", "published", KIND_SPEED},
-    };
-    sheet *rows = SHEET_OF(columns);
-    for (size_t i = 0; i < check->comparison_count; i++) {
-        const bref_published_comparison *at = &check->comparisons[i];
-        sheet_add_all(rows,
-                      (const double[]){at->range, at->log.path, at->reference.path,
-                                       at->published.path, at->log.windage, at->reference.windage,
-                                       at->published.windage, at->log.speed, at->reference.speed,
-                                       at->published.speed},
-                      10);
-    }
-    return rows;
-}
-
-static json_t *json_of_share(bref_miss share)
-{
-    return json_pack("{so so so}", "share_m", json_of_number(share.size), "up_m",
-                     json_of_number(share.up), "right_m", json_of_number(share.right));
-}
-
-static json_t *json_of_findings(const bref_finding *findings, size_t count)
-{
-    json_t *list = json_array();
-    for (const bref_finding *finding = findings; finding < findings + count; finding++) {
-        json_t *item = json_pack("{ss so}", "cause", finding->cause, "value",
-                                 isnan(finding->value) ? json_of_text(finding->words)
-                                                       : json_of_number(finding->value));
-        json_object_update_new(item, json_of_share(finding->share));
-        json_object_set_new(item, "remark", json_of_text(finding->remark));
-        json_array_append_new(list, item);
-    }
-    return list;
-}
 
 static json_t *json_of_remarks(const bref_remarks *remarks)
 {
@@ -63,38 +18,37 @@ static json_t *json_of_remarks(const bref_remarks *remarks)
     return list;
 }
 
+static json_t *json_of_reasons(unsigned reasons)
+{
+    json_t *list = json_array();
+    for (unsigned reason = 1; reason <= reasons; reason <<= 1) {
+        if (reasons & reason) {
+            json_array_append_new(list, json_string(bref_reason_name(reason)));
+        }
+    }
+    return list;
+}
+
 static json_t *json_of_check(const checked_log *log)
 {
     const bref_check *check = log->check;
     const bref_check_row *worst = &check->rows[check->worst_row];
-    json_t *rules = json_array();
+    json_t *out =
+        json_pack("{so ss sb so sf so so s{si so so}}", "log", json_of_text(log->path), "kind",
+                  check->is_card ? "card" : "ticks", "pass", check->pass, "reasons",
+                  json_of_reasons(check->reasons), "within_m", check->within, "max_miss_m",
+                  json_of_number(worst->miss.size), "max_error_m", json_of_number(check->max_error),
+                  "worst", "line", worst->line, "range_m", json_of_number(worst->range), "time_s",
+                  json_of_number(worst->time));
 
-    for (size_t i = 0; i < check->rule_count; i++) {
-        json_array_append_new(rules, json_string(check->rules[i]));
+    json_object_update_new(out, explanation_json(check));
+    if (check->is_card) {
+        json_object_update_new(out, card_json(check));
     }
-    json_t *out = json_pack(
-        "{so ss sb sf so so s{si so so} so sb so so so so so}", "log", json_of_text(log->path),
-        "kind", check->is_card ? "card" : "ticks", "pass", check->pass, "within_m", check->within,
-        "max_miss_m", json_of_number(worst->miss.size), "max_error_m",
-        json_of_number(check->max_error), "worst", "line", worst->line, "range_m",
-        json_of_number(worst->range), "time_s", json_of_number(worst->time), "rules", rules,
-        "explained", check->explained, "residual_m", json_of_number(check->residual), "findings",
-        json_of_findings(check->findings, check->finding_count), "conventions",
-        json_of_findings(check->conventions, check->convention_count), "doubts",
-        json_of_remarks(&check->doubts), "assumptions", json_of_remarks(&check->assumptions));
-
-    json_object_update_new(
-        out,
-        check->is_card
-            ? json_pack("{so so}", "max_speed_gap", json_of_number(check->max_speed_gap),
-                        "max_time_gap", json_of_number(check->max_time_gap))
-            : json_pack("{so si so so so}", "tick_rate_hz",
-                        json_of_number(check->tick_rate > 0 ? check->tick_rate : NAN), "substeps",
-                        check->substeps, "precision", json_of_text(check->precision), "stepping",
-                        json_of_share(check->stepping), "midpoint_miss_m",
-                        json_of_number(check->midpoint_miss)));
+    json_object_set_new(out, "doubts", json_of_remarks(&check->doubts));
+    json_object_set_new(out, "assumptions", json_of_remarks(&check->assumptions));
     if (check->comparison_count) {
-        sheet *rows = check_comparison_sheet(check);
+        sheet *rows = card_comparison_sheet(check);
         json_object_set_new(out, "published", sheet_to_json(rows));
         sheet_free(rows);
     }

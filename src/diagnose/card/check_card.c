@@ -276,6 +276,10 @@ static void judge(const card_check *job)
     if (!has[CARD_PATH] && !has[CARD_DROP] && !has[CARD_WINDAGE]) {
         check->gap_allowed = GAP_ALLOWED;
         check->pass = fmax(check->max_speed_gap, check->max_time_gap) <= GAP_ALLOWED;
+        check->reasons = (check->max_speed_gap > GAP_ALLOWED ? BREF_REASON_SPEED : 0) |
+                         (check->max_time_gap > GAP_ALLOWED ? BREF_REASON_TIME : 0);
+    } else if (!check->pass) {
+        check->reasons = BREF_REASON_MISS;
     }
 }
 

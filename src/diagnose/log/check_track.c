@@ -1,5 +1,5 @@
-/* The verdict on a per-tick log, and the shares of its miss. */
-#include "diagnose/log/check_track.h"
+/* The verdict on a per-tick log. */
+#include "diagnose/identify/identify.h"
 
 #include "base/constants.h"
 #include "game/miss.h"
@@ -8,42 +8,11 @@
 
 enum { MOST_TICKS = 20000000 };
 
-static void take_launch(bref_track_check *job)
-{
-    const bref_track *track = &job->track;
-    const bref_solver *solver = job->inquiry->solver;
-    const bref_sight *sight = &solver->model.sight;
-    const bool stated = bref_given(job->inquiry->scenario, KEY_SPEED);
-    const bref_vec3 seen = bref_track_first_velocity(track);
-    bref_suspects *suspects = &job->suspects;
-    bref_replay *replay = &job->replay;
-    double bearing = 0;
-
-    suspects->seen_speed = vec3_norm(seen);
-    suspects->speed = stated ? solver->shot.launch.speed : suspects->seen_speed;
-    bref_sight_angles(sight, vec3_unit(seen), &suspects->seen_elevation, &bearing);
-    replay->elevation = stated ? solver->shot.launch.elevation : suspects->seen_elevation;
-    if (stated && suspects->speed > 0) {
-        bref_sight_angles(sight, vec3_unit(solver->shot.launch.velocity), &replay->elevation,
-                          &replay->bearing);
-    }
-    suspects->seen_elevation -= replay->elevation;
-    suspects->unknown = (stated ? 0 : BIT(PARAM_SPEED) | BIT(PARAM_ELEVATION)) |
-                        (track->heading_is_exact ? 0 : BIT(PARAM_HEADING));
-    /* The first ticks may pass before a cap acts. */
-    for (size_t i = track->count > 3 ? 2 : 1; i < track->count; i++) {
-        suspects->top_speed = fmax(suspects->top_speed, vec3_norm(bref_track_velocity(track, i)));
-    }
-}
-
-static bref_grain grain_of(const bref_track *track)
-{
-    const int digits =
-        (int)fmax(track->channels[0].column.digits, track->channels[2].column.digits);
-    return !bref_track_could_be_float32(track) ? GRAIN_FINE
-           : digits > 8                        ? GRAIN_COARSE
-                                               : GRAIN_UNKNOWN;
-}
+typedef struct bref_track_check {
+    bref_inquiry *inquiry;
+    bref_track track;
+    bref_diagnosis *diagnosis;
+} bref_track_check;
 
 static bref_status prepare(bref_track_check *job, bref_error *err)
 {
@@ -61,35 +30,22 @@ static bref_status prepare(bref_track_check *job, bref_error *err)
     BREF_TRY(bref_track_take(&inquiry->columns, scenario, inquiry->options,
                              stated ? &inquiry->solver->shot.launch.velocity : NULL, track,
                              &inquiry->check->assumptions, err));
-    const double *times = track->clock.times;
-    const double tick = track->clock.tick > 0
-                            ? track->clock.tick
-                            : (times[track->count - 1] - times[0]) / (double)(track->count - 1);
-    if (times[track->count - 1] > MOST_TICKS * tick) {
+    if (track->clock.times[track->count - 1] > MOST_TICKS * bref_track_mean_tick(track)) {
         return bref_fail(err, BREF_ERR_INPUT, "%s: the log spans more than the limit of %d ticks",
                          inquiry->columns.table.path, MOST_TICKS);
     }
-    job->suspects = (bref_suspects){scenario, &inquiry->solver->model, .tick = tick};
-    job->replay = (bref_replay){&job->suspects, track, inquiry->solver, .grain = grain_of(track)};
-    take_launch(job);
-    return bref_suspects_gather(&job->suspects, err);
+    return BREF_OK;
 }
 
-/* Turns the log to the heading that was fitted, and flies the reference beside it. */
 static bref_status fly_reference(bref_track_check *job, bref_error *err)
 {
     bref_solver *solver = job->inquiry->solver;
     bref_track *track = &job->track;
-    bref_hypothesis *best = &job->explanation.best.hypothesis;
     const double duration = track->clock.times[track->count - 1];
     double farthest = 0;
 
-    bref_track_set_heading(track, track->heading + best->value[PARAM_HEADING]);
-    best->value[PARAM_HEADING] = 0;
-    if (job->suspects.unknown & BIT(PARAM_SPEED)) {
-        const bool logged = !job->inquiry->check->explained && track->has_velocity;
-        solver->shot.launch.velocity =
-            logged ? bref_track_velocity(track, 0) : bref_replay_launch(&job->replay, best);
+    if (!bref_given(job->inquiry->scenario, KEY_SPEED)) {
+        solver->shot.launch.velocity = bref_diagnosis_launch(job->diagnosis);
         solver->shot.launch.speed = vec3_norm(solver->shot.launch.velocity);
     }
     BREF_TRY(bref_inquiry_fly(job->inquiry, bref_goal_at_time(duration), err));
@@ -112,7 +68,7 @@ static bref_status fly_reference(bref_track_check *job, bref_error *err)
 static bref_miss miss_at(const bref_track_check *job, bref_follower *reference, bref_vec3 position,
                          double time)
 {
-    const bref_sight *sight = &job->suspects.model->sight;
+    const bref_sight *sight = &job->inquiry->solver->model.sight;
     const bref_path *path = reference->path;
     bref_vec3 view = bref_sight_view(sight, position);
     bref_vec3 right;
@@ -166,6 +122,7 @@ static void judge(const bref_track_check *job)
         check->pass = check->pass && (row->miss.size <= check->within ||
                                       row->miss.size <= check->within + rounding_across(job, i));
     }
+    check->reasons = check->pass ? 0 : BREF_REASON_MISS;
     if (flat && windage > 0) {
         bref_remark(&check->assumptions,
                     "The log has two dimensions: the reference's windage, up to %.3g m, is not "
@@ -174,94 +131,11 @@ static void judge(const bref_track_check *job)
     }
 }
 
-static bref_miss miss_of(const void *context, const bref_hypothesis *hypothesis)
+static bref_miss miss_of(const void *context, bref_vec3 position, double time)
 {
     const bref_track_check *job = context;
-    const bref_check *check = job->inquiry->check;
-    const bool by_time = check->by_time || job->explanation.best.hypothesis.choice[CHOICE_UNITS];
     bref_follower reference = {&job->inquiry->solver->path, 0};
-    double time = 0;
-    const bref_vec3 position =
-        bref_replay_reach(&job->replay, hypothesis, check->worst_row,
-                          by_time ? NAN : check->rows[check->worst_row].range, &time);
-    return vec3_is_finite(position) ? miss_at(job, &reference, position, time)
-                                    : (bref_miss){NAN, NAN, NAN};
-}
-
-/* The usual reasons why nothing explains a log: an impact, or rows that are not ticks. */
-static void doubt_the_whole(const bref_track_check *job)
-{
-    const bref_track *track = &job->track;
-    bref_remarks *doubts = &job->inquiry->check->doubts;
-    double usual = INFINITY;
-
-    for (size_t i = 1; i + 1 < track->count; i++) {
-        const bref_vec3 velocity = bref_track_velocity(track, i);
-        const double change = vec3_distance(velocity, bref_track_velocity(track, i - 1));
-        if (change > 20 * usual && change > 0.2 * vec3_norm(velocity) && i > 3) {
-            bref_remark(
-                doubts,
-                "The velocity jumps near line %d. If that is an impact, end the log before it.",
-                track->lines[i]);
-            return;
-        }
-        usual = isinf(usual) ? change : fmax(change, 0.9 * usual);
-    }
-    if (job->suspects.tick > 0.04) {
-        bref_remark(doubts, "If the rows are several ticks apart, give the game's tick-rate.");
-    }
-}
-
-static bool aims_itself(const bref_track_check *job)
-{
-    const bref_scenario *scenario = job->suspects.scenario;
-    const bref_sight *sight = &job->suspects.model->sight;
-    const bool zeroed = bref_given(scenario, KEY_ZERO);
-    const bref_vec3 aim =
-        zeroed ? (bref_vec3){scenario->zero, 0, 0} : bref_sight_view(sight, scenario->target);
-    bref_hypothesis shot = job->explanation.best.hypothesis;
-    double time = 0;
-
-    if (!(shot.causes & BIT(PARAM_ELEVATION)) || !(zeroed || bref_given(scenario, KEY_TARGET))) {
-        return false;
-    }
-    if (zeroed) { /* on a calm day */
-        shot.value[PARAM_WIND] = shot.value[PARAM_CORIOLIS] = 0;
-    }
-    const bref_vec3 hit = bref_sight_view(
-        sight, bref_replay_reach(&job->replay, &shot, job->track.count - 1, aim.x, &time));
-    return vec3_norm1((bref_vec3){hit.x - aim.x, hit.y - aim.y, 0}) <
-           aim.x * (1e-6 + 0.05 * fabs(shot.value[PARAM_ELEVATION]));
-}
-
-static void name_causes(const bref_track_check *job)
-{
-    bref_check *check = job->inquiry->check;
-    bref_hypothesis midpoint = job->explanation.best.hypothesis;
-    const bref_witness witness = {&job->suspects,
-                                  job->replay.elevation + midpoint.value[PARAM_ELEVATION],
-                                  aims_itself(job), miss_of, job};
-
-    bref_findings_fill(&witness, &job->explanation, check);
-    if (!check->explained) {
-        doubt_the_whole(job);
-    }
-    if (job->track.milliseconds) {
-        check->findings[check->finding_count++] =
-            (bref_finding){"units",
-                           NAN,
-                           BREF_NUMBER,
-                           "milliseconds",
-                           "the times cannot be seconds, and were converted",
-                           {0, 0, 0}};
-    }
-    for (bref_choice choice = 0; choice < CHOICE_COUNT; choice++) {
-        midpoint.choice[choice] = 0;
-    }
-    midpoint.choice[CHOICE_RULE] =
-        bref_candidate_of(&job->suspects, &(bref_rule){.scheme = SCHEME_MIDPOINT});
-    bref_hypothesis_reset(&job->suspects, &midpoint, job->suspects.unknown);
-    check->midpoint_miss = miss_of(job, &midpoint).size;
+    return miss_at(job, &reference, position, time);
 }
 
 /* Between two rows the log is the straight segment. */
@@ -283,7 +157,7 @@ static void compare_published(const bref_track_check *job)
                              (check->rows[row].range - check->rows[row - 1].range);
         const bref_vec3 from = bref_track_position(track, row - 1);
         const bref_vec3 view = bref_sight_view(
-            &job->suspects.model->sight,
+            &job->inquiry->solver->model.sight,
             vec3_add_scaled(from, vec3_sub(bref_track_position(track, row), from), share));
         const double speed = (1 - share) * vec3_norm(bref_track_velocity(track, row - 1)) +
                              share * vec3_norm(bref_track_velocity(track, row));
@@ -295,7 +169,7 @@ static void compare_published(const bref_track_check *job)
 static bref_status examine(bref_track_check *job, bref_error *err)
 {
     BREF_TRY(prepare(job, err));
-    BREF_TRY(bref_diagnose_track(job, err));
+    BREF_TRY(bref_diagnosis_identify(job->inquiry, &job->track, &job->diagnosis, err));
     BREF_TRY(fly_reference(job, err));
     if (fabs(job->track.heading) > 1e-9) {
         bref_remark(&job->inquiry->check->assumptions,
@@ -303,7 +177,7 @@ static bref_status examine(bref_track_check *job, bref_error *err)
                     job->track.heading * 180 / M_PI);
     }
     judge(job);
-    name_causes(job);
+    BREF_TRY(bref_diagnosis_name_causes(job->diagnosis, &(bref_judge){miss_of, job}, err));
     compare_published(job);
     return BREF_OK;
 }
@@ -316,8 +190,7 @@ bref_status bref_check_track(bref_inquiry *inquiry, bref_error *err)
     }
     job->inquiry = inquiry;
     const bref_status status = examine(job, err);
-    bref_replay_release(&job->replay);
-    bref_suspects_release(&job->suspects);
+    bref_diagnosis_free(job->diagnosis);
     free(job->track.clock.times);
     free(job);
     return status;

@@ -39,6 +39,15 @@ static inline bool bref_track_is_flat(const bref_track *track)
     return !track->channels[0].column.values || !track->channels[2].column.values;
 }
 
+/* The tick, or the mean length of uneven frames. */
+static inline double bref_track_mean_tick(const bref_track *track)
+{
+    const double *times = track->clock.times;
+    return track->clock.tick > 0
+               ? track->clock.tick
+               : (times[track->count - 1] - times[0]) / (double)(track->count - 1);
+}
+
 void bref_track_set_heading(bref_track *track, double heading);
 
 bref_vec3 bref_track_position(const bref_track *track, size_t row);
