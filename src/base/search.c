@@ -7,6 +7,11 @@
 
 enum { MAX_ITERATIONS = 200 };
 
+/* Holds the state of either of Brent's methods, so that GSL allocates nothing. */
+typedef struct brent_state {
+    double numbers[16];
+} brent_state;
+
 typedef struct guard {
     bref_function *function;
     void *context;
@@ -50,18 +55,18 @@ bool bref_find_root(bref_function *function, void *context, bref_sample low, bre
     if (low.x == high.x) {
         return true;
     }
-    gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
-    if (!solver) {
+    brent_state state;
+    gsl_root_fsolver solver = {.type = gsl_root_fsolver_brent, .state = &state};
+    if (solver.type->size > sizeof state) {
         return false;
     }
-    gsl_root_fsolver_set(solver, &wrapped, low.x, high.x);
+    gsl_root_fsolver_set(&solver, &wrapped, low.x, high.x);
     for (int i = 0;
          i < MAX_ITERATIONS && !search.failed && fabs(search.nearest_zero.y) > y_tolerance &&
-         !is_narrow(solver->x_lower, solver->x_upper, x_tolerance);
+         !is_narrow(solver.x_lower, solver.x_upper, x_tolerance);
          i++) {
-        gsl_root_fsolver_iterate(solver);
+        gsl_root_fsolver_iterate(&solver);
     }
-    gsl_root_fsolver_free(solver);
     *root = search.nearest_zero;
     return !search.failed;
 }
@@ -75,20 +80,20 @@ bool bref_find_minimum(bref_function *function, void *context, bref_sample low, 
     if (!(low.x < best->x && best->x < high.x && best->y < low.y && best->y < high.y)) {
         return false;
     }
-    gsl_min_fminimizer *solver = gsl_min_fminimizer_alloc(gsl_min_fminimizer_brent);
-    if (!solver) {
+    brent_state state;
+    gsl_min_fminimizer solver = {.type = gsl_min_fminimizer_brent, .state = &state};
+    if (solver.type->size > sizeof state) {
         return false;
     }
     /* Brent's method takes no step below the square root of the rounding error. */
     const double width = fmax(x_tolerance, 4 * GSL_SQRT_DBL_EPSILON * fabs(best->x));
-    gsl_min_fminimizer_set_with_values(solver, &wrapped, best->x, best->y, low.x, low.y, high.x,
+    gsl_min_fminimizer_set_with_values(&solver, &wrapped, best->x, best->y, low.x, low.y, high.x,
                                        high.y);
-    for (int i = 0; i < MAX_ITERATIONS && !search.failed && solver->f_minimum > low_enough &&
-                    !is_narrow(solver->x_lower, solver->x_upper, width);
+    for (int i = 0; i < MAX_ITERATIONS && !search.failed && solver.f_minimum > low_enough &&
+                    !is_narrow(solver.x_lower, solver.x_upper, width);
          i++) {
-        gsl_min_fminimizer_iterate(solver);
+        gsl_min_fminimizer_iterate(&solver);
     }
-    *best = (bref_sample){solver->x_minimum, solver->f_minimum};
-    gsl_min_fminimizer_free(solver);
+    *best = (bref_sample){solver.x_minimum, solver.f_minimum};
     return !search.failed;
 }
