@@ -83,6 +83,10 @@ double bref_scenario_number(const bref_scenario *scenario, const char *key);
 /* The files that the scenario was read from (its own, a drag curve); NULL past the last. */
 const char *bref_scenario_file(const bref_scenario *scenario, size_t index);
 
+/* The library calls this, from any thread, before it reads any file ("-" is standard input). It
+ * does nothing. A program may define its own, to learn which files a result depends on. */
+void bref_on_read(const char *path);
+
 /* ---- The reference trajectory ---- */
 
 typedef struct bref_row {

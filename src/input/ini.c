@@ -160,6 +160,7 @@ static void drop_quotes(bref_ini_entry *entry)
 
 static bref_status read_text(const char *path, char *text, bref_error *err)
 {
+    bref_on_read(path);
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     const size_t size = file ? fread(text, 1, MAX_BYTES + 1, file) : 0;
     const int cause = !file || ferror(file) ? errno : 0;

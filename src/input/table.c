@@ -262,6 +262,7 @@ bref_status bref_table_read_from(const char *path, int first_line, bref_table *o
 {
     *out = (bref_table){0};
     const bool piped = strcmp(path, "-") == 0;
+    bref_on_read(path);
     FILE *file = piped ? stdin : fopen(path, "rb");
     if (!file) {
         return bref_fail(err, BREF_ERR_INPUT, "%s: %s", path, strerror(errno));
