@@ -117,7 +117,8 @@ static void name_causes(const bref_diagnosis *job)
                            BREF_NUMBER,
                            "milliseconds",
                            "the times cannot be seconds, and were converted",
-                           {0, 0, 0}};
+                           {0, 0, 0},
+                           ""};
     }
     for (bref_choice choice = 0; choice < CHOICE_COUNT; choice++) {
         midpoint.choice[choice] = 0;
