@@ -51,7 +51,7 @@ static void add_rule(bref_suspects *suspects, bref_rule rule, bool rare)
         rule.precision = BREF_FLOAT64;
         rule.first_tick = BREF_FIRST_NORMAL;
         rule.speed_cap = rule.step_cap = rule.extra_damping = 0;
-        rule.cap_at_launch = false;
+        rule.cap_order = BREF_CAP_AFTER_FORCES;
         suspects->candidates[(*count)++] =
             (bref_candidate){rule, false, rare ? RANK_RARE : rank_of_rule(suspects, &rule),
                              rare ? 0.4 : cost_of_rule(&rule)};

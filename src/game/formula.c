@@ -28,16 +28,11 @@ static weights logarithmic(double rate, double t)
 
 double bref_muzzle_air_friction(const bref_model *model, double airspeed)
 {
-    bref_state muzzle = {{0, 0, 0}, {0, 0, 0}};
+    const bref_state muzzle = {{0, 0, 0}, {0, 0, 0}};
     bref_regime regime;
-    bref_readings readings;
 
     bref_regime_start(&regime, model, &muzzle);
-    muzzle.velocity = bref_regime_wind(&regime, muzzle.position);
-    muzzle.velocity.x += airspeed;
-    bref_regime_follow(&regime, &muzzle);
-    bref_regime_read(&regime, &muzzle, muzzle.position, &readings);
-    return bref_regime_drag_factor(&regime, readings.value[GAUGE_MACH], readings.density);
+    return bref_air_friction_at(&regime, muzzle.position, airspeed);
 }
 
 /* Without a damping, the closed form takes the d that slows it as the drag does at the muzzle in

@@ -14,8 +14,10 @@ static void describe_engine(const bref_scenario *scenario, bref_rule *rule)
     OVERRIDE(KEY_FIRST_TICK, first_tick, scenario->first_tick);
     OVERRIDE(KEY_SPEED_CAP, speed_cap, scenario->speed_cap);
     OVERRIDE(KEY_STEP_CAP, step_cap, scenario->step_cap);
+    OVERRIDE(KEY_CAP_ORDER, cap_order, scenario->cap_order);
     OVERRIDE(KEY_SLIPS, slips, scenario->slips);
 #undef OVERRIDE
+    rule->quirks = scenario->quirks;
 }
 
 static void set_clock(const bref_scenario *scenario, bref_game *game)
@@ -59,6 +61,7 @@ bref_status bref_game_build_with(const bref_scenario *scenario, const bref_model
     game->rule = *rule;
     game->model = *reference;
     game->world_offset = scenario->world_offset;
+    game->world_heading = scenario->world_heading;
     game->usual_speed = scenario->speed;
     describe_engine(scenario, &game->rule);
     set_clock(scenario, game);
@@ -70,6 +73,9 @@ bref_status bref_game_build_with(const bref_scenario *scenario, const bref_model
         return bref_refuse(
             scenario, bref_given(scenario, KEY_GAME_DAMPING) ? KEY_GAME_DAMPING : KEY_DAMPING, err,
             "in %s it is a share of the speed, and must be below 1", rule->about.name);
+    }
+    if (scenario->quirks.drag_phase >= fmax(scenario->quirks.drag_every, 1)) {
+        return bref_refuse(scenario, KEY_DRAG_PHASE, err, "it must be less than drag-every");
     }
     if (game->rule.scheme == SCHEME_TUTORIAL &&
         !bref_tutorial_is_defined(&game->rule, &game->model)) {

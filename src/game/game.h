@@ -4,6 +4,7 @@
 
 #include "core/flyer.h"
 #include "game/rule.h"
+#include "input/scenario.h"
 
 typedef struct bref_game {
     bref_rule rule;
@@ -11,8 +12,9 @@ typedef struct bref_game {
     const double *frame_times; /* NULL, or repeated in turn */
     size_t frame_count;
     double world_offset;
-    double usual_speed; /* gives a formula its constant for a body that is only dropped */
-    bref_model model;   /* its damping is the body's d, as the rule's law takes it */
+    double world_heading; /* of the range, clockwise from the world's forward axis */
+    double usual_speed;   /* gives a formula its constant for a body that is only dropped */
+    bref_model model;     /* its damping is the body's d, as the rule's law takes it */
 } bref_game;
 
 /* The scenario's `model`, by default the tutorial. */

@@ -27,7 +27,7 @@ static bref_game smoothed(const bref_game *game)
     smooth.rule = (bref_rule){.about = rule->about,
                               .scheme = stepped ? SCHEME_SEMI_IMPLICIT : rule->scheme,
                               .speed_cap = cap < INFINITY ? cap : 0,
-                              .cap_at_launch = true,
+                              .cap_order = BREF_CAP_AT_LAUNCH,
                               .slips = rule->slips};
     smooth.model.damping = stepped ? damping_rate(game) : game->model.damping + rule->extra_damping;
     return smooth;

@@ -1,5 +1,5 @@
-/* The textbook schemes, and the engines' variations on them. */
-#include "game/ticker.h"
+/* One tick of a stepped rule: the textbook schemes, and the engines' variations on them. */
+#include "game/quirks.h"
 
 /* The means over a step by which a scheme changes the velocity and the position. */
 typedef struct slopes {
@@ -8,19 +8,16 @@ typedef struct slopes {
 
 static bref_vec3 accelerate(bref_ticker *ticker, const bref_state *state)
 {
-    bref_vec3 acceleration = bref_regime_follow_acceleration(&ticker->regime, state);
-    if (ticker->ticks == 0 && ticker->game->rule.first_tick == BREF_FIRST_NO_GRAVITY) {
-        acceleration = vec3_sub(acceleration, ticker->model.earth.gravity);
-    }
     ticker->evaluations++;
-    return bref_ticker_round3(ticker, acceleration);
+    return bref_ticker_round3(ticker, ticker->quirky ? bref_quirks_acceleration(ticker, state)
+                                                     : bref_ticker_forces(ticker, state));
 }
 
-static slopes slopes_after(bref_ticker *ticker, const slopes *along, double h)
+/* The slopes at the end of an Euler step from `start`. */
+static slopes slopes_after(bref_ticker *ticker, const bref_state *start, slopes along, double h)
 {
-    const bref_state state = {
-        bref_ticker_move(ticker, ticker->state.position, along->velocity, h),
-        bref_ticker_add(ticker, ticker->state.velocity, along->acceleration, h)};
+    const bref_state state = {bref_ticker_move(ticker, start->position, along.velocity, h),
+                              bref_ticker_add(ticker, start->velocity, along.acceleration, h)};
     return (slopes){accelerate(ticker, &state), state.velocity};
 }
 
@@ -29,40 +26,73 @@ static bref_vec3 mean(const bref_ticker *ticker, bref_vec3 a, bref_vec3 b)
     return vec3_scale(bref_ticker_add(ticker, a, b, 1), 0.5);
 }
 
-static bref_vec3 simpson(const bref_ticker *ticker, bref_vec3 a, bref_vec3 b, bref_vec3 c,
-                         bref_vec3 d)
+static slopes weighted_sum(const bref_ticker *ticker, const slopes stages[], const double weights[],
+                           int count)
 {
-    const bref_vec3 sum = bref_ticker_add(ticker, bref_ticker_add(ticker, a, d, 1),
-                                          bref_ticker_add(ticker, b, c, 1), 2);
-    return bref_ticker_round3(ticker, vec3_scale(sum, 1.0 / 6));
+    slopes sum = {{0, 0, 0}, {0, 0, 0}};
+
+    for (int i = 0; i < count; i++) {
+        if (weights[i] != 0) {
+            sum.acceleration =
+                bref_ticker_add(ticker, sum.acceleration, stages[i].acceleration, weights[i]);
+            sum.velocity = bref_ticker_add(ticker, sum.velocity, stages[i].velocity, weights[i]);
+        }
+    }
+    return sum;
 }
 
-static slopes mean_slopes(bref_ticker *ticker, slopes first, double h)
+static slopes runge_kutta(bref_ticker *ticker, const bref_state *start, slopes first, double h)
 {
-    switch (ticker->game->rule.scheme) {
-    case SCHEME_VERLET: {
-        first.velocity = bref_ticker_add(ticker, first.velocity, first.acceleration, h / 2);
-        const slopes last = slopes_after(ticker, &first, h);
-        return (slopes){mean(ticker, first.acceleration, last.acceleration), first.velocity};
+    const bref_tableau *tableau = ticker->tableau;
+    slopes stages[BREF_MAX_STAGES];
+
+    stages[0] = first;
+    for (int i = 1; i < tableau->stages; i++) {
+        stages[i] = slopes_after(ticker, start, weighted_sum(ticker, stages, tableau->a[i], i), h);
     }
-    case SCHEME_MIDPOINT:
-        return slopes_after(ticker, &first, h / 2);
-    case SCHEME_HEUN: {
-        const slopes last = slopes_after(ticker, &first, h);
-        return (slopes){mean(ticker, first.acceleration, last.acceleration),
-                        mean(ticker, first.velocity, last.velocity)};
+    return weighted_sum(ticker, stages, tableau->b, tableau->stages);
+}
+
+/* Both move with the velocity at half the step. They differ in the velocity at which the second
+ * force is taken: Verlet's has had the whole first force, and leapfrog's half of it. */
+static slopes kick_drift_kick(bref_ticker *ticker, const bref_state *start, bref_vec3 first,
+                              double h)
+{
+    const bref_vec3 halfway = bref_ticker_add(ticker, start->velocity, first, h / 2);
+    const bref_vec3 kick =
+        vec3_scale(first, ticker->game->rule.scheme == SCHEME_LEAPFROG ? 0.5 : 1);
+    const slopes last = slopes_after(ticker, start, (slopes){kick, halfway}, h);
+
+    return (slopes){mean(ticker, first, last.acceleration), halfway};
+}
+
+static slopes mean_slopes(bref_ticker *ticker, const bref_state *start, bref_vec3 first, double h)
+{
+    const bref_scheme scheme = ticker->game->rule.scheme;
+
+    if (ticker->tableau) {
+        return runge_kutta(ticker, start, (slopes){first, start->velocity}, h);
     }
-    case SCHEME_RK4: {
-        const slopes second = slopes_after(ticker, &first, h / 2);
-        const slopes third = slopes_after(ticker, &second, h / 2);
-        const slopes last = slopes_after(ticker, &third, h);
-        return (slopes){
-            simpson(ticker, first.acceleration, second.acceleration, third.acceleration,
-                    last.acceleration),
-            simpson(ticker, first.velocity, second.velocity, third.velocity, last.velocity)};
-    }
+    return scheme == SCHEME_VERLET || scheme == SCHEME_LEAPFROG
+               ? kick_drift_kick(ticker, start, first, h)
+               : (slopes){first, ticker->state.velocity};
+}
+
+static double damping_factor(const bref_ticker *ticker, double h)
+{
+    const double d = ticker->damping;
+
+    switch (ticker->game->rule.damping_law) {
+    case BREF_DAMPING_LINEAR:
+        return fmax(0, 1 - d * h);
+    case BREF_DAMPING_INVERSE:
+        return 1 / bref_ticker_round(ticker, 1 + d * h);
+    case BREF_DAMPING_POWER:
+        return pow(1 - d, h);
+    case BREF_DAMPING_PER_STEP:
+        return 1 - d;
     default:
-        return first;
+        return exp(-d * h);
     }
 }
 
@@ -70,66 +100,112 @@ static bref_vec3 damp(const bref_ticker *ticker, bref_damping_order now, bref_ve
                       double h)
 {
     const bref_rule *rule = &ticker->game->rule;
-    const double d = ticker->damping;
 
-    if (rule->damping_law == BREF_DAMPING_FORCE || rule->damping_order != now || d == 0) {
+    if (rule->damping_law == BREF_DAMPING_FORCE || rule->damping_order != now ||
+        ticker->damping == 0) {
         return velocity;
     }
-    const double factor = rule->damping_law == BREF_DAMPING_LINEAR ? fmax(0, 1 - d * h)
-                          : rule->damping_law == BREF_DAMPING_INVERSE
-                              ? 1 / bref_ticker_round(ticker, 1 + d * h)
-                          : rule->damping_law == BREF_DAMPING_POWER ? pow(1 - d, h)
-                                                                    : 1 - d;
-    return bref_ticker_round3(ticker, vec3_scale(velocity, bref_ticker_round(ticker, factor)));
+    bref_vec3 damped = bref_ticker_round3(
+        ticker, vec3_scale(velocity, bref_ticker_round(ticker, damping_factor(ticker, h))));
+    damped.y = rule->quirks.drag_form == BREF_FORM_HORIZONTAL ? velocity.y : damped.y;
+    return damped;
 }
 
-/* A step of length h within a tick of length `tick`. */
-static void take_step(bref_ticker *ticker, bref_vec3 acceleration, double h, double tick)
+/* The velocity after a step of length h, within a tick of length `tick`. */
+static bref_vec3 kick(const bref_ticker *ticker, const bref_state *start, bref_vec3 acceleration,
+                      double h, double tick)
 {
-    const bref_scheme scheme = ticker->game->rule.scheme;
-    const bref_vec3 old = ticker->state.velocity;
-    const slopes along = mean_slopes(ticker, (slopes){acceleration, old}, h);
-    bref_vec3 velocity = damp(ticker, BREF_DAMP_BEFORE_FORCES, old, h);
+    const bref_rule *rule = &ticker->game->rule;
+    bref_vec3 velocity = damp(ticker, BREF_DAMP_BEFORE_FORCES, start->velocity, h);
 
-    velocity = bref_ticker_add(ticker, velocity, along.acceleration, h);
-    velocity = bref_ticker_cap(ticker, damp(ticker, BREF_DAMP_AFTER_FORCES, velocity, h), tick);
-    const bref_vec3 moving = scheme == SCHEME_SEMI_IMPLICIT ? velocity
-                             : scheme == SCHEME_TRAPEZOID   ? mean(ticker, old, velocity)
-                                                            : along.velocity;
-    ticker->state =
-        (bref_state){bref_ticker_move(ticker, ticker->state.position, moving, h), velocity};
+    if (rule->cap_order == BREF_CAP_BEFORE_DRAG) {
+        const bref_vec3 gravity = bref_ticker_round3(ticker, bref_quirks_gravity(ticker, start));
+        velocity = bref_ticker_cap(ticker, bref_ticker_add(ticker, velocity, gravity, h), tick);
+        acceleration = vec3_sub(acceleration, gravity);
+    }
+    velocity =
+        damp(ticker, BREF_DAMP_AFTER_FORCES, bref_ticker_add(ticker, velocity, acceleration, h), h);
+    if (ticker->ticks == 0 && rule->first_tick == BREF_FIRST_HALF_KICK) {
+        velocity = mean(ticker, ticker->state.velocity, velocity);
+    }
+    if (ticker->quirky) {
+        velocity = bref_ticker_round3(ticker, bref_quirks_clamp(&rule->quirks, velocity));
+    }
+    return bref_ticker_cap(ticker, velocity, tick);
+}
+
+static bref_vec3 moving_velocity(const bref_ticker *ticker, const slopes *along, bref_vec3 kicked)
+{
+    switch (ticker->game->rule.scheme) {
+    case SCHEME_SEMI_IMPLICIT:
+    case SCHEME_TUTORIAL:
+        return kicked;
+    case SCHEME_TRAPEZOID:
+    case SCHEME_POSITION_VERLET:
+        return mean(ticker, ticker->state.velocity, kicked);
+    default:
+        return along->velocity;
+    }
+}
+
+/* The state at which a step takes its first force. */
+static bref_state step_start(const bref_ticker *ticker, double h)
+{
+    bref_state start = ticker->state;
+
+    if (ticker->game->rule.scheme == SCHEME_POSITION_VERLET) {
+        start.position = bref_ticker_move(ticker, start.position, start.velocity, h / 2);
+    }
+    start.velocity = damp(ticker, BREF_DAMP_FIRST, start.velocity, h);
+    return start;
 }
 
 BREF_FLATTEN static void take_substeps(bref_ticker *ticker, double tick)
 {
     const bref_rule *rule = &ticker->game->rule;
-    const int count = rule->substeps > 1 ? rule->substeps : 1;
-    const double h = bref_ticker_round(ticker, count > 1 ? tick / count : tick);
-    bref_vec3 acceleration = {0, 0, 0};
+    const int count = bref_rule_substeps(rule);
+    const double h = ticker->step = bref_ticker_round(ticker, count > 1 ? tick / count : tick);
+    bref_state *state = &ticker->state;
+    bref_vec3 first = {0, 0, 0};
 
     for (int i = 0; i < count; i++) {
+        const bref_state start = step_start(ticker, h);
         if (i == 0 || !rule->hold_force) {
-            acceleration = accelerate(ticker, &ticker->state);
+            first = accelerate(ticker, &start);
         }
-        take_step(ticker, acceleration, h, tick);
+        const slopes along = mean_slopes(ticker, &start, first, h);
+        const bref_vec3 kicked = kick(ticker, &start, along.acceleration, h, tick);
+        if (rule->scheme == SCHEME_TUTORIAL) {
+            bref_tutorial_shift(ticker, ticker->time + i * tick / count);
+        }
+        state->position =
+            bref_ticker_move(ticker, state->position, moving_velocity(ticker, &along, kicked), h);
+        state->velocity = kicked;
     }
-    ticker->state.velocity = damp(ticker, BREF_DAMP_AFTER_TICK, ticker->state.velocity, tick);
+    state->velocity = damp(ticker, BREF_DAMP_AFTER_TICK, state->velocity, tick);
 }
 
 void bref_scheme_tick(bref_ticker *ticker, double h)
 {
     const bref_rule *rule = &ticker->game->rule;
+    const bref_state before = ticker->state;
+    const bref_first_tick kind = ticker->ticks == 0 ? rule->first_tick : BREF_FIRST_NORMAL;
     double left = bref_ticker_round(ticker, h);
 
-    if (ticker->ticks == 0 && rule->first_tick == BREF_FIRST_MOVE_ONLY) {
-        ticker->state.position =
-            bref_ticker_move(ticker, ticker->state.position, ticker->state.velocity, left);
+    if (kind == BREF_FIRST_IDLE) {
         return;
     }
-    for (int part = 1; part < rule->most_steps && left > rule->longest_step; part++) {
-        const double step = fmin(rule->longest_step, left / 2);
-        take_substeps(ticker, step);
-        left -= step;
+    if (kind == BREF_FIRST_MOVE_ONLY) {
+        ticker->state.position = bref_ticker_move(ticker, before.position, before.velocity, left);
+    } else {
+        for (int part = 1; part < rule->most_steps && left > rule->longest_step; part++) {
+            const double step = fmin(rule->longest_step, left / 2);
+            take_substeps(ticker, step);
+            left -= step;
+        }
+        take_substeps(ticker, left);
     }
-    take_substeps(ticker, left);
+    if (ticker->quirky) {
+        bref_quirks_finish_tick(ticker, &before, h);
+    }
 }

@@ -2,6 +2,18 @@
 
 #include "base/constants.h"
 #include "game/formula.h"
+#include "game/quirks.h"
+
+double bref_air_friction_at(bref_regime *regime, bref_vec3 position, double airspeed)
+{
+    bref_state state = {position, bref_regime_wind(regime, position)};
+    bref_readings readings;
+
+    state.velocity.x += airspeed;
+    bref_regime_follow(regime, &state);
+    bref_regime_read(regime, &state, (bref_vec3){0, 0, 0}, &readings);
+    return bref_regime_drag_factor(regime, readings.value[GAUGE_MACH], readings.density);
+}
 
 bref_vec3 bref_ticker_apply_cap(const bref_ticker *ticker, bref_vec3 velocity, double h)
 {
@@ -22,15 +34,21 @@ void bref_ticker_start(bref_ticker *ticker, const bref_game *game, const bref_mo
     ticker->damping = model->damping + rule->extra_damping;
     ticker->model.damping = rule->damping_law == BREF_DAMPING_FORCE ? ticker->damping : 0;
     ticker->single = rule->precision == BREF_FLOAT32;
+    ticker->tableau = bref_rule_tableau(rule);
+    ticker->quirky = rule->first_tick != BREF_FIRST_NORMAL || bref_rule_has_quirks(rule);
     ticker->ticks = ticker->evaluations = 0;
     ticker->time = 0;
     ticker->acceleration = (bref_vec3){0, 0, 0};
     ticker->state.position = bref_ticker_move(ticker, start->position, ticker->acceleration, 0);
     ticker->state.velocity = bref_ticker_round3(ticker, start->velocity);
-    if (rule->cap_at_launch) {
+    if (rule->cap_order == BREF_CAP_AT_LAUNCH) {
         ticker->state.velocity = bref_ticker_cap(ticker, ticker->state.velocity, game->tick);
     }
-    ticker->launch = ticker->state;
+    ticker->launch = ticker->previous = ticker->state;
+    ticker->extra_spin_scale = 0;
+    if (ticker->quirky) {
+        bref_quirks_start(ticker);
+    }
     bref_regime_start(&ticker->regime, &ticker->model, &ticker->state);
     if (rule->scheme == SCHEME_TUTORIAL) {
         bref_tutorial_start(ticker);
@@ -43,9 +61,7 @@ static void advance(bref_ticker *ticker, double h, double time)
 {
     const bref_rule *rule = &ticker->game->rule;
 
-    if (rule->scheme == SCHEME_TUTORIAL) {
-        bref_tutorial_tick(ticker, h);
-    } else if (!bref_rule_is_formula(rule)) {
+    if (!bref_rule_is_formula(rule)) {
         bref_scheme_tick(ticker, h);
     }
     ticker->time = time;

@@ -7,21 +7,26 @@
 /* What the tutorial's script keeps from tick to tick. */
 typedef struct bref_tutorial {
     double spin_scale;
-    double spin; /* last tick's offsets */
+    bref_vec3 sideways; /* the direction of its sideways offsets: the world's x, in the slip */
+    double spin;        /* last tick's offsets */
     bref_vec3 rotation;
 } bref_tutorial;
 
-/* It points into itself: start it where it lives, and do not copy it. */
+/* It points into itself: start it where it lives, and do not copy it. Its state, time and count of
+ * ticks may be set between ticks. */
 typedef struct bref_ticker {
     const bref_game *game;
     bref_model model; /* without the damping, unless the rule takes that as a force */
     bref_regime regime;
-    double damping;
+    const bref_tableau *tableau;
+    double damping, extra_spin_scale;
     bool single; /* round to float32 after each operation */
+    bool quirky; /* its forces are not simply the model's */
 
     size_t ticks, evaluations;
-    double time;
+    double time, step;      /* at the start of the tick; the length of the present substep */
     bref_state state;       /* as the game would log it, from the muzzle */
+    bref_state previous;    /* the same a tick ago, for quirks */
     bref_state launch;      /* the same at tick 0 */
     bref_vec3 acceleration; /* of a formula; otherwise zero */
     double formula_rate;    /* its constant (1/s): d, or k times the muzzle's airspeed */
@@ -88,9 +93,23 @@ static inline bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 vel
 
 void bref_scheme_tick(bref_ticker *ticker, double h);
 
+/* The k of -k |u| u that equals the drag at this place and airspeed. */
+double bref_air_friction_at(bref_regime *regime, bref_vec3 position, double airspeed);
+
 bool bref_tutorial_is_defined(const bref_rule *rule, const bref_model *model);
 double bref_tutorial_stability(unsigned slips, const bref_model *model);
 void bref_tutorial_start(bref_ticker *ticker);
-void bref_tutorial_tick(bref_ticker *ticker, double h);
+bref_vec3 bref_tutorial_forces(bref_ticker *ticker, const bref_state *state);
+
+/* Moves the position by the change in the script's offsets, which are taken at `time`. */
+void bref_tutorial_shift(bref_ticker *ticker, double time);
+
+/* dv/dt by the rule's physics, without its quirks. */
+static inline bref_vec3 bref_ticker_forces(bref_ticker *ticker, const bref_state *state)
+{
+    return ticker->game->rule.scheme == SCHEME_TUTORIAL
+               ? bref_tutorial_forces(ticker, state)
+               : bref_regime_follow_acceleration(&ticker->regime, state);
+}
 
 #endif

@@ -46,96 +46,98 @@ void bref_tutorial_start(bref_ticker *ticker)
     const unsigned slips = ticker->game->rule.slips;
     bref_bullet bullet = ticker->model.bullet;
 
-    ticker->tutorial = (bref_tutorial){0};
+    const double heading = slips & BREF_SLIP_DRIFT_AXIS ? ticker->game->world_heading : 0;
+    ticker->tutorial = (bref_tutorial){.sideways = {sin(heading), 0, cos(heading)}};
     if (bullet.twist != 0) {
         bullet.twist = slips & BREF_SLIP_SPIN_SIGN ? fabs(bullet.twist) : bullet.twist;
         ticker->tutorial.spin_scale =
+            (1 + ticker->game->rule.quirks.extra_spin_drift) *
             bref_spin_drift_scale(&bullet, bref_tutorial_stability(slips, &ticker->model)) /
             (slips & BREF_SLIP_SPIN_UNITS ? BREF_INCH : 1);
     }
 }
 
-/* Deceleration at a velocity u through the air: from the bands, or else by the reference's law. */
-static double retardation(bref_ticker *ticker, bref_vec3 u, bref_vec3 wind)
+/* Deceleration at an airspeed: from the bands, or else by the reference's law. */
+static double retardation(bref_ticker *ticker, bref_vec3 position, double speed)
 {
     const bref_drag *drag = &ticker->model.drag;
     const bool banded = drag->law == BREF_DRAG_FAMILY && bref_power_bands_exist(drag->family);
-    const bref_state seen = {ticker->state.position, vec3_add(u, wind)};
-    const double speed = vec3_norm(u);
+    const double k =
+        !banded || drag->bands ? bref_air_friction_at(&ticker->regime, position, speed) : 0;
 
-    ticker->evaluations++;
-    if (!banded || drag->bands) {
-        bref_regime_follow(&ticker->regime, &seen);
-    }
     if (banded) {
         const double thickness =
             ticker->game->rule.slips & BREF_SLIP_AIR ? 1 : ticker->model.air.muzzle.density / 1.225;
         const double over_bc = ticker->regime.scale * (BREF_BC_UNIT * 8 / M_PI);
         return bref_power_bands_retardation(drag->family, speed) * (thickness * over_bc);
     }
-    bref_readings readings;
-    bref_regime_read(&ticker->regime, &seen, u, &readings);
-    return bref_regime_drag_factor(&ticker->regime, readings.value[GAUGE_MACH], readings.density) *
-           speed * speed;
+    return k * speed * speed;
 }
 
-/* The vertical acceleration from the Earth's rotation, and the offsets that go with it. */
-static double rotation_terms(const bref_ticker *ticker, double time, bref_vec3 *offset)
+/* The sine of the latitude; 0 without one. */
+static double latitude_sine(const bref_ticker *ticker)
 {
-    const bref_vec3 r = ticker->state.position;
-    const bref_vec3 v = ticker->state.velocity;
-    const bref_vec3 twice_omega = ticker->model.earth.twice_omega;
-
-    if (!(ticker->game->rule.slips & BREF_SLIP_EOTVOS)) {
-        *offset = (bref_vec3){0, 0, twice_omega.y / 2 * vec3_norm(r) * time};
-        return vec3_cross(v, twice_omega).y;
-    }
-    const double sine = vec3_unit(twice_omega).y; /* of the latitude; 0 without one */
-    const double heading = vec3_unit((bref_vec3){v.x, 0, v.z}).x;
-    const double factor = 2 * SCRIPT_OMEGA * (vec3_norm(ticker->launch.velocity) / BREF_FOOT) /
-                          BREF_STANDARD_GRAVITY * sqrt(fmax(0, 1 - sine * sine)) * heading;
-    *offset = (bref_vec3){0, factor * r.y, SCRIPT_OMEGA * vec3_norm(r) * time * sine};
-    return -factor;
+    return vec3_unit(ticker->model.earth.twice_omega).y;
 }
 
-static void take_step(bref_ticker *ticker, double time, double h)
+/* The E of the script as written. */
+static double eotvos_factor(const bref_ticker *ticker, bref_vec3 v)
+{
+    const double sine = latitude_sine(ticker);
+    const bref_vec3 right = ticker->tutorial.sideways;
+    const bref_vec3 forward = {right.z, 0, -right.x};
+    return 2 * SCRIPT_OMEGA * (vec3_norm(ticker->launch.velocity) / BREF_FOOT) /
+           BREF_STANDARD_GRAVITY * sqrt(fmax(0, 1 - sine * sine)) *
+           vec3_dot(vec3_unit((bref_vec3){v.x, 0, v.z}), forward);
+}
+
+bref_vec3 bref_tutorial_forces(bref_ticker *ticker, const bref_state *state)
 {
     const unsigned slips = ticker->game->rule.slips;
-    const bref_vec3 v = ticker->state.velocity;
-    bref_tutorial *script = &ticker->tutorial;
+    const bref_vec3 v = state->velocity;
 
     if (ticker->model.wind.zones || ticker->model.wind.layers) {
-        bref_regime_follow(&ticker->regime, &ticker->state);
+        bref_regime_follow(&ticker->regime, state);
     }
-    const bref_vec3 wind = bref_regime_wind(&ticker->regime, ticker->state.position);
+    const bref_vec3 wind = bref_regime_wind(&ticker->regime, state->position);
     const bool wind_pushes = slips & BREF_SLIP_WIND;
     const bref_vec3 u = wind_pushes ? v : vec3_sub(v, wind);
-    const bref_vec3 against = vec3_unit(wind_pushes ? vec3_add_scaled(v, wind, h) : u);
-    bref_vec3 push =
-        vec3_add_scaled(vec3_scale(against, -retardation(ticker, u, wind)), v, -ticker->damping);
-    bref_vec3 rotation;
+    const bref_vec3 against = vec3_unit(wind_pushes ? vec3_add_scaled(v, wind, ticker->step) : u);
+    bref_vec3 sum =
+        vec3_add_scaled(vec3_scale(against, -retardation(ticker, state->position, vec3_norm(u))), v,
+                        -ticker->model.damping);
 
-    push = wind_pushes ? vec3_add(push, wind) : push;
-    push.y += rotation_terms(ticker, time, &rotation) +
-              (slips & BREF_SLIP_GRAVITY ? -SCRIPT_GRAVITY : ticker->model.earth.gravity.y);
-
-    /* As written, the rotation's offsets are 0/0 in the first two ticks, and are skipped. */
-    const double spin = bref_spin_drift(script->spin_scale, time);
-    const bool skipped = ticker->ticks < 2 && (slips & BREF_SLIP_EOTVOS);
-    bref_vec3 shift = skipped ? (bref_vec3){0, 0, 0} : vec3_sub(rotation, script->rotation);
-    shift.z += spin - script->spin;
-    script->spin = spin;
-    script->rotation = rotation;
-
-    const bref_vec3 velocity = bref_ticker_cap(ticker, bref_ticker_add(ticker, v, push, h), h);
-    const bref_vec3 shifted = bref_ticker_move(ticker, ticker->state.position, shift, 1);
-    ticker->state = (bref_state){bref_ticker_move(ticker, shifted, velocity, h), velocity};
+    sum = wind_pushes ? vec3_add(sum, wind) : sum;
+    sum.y += (slips & BREF_SLIP_EOTVOS ? -eotvos_factor(ticker, v)
+                                       : vec3_cross(v, ticker->model.earth.twice_omega).y) +
+             (slips & BREF_SLIP_GRAVITY ? -SCRIPT_GRAVITY : ticker->model.earth.gravity.y);
+    return sum;
 }
 
-BREF_FLATTEN void bref_tutorial_tick(bref_ticker *ticker, double h)
+/* The offsets for the Earth's rotation: upward as y, and sideways as z. */
+static bref_vec3 rotation_offset(const bref_ticker *ticker, double time)
 {
-    const int count = ticker->game->rule.substeps > 1 ? ticker->game->rule.substeps : 1;
-    for (int i = 0; i < count; i++) {
-        take_step(ticker, ticker->time + i * h / count, bref_ticker_round(ticker, h / count));
+    const bref_vec3 r = ticker->state.position;
+
+    if (ticker->game->rule.slips & BREF_SLIP_EOTVOS) {
+        return (bref_vec3){0, eotvos_factor(ticker, ticker->state.velocity) * r.y,
+                           SCRIPT_OMEGA * vec3_norm(r) * time * latitude_sine(ticker)};
     }
+    return (bref_vec3){0, 0, ticker->model.earth.twice_omega.y / 2 * vec3_norm(r) * time};
+}
+
+void bref_tutorial_shift(bref_ticker *ticker, double time)
+{
+    bref_tutorial *script = &ticker->tutorial;
+    const bref_vec3 rotation = rotation_offset(ticker, time);
+    const double spin = bref_spin_drift(script->spin_scale, time);
+    /* As written, the rotation's offsets are 0/0 in the first two ticks, and are skipped. */
+    const bool skipped = ticker->ticks < 2 && (ticker->game->rule.slips & BREF_SLIP_EOTVOS);
+    const bref_vec3 change = skipped ? (bref_vec3){0, 0, 0} : vec3_sub(rotation, script->rotation);
+    bref_vec3 shift = vec3_scale(script->sideways, change.z + (spin - script->spin));
+
+    shift.y = change.y;
+    script->spin = spin;
+    script->rotation = rotation;
+    ticker->state.position = bref_ticker_move(ticker, ticker->state.position, shift, 1);
 }

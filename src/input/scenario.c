@@ -28,6 +28,9 @@ static void store(bref_scenario *scenario, bref_key_id key, double value)
         const bref_switch choice = (bref_switch)value; /* as wide as every other enum */
         memcpy((char *)scenario + rule->field, &choice, sizeof choice);
     }
+    if (key == KEY_PUSH || key == KEY_DRIFT) {
+        memset((char *)scenario + rule->field, 0, sizeof(bref_vec3));
+    }
     if (key == KEY_BC) {
         scenario->bands.count = 0;
     }

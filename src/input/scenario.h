@@ -9,6 +9,7 @@
 #include "core/drag_curve.h"
 #include "input/ini.h"
 #include "input/keys.h"
+#include "input/tick_rules.h"
 
 typedef enum bref_drag_law {
     BREF_DRAG_NONE,
@@ -24,44 +25,6 @@ typedef enum bref_atmosphere { BREF_ICAO, BREF_METRO } bref_atmosphere;
 typedef enum bref_air_kind { BREF_LAYERED, BREF_UNIFORM } bref_air_kind;
 typedef enum bref_earth_shape { BREF_FLAT, BREF_SPHERE, BREF_WGS84 } bref_earth_shape;
 typedef enum bref_stepper { BREF_RKCK, BREF_RKF45, BREF_RK8PD, BREF_RK4, BREF_RK2 } bref_stepper;
-typedef enum bref_precision { BREF_FLOAT64, BREF_FLOAT32 } bref_precision;
-typedef enum bref_aim_with { BREF_AIM_REFERENCE, BREF_AIM_MODEL } bref_aim_with;
-
-typedef enum bref_damping_law {
-    BREF_DAMPING_FORCE,   /* -d v, with the other forces */
-    BREF_DAMPING_LINEAR,  /* v (1 - d h) */
-    BREF_DAMPING_INVERSE, /* v / (1 + d h) */
-    BREF_DAMPING_POWER,   /* v (1 - d)^h */
-    BREF_DAMPING_PER_STEP /* v (1 - d) */
-} bref_damping_law;
-
-typedef enum bref_damping_order {
-    BREF_DAMP_BEFORE_FORCES,
-    BREF_DAMP_AFTER_FORCES,
-    BREF_DAMP_AFTER_TICK
-} bref_damping_order;
-
-typedef enum bref_first_tick {
-    BREF_FIRST_NORMAL,
-    BREF_FIRST_MOVE_ONLY,
-    BREF_FIRST_NO_GRAVITY
-} bref_first_tick;
-
-/* The tutorial's slips, as bits. */
-typedef enum bref_slip {
-    BREF_SLIP_WIND = 1 << 0,       /* wind as an acceleration */
-    BREF_SLIP_AIR = 1 << 1,        /* the air's density is ignored */
-    BREF_SLIP_SPIN_UNITS = 1 << 2, /* inches of drift used as metres */
-    BREF_SLIP_SPIN_SIGN = 1 << 3,  /* drift to the right whatever the twist */
-    BREF_SLIP_TWIST_UNITS = 1 << 4,
-    BREF_SLIP_CELSIUS = 1 << 5,
-    BREF_SLIP_VAPOUR = 1 << 6,  /* hPa used as Pa, and a misplaced bracket */
-    BREF_SLIP_EOTVOS = 1 << 7,  /* divided by g, in ft/s, twice, whatever the azimuth */
-    BREF_SLIP_GRAVITY = 1 << 8, /* 9.81 m/s2 whatever the scenario's */
-    BREF_ALL_SLIPS = (1 << 9) - 1
-} bref_slip;
-
-extern const char *const BREF_SLIP_NAMES[]; /* in the order of the bits, ended by NULL */
 
 enum { BREF_MAX_BANDS = 16, BREF_MAX_WINDS = 64, BREF_MAX_FRAMES = 8192 };
 
@@ -121,8 +84,11 @@ struct bref_scenario {
     bref_damping_law damping_law;
     bref_damping_order damping_order;
     bref_first_tick first_tick;
+    bref_cap_order cap_order;
     bref_switch hold_force;
+    bref_quirks quirks;
     double tick_rate, substeps, game_damping, extra_damping, speed_cap, step_cap, world_offset;
+    double world_heading;
     size_t frame_count;
     double *frame_times;
     unsigned slips;

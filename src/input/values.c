@@ -13,9 +13,9 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *const BREF_SLIP_NAMES[] = {"wind",        "air",     "spin-units", "spin-sign",
-                                       "twist-units", "celsius", "vapour",     "eotvos",
-                                       "gravity",     NULL};
+const char *const BREF_SLIP_NAMES[] = {"wind",        "air",        "spin-units", "spin-sign",
+                                       "twist-units", "celsius",    "vapour",     "eotvos",
+                                       "gravity",     "drift-axis", NULL};
 
 /* The three plain laws, in the order of their enum, then the families. */
 static const char *drag_name(size_t index, const void *unused)
@@ -278,6 +278,33 @@ bref_status bref_parse_wind_layers(bref_scenario *scenario, const char *text, br
 }
 
 /* The game models know their own names, and judge this one when they are built. */
+static bref_status parse_triple(const char *text, bref_dimension dimension, bref_vec3 *out,
+                                bref_error *err)
+{
+    const char *rest = text;
+    double parts[3] = {0};
+    size_t count = 0;
+
+    for (char item[BREF_ITEM_SIZE]; count <= 3 && bref_list_next(&rest, item); count++) {
+        BREF_TRY(bref_quantity_parse(item, dimension, &parts[count % 3], err));
+    }
+    if (count != 3) {
+        return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is not X, Y, Z, each with its unit", text);
+    }
+    *out = (bref_vec3){parts[0], parts[1], parts[2]};
+    return BREF_OK;
+}
+
+bref_status bref_parse_push(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    return parse_triple(text, BREF_ACCELERATION, &scenario->quirks.push, err);
+}
+
+bref_status bref_parse_drift(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    return parse_triple(text, BREF_SPEED, &scenario->quirks.drift, err);
+}
+
 bref_status bref_parse_model(bref_scenario *scenario, const char *text, bref_error *err)
 {
     (void)err;

@@ -9,12 +9,26 @@ START_TEST(a_vacuum_fall_is_the_sum_of_its_series)
     static const struct {
         const char *model;
         double lead;
-    } cases[] = {{"euler", -1},   {"semi-implicit", 1}, {"trapezoid", 0}, {"verlet", 0},
-                 {"midpoint", 0}, {"heun", 0},          {"rk4", 0},       {"tutorial", 1},
-                 {"unreal", 0},   {"microgame", -1},    {"arma3", -1},    {"godot3", -1}};
-    const bref_trajectory *log =
-        tick_log("model=%s|precision=float64|drag=none|speed=100m/s|tick-rate=25Hz|duration=2s",
-                 cases[_i].model);
+    } cases[] = {{"euler", -1},
+                 {"semi-implicit", 1},
+                 {"trapezoid", 0},
+                 {"verlet", 0},
+                 {"midpoint", 0},
+                 {"heun", 0},
+                 {"rk4", 0},
+                 {"tutorial", 1},
+                 {"unreal", 0},
+                 {"microgame", -1},
+                 {"arma3", -1},
+                 {"godot3", -1},
+                 {"ralston", 0},
+                 {"kutta3", 0},
+                 {"leapfrog", 0},
+                 {"position-verlet", 0},
+                 {"semi-implicit|first-tick=half-kick", 0}};
+    const bref_trajectory *log = tick_log("model=%s|precision=float64|damping=0|gravity=9.80665m/"
+                                          "s2|speed=100m/s|tick-rate=25Hz|duration=2s",
+                                          cases[_i].model);
 
     ck_assert_uint_eq(log->row_count, 51);
     assert_near(last_row(log)->position.x, 200, 1e-11);
@@ -37,7 +51,12 @@ START_TEST(damping_shrinks_the_speed_by_each_rule_s_factor)
         {"heun", 1 - z + z * z / 2},
         {"rk4", 1 - z + z * z / 2 - pow(z, 3) / 6 + pow(z, 4) / 24},
         {"unity", 1 - z},
-        {"godot4", 1 - z},
+        {"godot4", 1 - z - 0.02},
+        {"godot4jolt|extra-damping=0", 1 - z},
+        {"ralston", 1 - z + z * z / 2},
+        {"kutta3", 1 - z + z * z / 2 - pow(z, 3) / 6},
+        {"leapfrog", pow(1 - z / 2, 2)},
+        {"euler|damping-law=exponential", exp(-z)},
         {"rapier", 1 / (1 + z)},
         {"box2d3", pow(1 + z / 4, -4)},
         {"bullet", pow(0.5, 0.2)},
@@ -113,14 +132,33 @@ START_TEST(speed_caps_cost_hundreds_of_metres)
 }
 END_TEST
 
+/* The engines' own defaults: see docs/game-models.md for where each stands. */
 START_TEST(a_default_applies_only_where_the_scenario_gives_none)
 {
-    const char *shot = "precision=float64|drag=none|speed=100m/s|tick-rate=50Hz|duration=0.02s";
+    static const struct {
+        const char *model;
+        double gravity, damping, added;
+    } engines[] = {{"jolt", 9.81, 0.05, 0},
+                   {"box2d3", 10, 0, 0},
+                   {"bullet", 10, 0, 0},
+                   {"godot3", 9.8, 0.1, 0},
+                   {"godot3bullet", 9.8, 0.1, 0.1},
+                   {"godot4", 9.8, 0.1, 0.1},
+                   {"godot4jolt", 9.8, 0.1, 0.1},
+                   {"unity", 9.81, 0, 0},
+                   {"unreal", 9.8, 0, 0},
+                   {"physx", G, 0, 0}};
+    const char *shot =
+        text_of("model=%s|first-tick=normal|precision=float64|drag=none|speed=100m/s|"
+                "tick-rate=50Hz|duration=0.02s",
+                engines[_i].model);
+    const bref_vec3 bare = tick_log("%s", shot)->rows[1].velocity;
+    const bref_vec3 undamped = tick_log("%s|damping=0", shot)->rows[1].velocity;
 
-    assert_near(tick_log("model=godot4|%s", shot)->rows[1].velocity.x, 99.8, 1e-12);
-    assert_near(tick_log("model=godot4|damping=0|%s", shot)->rows[1].velocity.x, 100, 1e-12);
-    assert_near(tick_log("model=unity|%s", shot)->rows[1].velocity.y, -0.1962, 1e-12);
-    assert_near(tick_log("model=unity|gravity=5m/s2|%s", shot)->rows[1].velocity.y, -0.1, 1e-12);
+    assert_near(bare.x, 100 - 2 * engines[_i].damping, 1e-12);
+    assert_near(undamped.x, 100 - 2 * engines[_i].added, 1e-12);
+    assert_near(undamped.y, -0.02 * engines[_i].gravity, 1e-12);
+    assert_near(tick_log("%s|damping=0|gravity=5m/s2", shot)->rows[1].velocity.y, -0.1, 1e-12);
 }
 END_TEST
 
@@ -130,8 +168,11 @@ START_TEST(keys_can_describe_an_engine_of_the_user_s_own)
         {"rapier", "substeps=4|hold-force=on|damping-law=inverse|damping-order=after-tick|"
                    "speed-cap=400m/s"},
         {"box2d2", "damping-law=inverse|damping-order=after-forces|step-cap=2m"},
-        {"godot3bullet", "damping-law=linear|extra-damping=0.1|first-tick=no-gravity"}};
-    const char *shot = "air-friction=0.001|damping=0.2|speed=600m/s|elevation=5deg|duration=1s";
+        {"godot3bullet", "damping-law=linear|extra-damping=0.1|first-tick=no-gravity"},
+        {"godot4jolt",
+         "damping-law=linear|extra-damping=0.1|speed-cap=500m/s|cap-order=before-drag"}};
+    const char *shot =
+        "air-friction=0.001|damping=0.2|gravity=9m/s2|speed=600m/s|elevation=5deg|duration=1s";
     const bref_row *preset = last_row(tick_log("model=%s|%s", twins[_i][0], shot));
     const bref_row *own =
         last_row(tick_log("model=semi-implicit|precision=float32|%s|%s", twins[_i][1], shot));
@@ -187,19 +228,19 @@ START_TEST(the_list_says_which_engines_were_run)
         ck_assert_int_eq(strstr(string_at(model, "evidence"), "real engine") != NULL, has_log);
         recorded += has_log;
     }
-    ck_assert_int_eq(recorded, 9);
+    ck_assert_int_eq(recorded, 11);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_vacuum_fall_is_the_sum_of_its_series, 0, 12);
-    tcase_add_loop_test(tests, damping_shrinks_the_speed_by_each_rule_s_factor, 0, 15);
+    tcase_add_loop_test(tests, a_vacuum_fall_is_the_sum_of_its_series, 0, 17);
+    tcase_add_loop_test(tests, damping_shrinks_the_speed_by_each_rule_s_factor, 0, 20);
     tcase_add_test(tests, uneven_frames_are_stepped_in_turn);
     tcase_add_loop_test(tests, float32_rounds_every_component_as_a_game_does, 0, 2);
     tcase_add_loop_test(tests, speed_caps_cost_hundreds_of_metres, 0, 3);
-    tcase_add_test(tests, a_default_applies_only_where_the_scenario_gives_none);
-    tcase_add_loop_test(tests, keys_can_describe_an_engine_of_the_user_s_own, 0, 3);
+    tcase_add_loop_test(tests, a_default_applies_only_where_the_scenario_gives_none, 0, 10);
+    tcase_add_loop_test(tests, keys_can_describe_an_engine_of_the_user_s_own, 0, 4);
     tcase_add_test(tests, every_model_hits_what_it_aims_at);
     tcase_add_test(tests, a_tick_that_is_too_long_fails_without_numbers);
     tcase_add_test(tests, the_list_says_which_engines_were_run);

@@ -42,7 +42,8 @@ static bref_rule rule_of(const bref_suspects *suspects, const bref_hypothesis *h
         rule.first_tick = (bref_first_tick)choice[CHOICE_FIRST_TICK];
     }
     rule.speed_cap = choice[CHOICE_CAP] ? hypothesis->value[PARAM_CAP] : 0;
-    rule.cap_at_launch = choice[CHOICE_CAP] == CAP_FROM_LAUNCH;
+    rule.cap_order =
+        choice[CHOICE_CAP] == CAP_FROM_LAUNCH ? BREF_CAP_AT_LAUNCH : BREF_CAP_AFTER_FORCES;
     return rule;
 }
 

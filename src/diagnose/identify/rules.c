@@ -29,7 +29,8 @@ static bool looks_like_a_cap(double speed, double stated)
     bool usual = (fabs(remainder(speed, 10)) < 1e-4 * speed && speed < 0.85 * stated) ||
                  (speed < 0.7 * stated && fabs(speed / stated / BREF_FOOT - 1) > 0.01);
     for (size_t i = 0; (rule = bref_rule_at(i)); i++) {
-        usual = usual || (rule->cap_at_launch && fabs(rule->speed_cap - speed) < 1e-4 * speed);
+        usual = usual || (rule->cap_order == BREF_CAP_AT_LAUNCH &&
+                          fabs(rule->speed_cap - speed) < 1e-4 * speed);
     }
     return usual && speed < stated;
 }

@@ -1,0 +1,156 @@
+#include "game/quirks.h"
+
+/* Times and quanta are met to this share, so that rounding does not decide a tie. */
+#define TIE 1e-9
+
+void bref_quirks_start(bref_ticker *ticker)
+{
+    const bref_quirks *quirks = &ticker->game->rule.quirks;
+    bref_vec3 *twice_omega = &ticker->model.earth.twice_omega;
+
+    twice_omega->x *= 1 + quirks->extra_eotvos;
+    twice_omega->y *= 1 + quirks->extra_coriolis;
+    twice_omega->z *= 1 + quirks->extra_eotvos;
+    if (quirks->extra_spin_drift != 0 && ticker->game->rule.scheme != SCHEME_TUTORIAL) {
+        ticker->extra_spin_scale =
+            quirks->extra_spin_drift *
+            bref_model_spin_scale(&ticker->model, vec3_norm(ticker->launch.velocity));
+    }
+}
+
+static bool has_come(const bref_ticker *ticker, double time)
+{
+    return ticker->time >= time * (1 - TIE);
+}
+
+static bool in_first_tick(const bref_ticker *ticker, bref_first_tick kind)
+{
+    return ticker->ticks == 0 && ticker->game->rule.first_tick == kind;
+}
+
+bref_vec3 bref_quirks_gravity(const bref_ticker *ticker, const bref_state *state)
+{
+    const bref_quirks *quirks = &ticker->game->rule.quirks;
+    const bool acts =
+        has_come(ticker, quirks->gravity_from) && !in_first_tick(ticker, BREF_FIRST_NO_GRAVITY);
+
+    return vec3_scale(ticker->model.earth.gravity,
+                      !acts ? 0 : 1 + (state->velocity.y < 0 ? quirks->extra_fall_gravity : 0));
+}
+
+static bool drag_acts(const bref_ticker *ticker)
+{
+    const bref_quirks *quirks = &ticker->game->rule.quirks;
+
+    return has_come(ticker, quirks->drag_from) &&
+           !(quirks->drag_until > 0 && has_come(ticker, quirks->drag_until)) &&
+           (quirks->drag_every <= 1 ||
+            ticker->ticks % (size_t)quirks->drag_every == (size_t)quirks->drag_phase) &&
+           !in_first_tick(ticker, BREF_FIRST_NO_DRAG);
+}
+
+/* The game's drag less the model's. */
+static bref_vec3 drag_excess(bref_ticker *ticker, const bref_state *state)
+{
+    const bref_quirks *quirks = &ticker->game->rule.quirks;
+    const bref_vec3 u =
+        vec3_sub(state->velocity, bref_regime_wind(&ticker->regime, state->position));
+    const double airspeed = vec3_norm(u);
+    const double speed = vec3_norm(state->velocity);
+    const double k = bref_air_friction_at(&ticker->regime, state->position, airspeed);
+    const bref_vec3 proper = vec3_scale(u, -k * airspeed);
+    bref_vec3 drag = proper;
+
+    switch (quirks->drag_form) {
+    case BREF_FORM_VECTOR:
+        break;
+    case BREF_FORM_PER_AXIS:
+        drag = vec3_scale((bref_vec3){fabs(u.x) * u.x, fabs(u.y) * u.y, fabs(u.z) * u.z}, -k);
+        break;
+    case BREF_FORM_HORIZONTAL:
+        drag.y = 0;
+        break;
+    case BREF_FORM_GROUND_MACH:
+        drag = vec3_scale(u, -bref_air_friction_at(&ticker->regime, state->position, speed) *
+                                 airspeed);
+        break;
+    case BREF_FORM_GROUND_SPEED:
+        drag = vec3_scale(vec3_unit(u),
+                          -bref_air_friction_at(&ticker->regime, state->position, speed) * speed *
+                              speed);
+        break;
+    }
+    return vec3_sub(vec3_scale(drag, airspeed > 0 ? pow(airspeed, quirks->drag_power) : 0), proper);
+}
+
+static bref_vec3 all_but_gravity(bref_ticker *ticker, const bref_state *state)
+{
+    const bref_quirks *quirks = &ticker->game->rule.quirks;
+    bref_vec3 sum = vec3_sub(bref_ticker_forces(ticker, state), ticker->model.earth.gravity);
+
+    if (quirks->drag_form != BREF_FORM_VECTOR || quirks->drag_power != 0) {
+        sum = vec3_add(sum, drag_excess(ticker, state));
+    }
+    if (quirks->drag_form == BREF_FORM_HORIZONTAL) {
+        sum.y += ticker->model.damping * state->velocity.y;
+    }
+    return vec3_add_scaled(vec3_add(sum, quirks->push), vec3_unit(state->velocity), quirks->thrust);
+}
+
+bref_vec3 bref_quirks_acceleration(bref_ticker *ticker, const bref_state *state)
+{
+    const bref_force_order order = ticker->game->rule.quirks.force_order;
+    const bref_vec3 gravity = bref_quirks_gravity(ticker, state);
+    bref_state seen = order == BREF_FORCES_LATE ? ticker->previous : *state;
+
+    if (order == BREF_FORCES_GRAVITY_FIRST) {
+        seen.velocity = vec3_add_scaled(seen.velocity, gravity, ticker->step);
+    }
+    return drag_acts(ticker) ? vec3_add(gravity, all_but_gravity(ticker, &seen)) : gravity;
+}
+
+static double clamp(double value, double limit)
+{
+    return limit > 0 ? fmax(-limit, fmin(value, limit)) : value;
+}
+
+bref_vec3 bref_quirks_clamp(const bref_quirks *quirks, bref_vec3 velocity)
+{
+    const double cap = quirks->axis_cap;
+    const double rise = velocity.y < 0 ? clamp(velocity.y, quirks->fall_cap) : velocity.y;
+    const bref_vec3 held = {clamp(velocity.x, cap), clamp(rise, cap), clamp(velocity.z, cap)};
+
+    return vec3_norm(held) < quirks->min_speed ? vec3_scale(vec3_unit(held), quirks->min_speed)
+                                               : held;
+}
+
+static double cut(double value, double quantum, bref_rounding rounding)
+{
+    const double count = value / quantum;
+    return quantum * (rounding == BREF_ROUND_NEAREST ? round(count) : trunc(count * (1 + TIE)));
+}
+
+static bref_vec3 cut_vector(bref_vec3 a, double quantum, bref_rounding rounding)
+{
+    return quantum > 0 ? (bref_vec3){cut(a.x, quantum, rounding), cut(a.y, quantum, rounding),
+                                     cut(a.z, quantum, rounding)}
+                       : a;
+}
+
+void bref_quirks_finish_tick(bref_ticker *ticker, const bref_state *before, double h)
+{
+    const bref_quirks *quirks = &ticker->game->rule.quirks;
+    const bref_state now = ticker->state;
+    bref_vec3 shift =
+        vec3_add_scaled(vec3_scale(quirks->drift, h), vec3_sub(now.position, before->position),
+                        quirks->extra_travel);
+
+    shift.z += bref_spin_drift(ticker->extra_spin_scale, ticker->time + h) -
+               bref_spin_drift(ticker->extra_spin_scale, ticker->time);
+    const bref_vec3 position = cut_vector(vec3_add(now.position, shift), quirks->position_quantum,
+                                          quirks->position_rounding);
+    ticker->state.position = bref_ticker_move(ticker, position, shift, 0);
+    ticker->state.velocity = bref_ticker_round3(
+        ticker, cut_vector(now.velocity, quirks->velocity_quantum, quirks->velocity_rounding));
+    ticker->previous = *before;
+}

@@ -1,0 +1,110 @@
+/* The plain values in which the keys of a game describe its tick. No parser is needed to use them.
+ */
+#ifndef BREF_INPUT_TICK_RULES_H
+#define BREF_INPUT_TICK_RULES_H
+
+#include "ballref/core.h"
+
+typedef enum bref_precision { BREF_FLOAT64, BREF_FLOAT32 } bref_precision;
+typedef enum bref_aim_with { BREF_AIM_REFERENCE, BREF_AIM_MODEL } bref_aim_with;
+
+typedef enum bref_damping_law {
+    BREF_DAMPING_FORCE,      /* -d v, with the other forces */
+    BREF_DAMPING_LINEAR,     /* v (1 - d h) */
+    BREF_DAMPING_INVERSE,    /* v / (1 + d h) */
+    BREF_DAMPING_POWER,      /* v (1 - d)^h */
+    BREF_DAMPING_PER_STEP,   /* v (1 - d) */
+    BREF_DAMPING_EXPONENTIAL /* v exp(-d h) */
+} bref_damping_law;
+
+/* Of any law but the force. */
+typedef enum bref_damping_order {
+    BREF_DAMP_BEFORE_FORCES, /* they are added to the damped velocity, but taken at the old one */
+    BREF_DAMP_AFTER_FORCES,
+    BREF_DAMP_AFTER_TICK,
+    BREF_DAMP_FIRST /* the forces are taken at the damped velocity */
+} bref_damping_order;
+
+/* A cap acts on each new velocity, and also... */
+typedef enum bref_cap_order {
+    BREF_CAP_AFTER_FORCES, /* ...nowhere else */
+    BREF_CAP_AT_LAUNCH,
+    BREF_CAP_BEFORE_DRAG /* between gravity and the other forces */
+} bref_cap_order;
+
+typedef enum bref_first_tick {
+    BREF_FIRST_NORMAL,
+    BREF_FIRST_MOVE_ONLY,
+    BREF_FIRST_NO_GRAVITY,
+    BREF_FIRST_IDLE,
+    BREF_FIRST_HALF_KICK, /* half the change of velocity, as a staggered leapfrog starts */
+    BREF_FIRST_NO_DRAG    /* gravity is the only force */
+} bref_first_tick;
+
+/* With u the velocity through the air, v that over the ground, and k taken at |u|. */
+typedef enum bref_drag_form {
+    BREF_FORM_VECTOR,      /* -k |u| u */
+    BREF_FORM_PER_AXIS,    /* -k |ux| ux, and so on */
+    BREF_FORM_HORIZONTAL,  /* drag and damping leave vy alone */
+    BREF_FORM_GROUND_MACH, /* k is taken at |v| */
+    BREF_FORM_GROUND_SPEED /* its size is that at |v|, and its direction that of u */
+} bref_drag_form;
+
+typedef enum bref_rounding { BREF_ROUND_NEAREST, BREF_ROUND_TOWARD_ZERO } bref_rounding;
+
+typedef enum bref_force_order {
+    BREF_FORCES_TOGETHER,
+    BREF_FORCES_GRAVITY_FIRST, /* the others are taken at v + g h */
+    BREF_FORCES_LATE           /* all but gravity are taken at the last tick's state */
+} bref_force_order;
+
+/* What games' own scripts do to a flight. All zero is none of it. Each member is a key. "Drag" in
+ * the timing means every force but gravity. */
+typedef struct bref_quirks {
+    bref_vec3 push;                      /* m/s2 */
+    bref_vec3 drift;                     /* m/s, added to the position alone */
+    double thrust;                       /* m/s2 along the velocity */
+    double drag_power;                   /* the drag is times (|u| / 1 m/s) to this power */
+    double extra_fall_gravity;           /* this and the next three are shares: -1 takes all away */
+    double extra_coriolis, extra_eotvos; /* of the upright and the level part of the Earth's spin */
+    double extra_travel;                 /* of each change of position */
+    double extra_spin_drift; /* a share of the scenario's, or in the tutorial of its own */
+
+    double drag_every, drag_phase; /* it acts in the ticks n with n mod every = phase */
+    double gravity_from, drag_from, drag_until; /* s, judged at the start of a tick; 0 for no end */
+
+    double axis_cap, fall_cap, min_speed;      /* m/s */
+    double position_quantum, velocity_quantum; /* to which the state is cut after each tick */
+
+    bref_drag_form drag_form;
+    bref_force_order force_order;
+    bref_rounding position_rounding, velocity_rounding;
+} bref_quirks;
+
+/* The tutorial's slips, as bits. */
+typedef enum bref_slip {
+    BREF_SLIP_WIND = 1 << 0,       /* wind as an acceleration */
+    BREF_SLIP_AIR = 1 << 1,        /* the air's density is ignored */
+    BREF_SLIP_SPIN_UNITS = 1 << 2, /* inches of drift used as metres */
+    BREF_SLIP_SPIN_SIGN = 1 << 3,  /* drift to the right whatever the twist */
+    BREF_SLIP_TWIST_UNITS = 1 << 4,
+    BREF_SLIP_CELSIUS = 1 << 5,
+    BREF_SLIP_VAPOUR = 1 << 6,  /* hPa used as Pa, and a misplaced bracket */
+    BREF_SLIP_EOTVOS = 1 << 7,  /* divided by g, in ft/s, twice, whatever the azimuth */
+    BREF_SLIP_GRAVITY = 1 << 8, /* 9.81 m/s2 whatever the scenario's */
+    BREF_SLIP_DRIFT_AXIS =
+        1 << 9, /* sideways offsets go along the world's x, whatever the heading */
+    BREF_ALL_SLIPS = (1 << 10) - 1
+} bref_slip;
+
+extern const char *const BREF_SLIP_NAMES[]; /* in the order of the bits, ended by NULL */
+
+enum { BREF_MAX_STAGES = 20 };
+
+/* An explicit Runge-Kutta method. Stage i starts from the step's start plus h sum(a[i][j] k[j]). */
+typedef struct bref_tableau {
+    int stages;
+    double a[BREF_MAX_STAGES][BREF_MAX_STAGES], b[BREF_MAX_STAGES];
+} bref_tableau;
+
+#endif
