@@ -15,7 +15,7 @@ y_edge(row, side) = (i = int(row) % int(ACROSS) + 1, (YS[i] + YS[near(i + side, 
 
 Y_TEXT = with_unit(DATA_heading[2], DATA_unit[2])
 Z_TEXT = with_unit(DATA_heading[3], DATA_unit[3])
-set title DATA_heading[3] . ' by ' . DATA_heading[1] . ' and ' . DATA_heading[2]
+set title chosen(DATA_heading[3] . ' by ' . DATA_heading[1] . ' and ' . DATA_heading[2])
 set xlabel with_unit(DATA_heading[1], DATA_unit[1])
 set ylabel beside(Y_TEXT)
 set cblabel Z_TEXT

@@ -1,5 +1,6 @@
 # Runs before every script, once the terminal and the script's variables are set.
-# TEXT_ONLY is 1 when drawing in the terminal, and IMPERIAL with --units imperial.
+# TEXT_ONLY is 1 when drawing in the terminal, and IMPERIAL with --units imperial. PLOT_WIDTH and
+# PLOT_HEIGHT are in points. PLOT_TITLE exists if the user gave one.
 
 set datafile separator comma
 set datafile missing NaN
@@ -27,8 +28,12 @@ set key below Left reverse samplen 3 width 1 height 1
 
 with_unit(label, unit) = unit eq '' ? label : label . ' (' . unit . ')'
 
+# A script's one main title goes through titled(), and a panel's does not, unless it is empty.
 # The terminal has no room for a label beside the y axis, so the title carries it.
-titled(title, y_label) = !TEXT_ONLY ? title : title eq '' ? y_label : title . ': ' . y_label
+if (exists('PLOT_TITLE')) { set title PLOT_TITLE }
+chosen(title) = title ne '' && exists('PLOT_TITLE') ? PLOT_TITLE : title
+titled(title, y_label) = !TEXT_ONLY || y_label eq '' ? chosen(title) : \
+    chosen(title) eq '' ? y_label : chosen(title) . ': ' . y_label
 beside(y_label) = TEXT_ONLY ? '' : y_label
 
 # Evaluating OPEN_MARKS lets a series that lies under another still show.

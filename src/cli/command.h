@@ -3,7 +3,7 @@
 #define CLI_COMMAND_H
 
 #include "ballref.h"
-#include "output/sheet.h"
+#include "output/plot.h"
 
 typedef enum cli_exit {
     EXIT_DONE,
@@ -17,7 +17,7 @@ typedef enum cli_format { FORMAT_DEFAULT, FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON 
 typedef enum cli_option_kind {
     OPTION_PLAIN,
     OPTION_INPUT, /* names a file that is read */
-    OPTION_OUTPUT /* names a file that is written: refused if it is also an input */
+    OPTION_OUTPUT /* names a file that is written */
 } cli_option_kind;
 
 typedef struct cli_option {
@@ -36,10 +36,11 @@ typedef struct cli_request {
     bref_scenario *scenario; /* the file, then the keys given as options */
     cli_format format;
     bool imperial;
-    const char *plot; /* NULL, "-" or a file */
+    const char *plot;            /* NULL, "-" or a file */
+    int plot_width, plot_height; /* 0: the plot's own */
     size_t operand_count, setting_count;
     char *const *operands;
-    cli_setting *settings; /* the command's own options, in order */
+    cli_setting *settings; /* the options that are not keys, in order */
 } cli_request;
 
 typedef struct cli_command {
@@ -66,6 +67,28 @@ cli_exit cli_quantity(const cli_request *request, const char *option, bref_dimen
 cli_exit cli_count(const cli_request *request, const char *option, uint64_t least, uint64_t most,
                    uint64_t *value);
 
+/* The same for the place of its value among `words`, which end with NULL. Case does not matter. */
+cli_exit cli_choice(const cli_request *request, const char *option, const char *const words[],
+                    int *place);
+
+/* The items of an option that takes commas and may be repeated, without blanks at their ends.
+ * NULL follows the last. The caller frees the array alone. */
+char **cli_list(const cli_request *request, const char *option) __attribute__((returns_nonnull));
+
+enum { CLI_MOST_QUANTITIES = 64 };
+
+typedef struct cli_quantities {
+    size_t count;
+    double values[CLI_MOST_QUANTITIES];
+} cli_quantities;
+
+/* A list of values that the numeric scenario key `key` would take, such as 30Hz,60Hz. */
+cli_exit cli_quantity_list(const cli_request *request, const char *option, const char *key,
+                           cli_quantities *out);
+
+/* Draws the figure as --plot and its fellow options ask; without --plot it does nothing. */
+cli_exit cli_draw(const cli_request *request, plot figure);
+
 /* The form that --format and --units ask for. */
 sheet_form cli_form(const cli_request *request);
 
@@ -75,6 +98,9 @@ void cli_print_sheet(const cli_request *request, const sheet *rows, const char *
 /* These print "ballref: ..." on standard error. */
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define cli_fail(code, ...) (cli_say(__VA_ARGS__), (cli_exit)(code))
+
+/* The last of those messages. */
+const char *cli_last_message(void);
 
 /* Prints a failed library call's message. EXIT_DONE for BREF_OK. */
 cli_exit cli_report(bref_status status, const bref_error *err);

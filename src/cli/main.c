@@ -31,18 +31,43 @@ static cli_exit run_into_file(const cli_command *command, const cli_request *req
     bref_error err;
     output file;
 
-    if (cli_report(output_open(&file, path, &err), &err) != EXIT_DONE) {
-        return EXIT_TROUBLE;
+    const bref_status opened = output_open(&file, path, &err);
+    if (opened != BREF_OK) {
+        return cli_report(opened, &err);
     }
     const bool redirected = dup2(fileno(file.stream), STDOUT_FILENO) >= 0;
     const cli_exit code =
         redirected ? finish_standard_output(command->run(request))
                    : cli_fail(EXIT_TROUBLE, "cannot write %s: %s", path, strerror(errno));
-    if (code > EXIT_CHECK_FAILED || lseek(STDOUT_FILENO, 0, SEEK_CUR) == 0) {
+    /* A success may be empty, as a shard can be; a failed check with nothing to show is no result.
+     */
+    if (code > EXIT_CHECK_FAILED || (code != EXIT_DONE && lseek(STDOUT_FILENO, 0, SEEK_CUR) == 0)) {
         output_abandon(&file);
         return code;
     }
-    return cli_report(output_finish(&file, &err), &err) == EXIT_DONE ? code : EXIT_TROUBLE;
+    const cli_exit saved = cli_report(output_finish(&file, &err), &err);
+    return saved == EXIT_DONE ? code : saved;
+}
+
+/* CI would take an earlier run's JUnit file for this one's. The guard spares one that this run
+ * wrote. Until the request is `understood` its inputs are not all known, so only JUnit is replaced.
+ */
+static void record_error(const cli_command *command, const char *path, bool understood)
+{
+    bref_error err;
+    output file;
+
+    if ((understood || access(path, F_OK) != 0 || file_opens_with(path, "<testsuite")) &&
+        output_open(&file, path, &err) == BREF_OK) {
+        fprintf(file.stream,
+                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                "<testsuite name=\"ballref %s\" tests=\"1\" failures=\"0\" errors=\"1\">\n"
+                "  <testcase classname=\"ballref\" name=\"%s\">\n    <error message=\"",
+                command->name, command->name);
+        text_write_xml(file.stream, cli_last_message());
+        fputs("\"/>\n  </testcase>\n</testsuite>\n", file.stream);
+        cli_report(output_finish(&file, &err), &err);
+    }
 }
 
 static cli_exit run_command(const cli_command *command, int count, char **words)
@@ -56,10 +81,14 @@ static cli_exit run_command(const cli_command *command, int count, char **words)
         }
     }
     cli_exit code = options_parse(command, count, words, &request);
-    if (code == EXIT_DONE) {
-        const char *path = options_output(&request);
-        code = path ? run_into_file(command, &request, path)
-                    : finish_standard_output(command->run(&request));
+    const bool understood = code == EXIT_DONE;
+    if (understood) {
+        const char *path = cli_value(&request, "output");
+        code = path && strcmp(path, "-") != 0 ? run_into_file(command, &request, path)
+                                              : finish_standard_output(command->run(&request));
+    }
+    if (code > EXIT_CHECK_FAILED && cli_value(&request, "junit")) {
+        record_error(command, cli_value(&request, "junit"), understood);
     }
     options_release(&request);
     return code;

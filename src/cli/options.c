@@ -1,23 +1,25 @@
 /* Not getopt_long(): it takes abbreviations, so a mistyped key could pass as another. */
 #include "cli/options.h"
 
-#include "output/output.h"
-#include "output/plot.h"
+#include "output/guard.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-enum { FORMAT, UNITS, PLOT, OUTPUT };
+enum { LEAST_PLOT_SIZE = 200, MOST_PLOT_SIZE = 8000 }; /* points */
+#define INCH 0.0254                                    /* m */
 
 const cli_option COMMON_OPTIONS[] = {
-    [FORMAT] = {"format", "table|csv|json", OPTION_PLAIN, "CSV and JSON are SI, with every digit"},
-    [UNITS] = {"units", "metric|imperial", OPTION_PLAIN, "of tables and plots (default metric)"},
-    [PLOT] = {"plot", "FILE", OPTION_OUTPUT,
-              "draw the result: .svg, .png, .pdf, or - for the terminal"},
-    [OUTPUT] = {"output", "FILE", OPTION_OUTPUT, "write the result there, once it is whole"},
+    {"format", "table|csv|json", OPTION_PLAIN, "CSV and JSON are SI, with every digit"},
+    {"units", "metric|imperial", OPTION_PLAIN, "of tables and plots (default metric)"},
+    {"output", "FILE", OPTION_OUTPUT, "write the result there, once it is whole"},
+    {"plot", "FILE", OPTION_OUTPUT, "draw the result: .svg, .png, .pdf, or - for the terminal"},
+    {"plot-title", "TEXT", OPTION_PLAIN, "in place of the plot's own; '' for none"},
+    {"plot-size", "WxH", OPTION_PLAIN, "in points (800x500), or as lengths (12cmx8cm)"},
+    {"plot-source", NULL, OPTION_PLAIN, "leave the plot's gnuplot script and CSV data beside it"},
     {0},
 };
 
@@ -33,22 +35,6 @@ static const cli_option *find_option(const cli_option *options, const char *name
         options++;
     }
     return options && options->name ? options : NULL;
-}
-
-static const char *common_value(const cli_request *request, int which)
-{
-    const char *value = NULL;
-    for (size_t i = 0; i < request->setting_count; i++) {
-        value = request->settings[i].option == &COMMON_OPTIONS[which] ? request->settings[i].value
-                                                                      : value;
-    }
-    return value;
-}
-
-const char *options_output(const cli_request *request)
-{
-    const char *path = common_value(request, OUTPUT);
-    return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 
 bool options_is_slip(const char *typed, const char *name)
@@ -126,13 +112,14 @@ static cli_exit sort_words(const cli_command *command, int count, char **words,
     bool only_operands = false;
     cli_exit code = EXIT_DONE;
 
-    for (int at = 0; at < count && code == EXIT_DONE; at++) {
+    /* It goes on past a bad option, to learn which outputs are named. */
+    for (int at = 0; at < count; at++) {
         if (only_operands || strncmp(words[at], "--", 2) != 0) {
             words[request->operand_count++] = words[at];
         } else if (words[at][2] == '\0') {
             only_operands = true;
         } else {
-            code = take_option(command, count, words, &at, request, keys);
+            code = take_option(command, count, words, &at, request, keys) ? EXIT_BAD_INPUT : code;
             keys += keys->name != NULL;
         }
     }
@@ -181,79 +168,88 @@ static cli_exit read_scenario(const cli_request *request, const key_setting *key
     return key_status != BREF_OK ? cli_report(key_status, &key_err) : cli_report(status, &err);
 }
 
+/* In points; 0 unless the text is a number of them, or a length, within the limits. */
+static int plot_side(const char *text)
+{
+    double size = 0;
+    if (bref_quantity_parse(text, BREF_NUMBER, &size, NULL) != BREF_OK &&
+        bref_quantity_parse(text, BREF_LENGTH, &size, NULL) == BREF_OK) {
+        size *= PLOT_POINTS_AN_INCH / INCH;
+    }
+    return size >= LEAST_PLOT_SIZE && size <= MOST_PLOT_SIZE ? (int)lround(size) : 0;
+}
+
+static cli_exit read_plot_size(cli_request *request, const char *text)
+{
+    const size_t split = strcspn(text, "xX,");
+    char *width = must_have(strndup(text, split));
+
+    request->plot_width = plot_side(width);
+    request->plot_height = text[split] ? plot_side(text + split + 1) : 0;
+    free(width);
+    return request->plot_width && request->plot_height
+               ? EXIT_DONE
+               : cli_fail(EXIT_BAD_INPUT,
+                          "--plot-size: '%s' is not a size such as 800x500 or 12cmx8cm, with sides "
+                          "of %d to %d points (%d to an inch)",
+                          text, LEAST_PLOT_SIZE, MOST_PLOT_SIZE, PLOT_POINTS_AN_INCH);
+}
+
+static cli_exit read_plot(cli_request *request)
+{
+    const char *size = cli_value(request, "plot-size");
+    const char *target = request->plot = cli_value(request, "plot");
+
+    if (target && !plot_target_ok(target)) {
+        return cli_fail(EXIT_BAD_INPUT,
+                        "--plot: '%s' does not end in .svg, .png or .pdf, and is not -", target);
+    }
+    if (!target && (size || cli_value(request, "plot-title"))) {
+        return cli_fail(EXIT_BAD_INPUT, "--plot-%s: it needs --plot", size ? "size" : "title");
+    }
+    if (cli_value(request, "plot-source") && (!target || strcmp(target, "-") == 0)) {
+        return cli_fail(EXIT_BAD_INPUT, "--plot-source: it needs --plot with a file");
+    }
+    return size ? read_plot_size(request, size) : EXIT_DONE;
+}
+
 static cli_exit read_common(cli_request *request)
 {
-    static const char *const formats[] = {"", "table", "csv", "json"};
-    const char *format = common_value(request, FORMAT);
-    const char *units = common_value(request, UNITS);
+    int format = -1;
+    int units = 0;
 
-    for (cli_format i = FORMAT_TABLE; format && i <= FORMAT_JSON; i++) {
-        request->format = strcasecmp(format, formats[i]) == 0 ? i : request->format;
+    if (cli_choice(request, "format", (const char *[]){"table", "csv", "json", NULL}, &format) ||
+        cli_choice(request, "units", (const char *[]){"metric", "imperial", NULL}, &units)) {
+        return EXIT_BAD_INPUT;
     }
-    if (format && request->format == FORMAT_DEFAULT) {
-        return cli_fail(EXIT_BAD_INPUT, "--format: '%s' is not table, csv or json", format);
-    }
-    request->imperial = units && strcasecmp(units, "imperial") == 0;
-    if (units && !request->imperial && strcasecmp(units, "metric") != 0) {
-        return cli_fail(EXIT_BAD_INPUT, "--units: '%s' is not metric or imperial", units);
-    }
-    request->plot = common_value(request, PLOT);
-    if (request->plot && !plot_target_ok(request->plot)) {
-        return cli_fail(EXIT_BAD_INPUT,
-                        "--plot: '%s' does not end in .svg, .png or .pdf, and is not -",
-                        request->plot);
-    }
-    return EXIT_DONE;
+    request->format = (cli_format)(FORMAT_TABLE + format);
+    request->imperial = units == 1;
+    return read_plot(request);
 }
 
-/* The file's own name, with its folder in *folder; NULL if there is no such folder. */
-static const char *split_path(const char *path, struct stat *folder)
+/* The guard learns of every file as it is read. These are known sooner, so that a clash is refused
+ * before the work, and even if the work would never get to them. */
+static void note_inputs(const cli_request *request)
 {
-    const char *slash = strrchr(path, '/');
-    char *start = must_have(slash ? strndup(path, (size_t)(slash - path) + 1) : strdup("."));
-    const bool found = stat(start, folder) == 0;
-    free(start);
-    return !found ? NULL : slash ? slash + 1 : path;
+    for (size_t i = 0; i < request->operand_count; i++) {
+        guard_note(request->operands[i], USE_READ);
+    }
+    for (size_t i = 0; i < request->setting_count; i++) {
+        if (request->settings[i].option->kind == OPTION_INPUT) {
+            guard_note(request->settings[i].value, USE_READ);
+        }
+    }
 }
 
-static bool same_file(const char *a, const char *b)
+static cli_exit reserve_outputs(const cli_request *request)
 {
-    struct stat first;
-    struct stat second;
-    if (!b || strcmp(a, "-") == 0) {
-        return false;
-    }
-    if (stat(a, &first) != 0) {
-        const char *name = split_path(a, &first);
-        const char *other = split_path(b, &second);
-        return name && other && strcmp(name, other) == 0 && same_inode(&first, &second);
-    }
-    const bool known = strcmp(b, "-") == 0 ? fstat(0, &second) == 0 : stat(b, &second) == 0;
-    return known && S_ISREG(first.st_mode) && same_inode(&first, &second);
-}
-
-static cli_exit protect_inputs(const cli_request *request)
-{
-    const cli_setting *const end = request->settings + request->setting_count;
-    for (const cli_setting *written = request->settings; written < end; written++) {
-        bool clash = false;
-        if (written->option->kind != OPTION_OUTPUT) {
-            continue;
-        }
-        for (const cli_setting *other = request->settings; other < end; other++) {
-            clash =
-                clash || (other->option != written->option && other->option->kind != OPTION_PLAIN &&
-                          same_file(written->value, other->value));
-        }
-        for (size_t i = 0; i < request->operand_count + 2; i++) {
-            clash =
-                clash || same_file(written->value, i < 2 ? bref_scenario_file(request->scenario, i)
-                                                         : request->operands[i - 2]);
-        }
-        if (clash) {
-            return cli_fail(EXIT_BAD_INPUT,
-                            "--%s: '%s' is also an input or another output, and is not overwritten",
-                            written->option->name, written->value);
+    bref_error err;
+    for (size_t i = 0; i < request->setting_count; i++) {
+        const cli_setting *setting = &request->settings[i];
+        if (setting->option->kind == OPTION_OUTPUT &&
+            setting->value == cli_value(request, setting->option->name) &&
+            guard_claim(setting->value, USE_RESERVED, &err) != BREF_OK) {
+            return cli_fail(EXIT_BAD_INPUT, "--%s: %s", setting->option->name, err.message);
         }
     }
     return EXIT_DONE;
@@ -267,10 +263,11 @@ cli_exit options_parse(const cli_command *command, int count, char **words, cli_
                              .operands = words,
                              .settings = must_have(calloc((size_t)count + 1, sizeof(cli_setting)))};
     cli_exit code = sort_words(command, count, words, request, keys);
+    note_inputs(request);
     code = code == EXIT_DONE ? read_common(request) : code;
     code = code == EXIT_DONE && command->takes_scenario ? read_scenario(request, keys) : code;
     free(keys);
-    return code == EXIT_DONE ? protect_inputs(request) : code;
+    return code == EXIT_DONE ? reserve_outputs(request) : code;
 }
 
 void options_release(cli_request *request)

@@ -1,8 +1,7 @@
 /* gnuplot draws into a pipe and we write the file, since it would not report a full disk. */
 #include "output/gnuplot.h"
 
-#include "output/data_folder.h"
-#include "output/output.h"
+#include "output/temporary.h"
 #include "output/text.h"
 
 #include <errno.h>
@@ -80,42 +79,15 @@ static bref_status draw(char *const *arguments, FILE *out, FILE *complaints, bre
     return size ? BREF_OK : fail_with_last_words(complaints, "drew nothing", err);
 }
 
-static bref_status draw_to(char *const *arguments, const char *target, bref_error *err)
+bref_status gnuplot_run(const char *script, FILE *picture, bref_error *err)
 {
     temporary *complaints = temporary_new(NULL);
     if (!complaints) {
         return write_fail(err, "no plot: no temporary file: %s", strerror(errno));
     }
-    output file;
-    bref_status status = output_open(&file, target, err);
-    if (status == BREF_OK) {
-        status = draw(arguments, file.stream, complaints->stream, err);
-        if (status == BREF_OK) {
-            status = output_finish(&file, err);
-        } else {
-            output_abandon(&file);
-        }
-    }
+    unsetenv("GNUTERM"); /* gnuplot would start that terminal first, and stop if it lacks it */
+    char *const arguments[] = {"gnuplot", "-d", (char *)script, NULL};
+    const bref_status status = draw(arguments, picture, complaints->stream, err);
     temporary_free(complaints);
-    return status;
-}
-
-bref_status gnuplot_run(const char *prelude, const char *script, const char *target,
-                        bref_error *err)
-{
-    char *name = text_format("plots/%s.gp", script);
-    char *style_path = data_path("plots/style.gp");
-    char *script_path = data_path(name);
-    char *const arguments[] = {"gnuplot", "-d", (char *)prelude, style_path, script_path, NULL};
-    const bref_status status =
-        access(script_path, R_OK) == 0
-            ? draw_to(arguments, target, err)
-            : write_fail(err,
-                         "no plot: cannot read %s (%s). BALLREF_DATA can name the folder that "
-                         "holds plots/",
-                         script_path, strerror(errno));
-    free(script_path);
-    free(style_path);
-    free(name);
     return status;
 }

@@ -3,8 +3,9 @@
 
 #include "ballref.h"
 
-/* Runs the file `prelude`, plots/style.gp and plots/SCRIPT.gp, and saves what they draw. */
-bref_status gnuplot_run(const char *prelude, const char *script, const char *target,
-                        bref_error *err);
+#include <stdio.h>
+
+/* Runs a script file, and copies what it draws to `picture`. Nothing else starts gnuplot. */
+bref_status gnuplot_run(const char *script, FILE *picture, bref_error *err);
 
 #endif

@@ -57,7 +57,7 @@ static uint64_t digits_of(double size, int *exponent)
 }
 
 /* Eight digits, by pairs. */
-static void spell_eight(uint32_t number, char *text)
+static void format_eight(uint32_t number, char *text)
 {
     static const char pairs[] = "00010203040506070809101112131415161718192021222324"
                                 "25262728293031323334353637383940414243444546474849"
@@ -73,7 +73,7 @@ static void spell_eight(uint32_t number, char *text)
 }
 
 /* Laid out as %g does it. */
-static size_t spell(double size, char *text)
+static size_t format_shortest(double size, char *text)
 {
     int exponent = 0;
     const uint64_t number = digits_of(size, &exponent);
@@ -85,8 +85,8 @@ static size_t spell(double size, char *text)
 
     memset(text, '0', 8);
     digits[0] = (char)('0' + number / UINT64_C(10000000000000000));
-    spell_eight((uint32_t)(number / 100000000 % 100000000), digits + 1);
-    spell_eight((uint32_t)(number % 100000000), digits + 9);
+    format_eight((uint32_t)(number / 100000000 % 100000000), digits + 1);
+    format_eight((uint32_t)(number % 100000000), digits + 9);
     for (int i = 0; i < whole; i++) {
         text[i] = text[i + 1];
     }
@@ -118,8 +118,64 @@ size_t number_text(double value, char text[NUMBER_TEXT_SIZE])
     }
 #ifdef __SIZEOF_INT128__
     if (fabs(value) >= 1e-14 && fabs(value) < 1e13) {
-        return sign + spell(fabs(value), text + sign);
+        return sign + format_shortest(fabs(value), text + sign);
     }
 #endif
     return (size_t)snprintf(text, NUMBER_TEXT_SIZE, "%.17g", value);
+}
+
+enum { MOST_FAST_DIGITS = 12 }; /* well within those that a double holds */
+
+static const double POWERS_OF_TEN[MOST_FAST_DIGITS + 1] = {1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
+                                                           1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
+
+size_t number_fixed(double value, int decimals, char text[NUMBER_TEXT_SIZE])
+{
+    const double scaled =
+        decimals <= MOST_FAST_DIGITS ? fabs(value) * POWERS_OF_TEN[decimals] : NAN;
+    if (!(scaled < POWERS_OF_TEN[MOST_FAST_DIGITS])) {
+        snprintf(text, NUMBER_TEXT_SIZE, "%.*f", decimals, value);
+        return strlen(text);
+    }
+    /* Only a product that lands on a half can round otherwise than the value itself. */
+    uint64_t units = (uint64_t)scaled;
+    const double excess = scaled - (double)units - 0.5;
+    const double side = excess != 0 ? excess : fma(fabs(value), POWERS_OF_TEN[decimals], -scaled);
+    units += side > 0 || (side == 0 && units % 2 == 1);
+
+    const bool negative = value < 0 && units > 0;
+    int digits = decimals + 1;
+    while (digits <= MOST_FAST_DIGITS && (double)units >= POWERS_OF_TEN[digits]) {
+        digits++;
+    }
+    const size_t length = (size_t)(negative + digits + (decimals > 0));
+    char *end = text + length;
+    *text = '-';
+    *end = '\0';
+    for (int place = 0; place < digits; place++, units /= 10) {
+        if (place == decimals && place > 0) {
+            *--end = '.';
+        }
+        *--end = (char)('0' + units % 10);
+    }
+    return length;
+}
+
+size_t number_significant(double value, int digits, char text[NUMBER_TEXT_SIZE])
+{
+    const double size = fabs(value);
+    if (!(size >= 1e-3 && size < POWERS_OF_TEN[digits] - 0.5)) {
+        return (size_t)snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, value + 0.0);
+    }
+    int decimals = 0;
+    while (size * POWERS_OF_TEN[decimals] < POWERS_OF_TEN[digits - 1]) {
+        decimals++;
+    }
+    size_t length = number_fixed(value, decimals, text);
+    while (decimals > 0 && text[length - 1] == '0') {
+        length--;
+    }
+    length -= text[length - 1] == '.';
+    text[length] = '\0';
+    return length;
 }

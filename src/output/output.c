@@ -1,7 +1,9 @@
 #include "output/output.h"
 
+#include "output/guard.h"
 #include "output/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -36,10 +38,7 @@ static mode_t mode_of_new_file(void)
 
 static FILE *open_draft(output *file, mode_t mode)
 {
-    file->target = realpath(file->name, NULL);
-    if (!file->target) {
-        file->target = text_format("%s", file->name);
-    }
+    file->target = path_resolved(file->name);
     char *copy = text_format("%s", file->target);
     file->draft = temporary_new(dirname(copy));
     free(copy);
@@ -80,6 +79,10 @@ static bref_status fail_and_abandon(output *file, bref_error *err)
 
 bref_status output_open(output *file, const char *path, bref_error *err)
 {
+    const bref_status status = guard_claim(path, USE_WRITTEN, err);
+    if (status != BREF_OK) {
+        return status;
+    }
     *file = (output){.name = text_format("%s", path)};
     file->stream = open_stream(file);
     return file->stream ? BREF_OK : fail_and_abandon(file, err);
@@ -94,11 +97,23 @@ static bool put_in_place(output *file)
 
 bref_status output_finish(output *file, bref_error *err)
 {
-    if (fflush(file->stream) != 0 || ferror(file->stream) || (file->draft && !put_in_place(file))) {
+    /* It may have been read since it was opened. */
+    const bref_status status = guard_claim(file->name, USE_NONE, err);
+    if (status == BREF_OK && (fflush(file->stream) != 0 || ferror(file->stream) ||
+                              (file->draft && !put_in_place(file)))) {
         return fail_and_abandon(file, err);
     }
     output_abandon(file);
-    return BREF_OK;
+    return status;
+}
+
+bref_status output_close(output *file, bref_status status, bref_error *err)
+{
+    if (status == BREF_OK) {
+        return output_finish(file, err);
+    }
+    output_abandon(file);
+    return status;
 }
 
 void output_abandon(output *file)
@@ -128,4 +143,50 @@ bref_status output_make_folder(const char *path, bref_error *err)
         return BREF_OK;
     }
     return write_fail(err, "cannot make the folder %s: %s", path, strerror(errno));
+}
+
+bool file_opens_with(const char *path, const char *mark)
+{
+    char head[512] = "";
+    struct stat info;
+    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "r") : NULL;
+    if (file) {
+        head[fread(head, 1, sizeof head - 1, file)] = '\0';
+        fclose(file);
+    }
+    return strstr(head, mark) != NULL;
+}
+
+/* Returns how many there are. Hidden files do not count: no report has one. */
+static size_t guard_files_in(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    size_t count = 0;
+    if (!listing) {
+        return 0;
+    }
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        char *path = text_format("%s/%s", folder, entry->d_name);
+        guard_note(path, USE_FOREIGN);
+        count += entry->d_name[0] != '.';
+        free(path);
+    }
+    closedir(listing);
+    return count;
+}
+
+bref_status output_take_folder(const char *folder, const char *mark, bref_error *err)
+{
+    char *index = text_format("%s/index.html", folder);
+    bref_status status = output_make_folder(folder, err);
+    const bool ours = file_opens_with(index, mark) || guard_files_in(folder) == 0;
+
+    status = status == BREF_OK ? guard_claim(index, USE_RESERVED, err) : status;
+    FILE *notice = status == BREF_OK && ours ? fopen(index, "w") : NULL;
+    if (notice) {
+        fprintf(notice, "<!DOCTYPE html>\n%s\n<p>This report was not finished.</p>\n", mark);
+        fclose(notice);
+    }
+    free(index);
+    return status;
 }

@@ -14,7 +14,7 @@ bool plot_target_ok(const char *target);
  * script says `plot DATA using "range_m":"path_m"`. With it come DATA_rows, DATA_columns and, for
  * each column from 1, DATA_heading[i], DATA_unit[i], DATA_size[i] and DATA_zero[i]: the unit that
  * tables use, its size in SI, and where its scale starts. Columns without a name are left out.
- * IMPERIAL is 0 or 1. */
+ * plots/style.gp lists what every script gets besides. */
 typedef struct plot_variable {
     const char *name;
     const char *text;
@@ -22,7 +22,7 @@ typedef struct plot_variable {
     double number;
 } plot_variable;
 
-enum { PLOT_MAX_VARIABLES = 24 };
+enum { PLOT_MAX_VARIABLES = 32, PLOT_POINTS_AN_INCH = 120 /* in PDF */ };
 
 typedef struct plot {
     const char *script; /* "lines" is plots/lines.gp */
@@ -31,11 +31,21 @@ typedef struct plot {
     plot_variable variables[PLOT_MAX_VARIABLES];
 } plot;
 
+/* Adds a variable after the others. There must be room for it. */
+void plot_set(plot *figure, plot_variable variable);
+
+/* Frees the sheets among its variables. */
+void plot_free_sheets(const plot *figure);
+
 int plot_width(const plot *figure);
 int plot_height(const plot *figure);
 
 /* Replaces the target only with a whole plot. `err` must not be NULL. */
 bref_status plot_draw(const plot *figure, const char *target, bref_error *err);
+
+/* Writes TARGET.gp, which draws the same plot, and a TARGET.NAME.csv for each sheet that it reads.
+ */
+bref_status plot_save_source(const plot *figure, const char *target, bref_error *err);
 
 typedef struct plot_lines_style {
     const char *title;

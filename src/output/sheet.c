@@ -1,6 +1,7 @@
 /* A sheet's cells, and its forms for programs. The forms for people are in table.c. */
 #include "output/sheet.h"
 
+#include "output/line.h"
 #include "output/number.h"
 
 #include <csv.h>
@@ -114,38 +115,15 @@ const char *sheet_text_at(const sheet *rows, size_t row, size_t column)
                : NULL;
 }
 
-/* Numbers are spelled straight into this, and written a line at a time. */
-typedef struct line_buffer {
-    FILE *out;
-    size_t used;
-    char text[1024];
-} line_buffer;
-
-static void flush_line(line_buffer *line)
-{
-    fwrite(line->text, 1, line->used, line->out);
-    line->used = 0;
-}
-
-static void put(line_buffer *line, const char *text)
-{
-    for (; *text; text++) {
-        if (line->used == sizeof line->text) {
-            flush_line(line);
-        }
-        line->text[line->used++] = *text;
-    }
-}
-
-/* As both CSV and JSON spell it. */
+/* As both CSV and JSON have it. */
 static void put_number(line_buffer *line, double value, quantity_kind kind, const char *missing)
 {
     if (!isfinite(value) || kind == KIND_FLAG) {
-        put(line, !isfinite(value) ? missing : value != 0 ? "true" : "false");
+        line_put(line, !isfinite(value) ? missing : value != 0 ? "true" : "false");
         return;
     }
     if (line->used + NUMBER_TEXT_SIZE > sizeof line->text) {
-        flush_line(line);
+        line_flush(line);
     }
     line->used += number_text(kind_exported(kind, value), line->text + line->used);
 }
@@ -167,24 +145,23 @@ static void write_csv_line(const sheet *rows, const cell *row, FILE *out)
     const char *separator = "";
     line_buffer line;
 
-    line.out = out;
-    line.used = 0;
+    line_start(&line, out);
     for (size_t i = 0; i < rows->column_count; i++) {
         const sheet_column *column = &rows->columns[i].column;
         if (!column->name) {
             continue;
         }
-        put(&line, separator);
+        line_put(&line, separator);
         separator = ",";
         if (row && column->kind != KIND_TEXT) {
             put_number(&line, row[i].number, column->kind, "");
         } else if (!row || row[i].text) {
-            flush_line(&line);
+            line_flush(&line);
             write_csv_text(out, row ? row[i].text : column->name);
         }
     }
-    put(&line, "\n");
-    flush_line(&line);
+    line_put(&line, "\n");
+    line_flush(&line);
 }
 
 void sheet_write_csv(const sheet *rows, FILE *out)
@@ -218,28 +195,27 @@ static void write_json_row(const sheet *rows, const cell *row, bool first_row, F
     const char *separator = "";
     line_buffer line;
 
-    line.out = out;
-    line.used = 0;
-    put(&line, first_row ? "\n    {" : ",\n    {");
+    line_start(&line, out);
+    line_put(&line, first_row ? "\n    {" : ",\n    {");
     for (size_t i = 0; i < rows->column_count; i++) {
         const named_column *named = &rows->columns[i];
         if (!named->column.name) {
             continue;
         }
-        put(&line, separator);
-        put(&line, named->json_name);
-        put(&line, ": ");
+        line_put(&line, separator);
+        line_put(&line, named->json_name);
+        line_put(&line, ": ");
         separator = ", ";
         if (named->column.kind == KIND_TEXT) {
             char *quoted = quoted_for_json(row[i].text);
-            put(&line, quoted);
+            line_put(&line, quoted);
             free(quoted);
         } else {
             put_number(&line, row[i].number, named->column.kind, "null");
         }
     }
-    put(&line, "}");
-    flush_line(&line);
+    line_put(&line, "}");
+    line_flush(&line);
 }
 
 static void end_json(FILE *out)

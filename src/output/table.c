@@ -1,6 +1,8 @@
 /* A sheet's forms for people: aligned text and HTML. */
 #include "output/sheet.h"
 
+#include "output/line.h"
+
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -14,26 +16,35 @@ static const char *unit_name(const sheet_column *column, bool imperial)
     return column->kind == KIND_LENGTH ? "" : kind_unit(column->kind, imperial).name;
 }
 
-/* A new string. */
-static char *shown_at(const sheet *rows, ptrdiff_t line, size_t index, bool imperial)
+/* A cell as it is shown. A number needs no memory of its own, so long tables are quick. */
+typedef struct shown_cell {
+    char *words; /* to free */
+    spelling number;
+} shown_cell;
+
+static const char *shown_at(const sheet *rows, ptrdiff_t line, size_t index, bool imperial,
+                            shown_cell *cell)
 {
     const sheet_column *column = sheet_column_at(rows, index);
-    if (line < 0) {
-        return text_one_line(line == HEADING_LINE ? column->heading : unit_name(column, imperial));
+    const char *text = line == HEADING_LINE ? column->heading
+                       : line == UNIT_LINE  ? unit_name(column, imperial)
+                                            : sheet_text_at(rows, (size_t)line, index);
+    cell->words = text ? text_one_line(text) : NULL;
+    if (!text) {
+        cell->number =
+            spell_cell(sheet_number_at(rows, (size_t)line, index), column->kind, imperial);
     }
-    const char *text = sheet_text_at(rows, (size_t)line, index);
-    const double value = sheet_number_at(rows, (size_t)line, index);
-    return text_one_line(text ? text : spell_cell(value, column->kind, imperial).text);
+    return text ? cell->words : cell->number.text;
 }
 
 static size_t column_width(const sheet *rows, size_t column, bool imperial)
 {
     size_t widest = 0;
     for (ptrdiff_t line = HEADING_LINE; line < (ptrdiff_t)sheet_row_count(rows); line++) {
-        char *text = shown_at(rows, line, column, imperial);
-        const size_t width = text_width(text);
+        shown_cell cell;
+        const size_t width = text_width(shown_at(rows, line, column, imperial, &cell));
         widest = width > widest ? width : widest;
-        free(text);
+        free(cell.words);
     }
     return widest;
 }
@@ -42,28 +53,29 @@ static size_t column_width(const sheet *rows, size_t column, bool imperial)
 static void write_line(const sheet *rows, ptrdiff_t line, const size_t *widths, FILE *out,
                        bool imperial)
 {
+    line_buffer buffer;
     size_t owed = 0;
-    bool written = false;
+
+    line_start(&buffer, out);
     for (size_t i = 0; i < sheet_column_count(rows); i++) {
         const sheet_column *column = sheet_column_at(rows, i);
         if (!column->heading) {
             continue;
         }
-        char *text = shown_at(rows, line, i, imperial);
-        const size_t padding = widths[i] > text_width(text) ? widths[i] - text_width(text) : 0;
+        shown_cell cell;
+        const char *text = shown_at(rows, line, i, imperial, &cell);
+        const size_t width = text_width(text);
+        const size_t padding = widths[i] > width ? widths[i] - width : 0;
         const size_t before = column->kind == KIND_TEXT ? 0 : padding;
-        owed += before;
-        if (*text) {
-            fprintf(out, "%*s%s", (int)owed, "", text);
-            owed = 0;
-            written = true;
+        for (owed += before; owed > 0 && width > 0; owed--) {
+            line_put(&buffer, " ");
         }
+        line_put(&buffer, text);
         owed += padding - before + COLUMN_GAP;
-        free(text);
+        free(cell.words);
     }
-    if (written) {
-        putc('\n', out);
-    }
+    line_put(&buffer, buffer.used > 0 ? "\n" : "");
+    line_flush(&buffer);
 }
 
 void sheet_write_table(const sheet *rows, FILE *out, bool imperial)
@@ -105,14 +117,14 @@ static void write_html_line(const sheet *rows, ptrdiff_t line, FILE *out, bool i
         if (!column->heading) {
             continue;
         }
-        char *text = shown_at(rows, line, i, imperial);
+        shown_cell cell;
         fprintf(out, "<%s%s>", tag, column->kind == KIND_TEXT ? "" : " class=\"number\"");
-        text_write_xml(out, text);
+        text_write_xml(out, shown_at(rows, line, i, imperial, &cell));
         if (line == HEADING_LINE && *unit_name(column, imperial)) {
             fprintf(out, " (%s)", unit_name(column, imperial));
         }
         fprintf(out, "</%s>", tag);
-        free(text);
+        free(cell.words);
     }
     fputs("</tr>\n", out);
 }

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 /* Returns `memory`. If that is NULL the program ends with status 3 and a message, so nothing in
- * src/write returns NULL for want of memory. */
+ * src/output returns NULL for want of memory. */
 void *must_have(void *memory) __attribute__((returns_nonnull));
 
 /* A new string, which the caller frees. */
@@ -35,8 +35,9 @@ json_t *json_of_text(const char *text);
 /* A JSON number; null unless it is finite. */
 json_t *json_of_number(double value);
 
-/* Words a failure of the system and gives its status. */
-#define write_fail(err, ...)                                                                       \
-    (snprintf((err)->message, sizeof((err)->message), __VA_ARGS__), (bref_status)BREF_ERR_SYSTEM)
+/* Words a failure, and gives its status. */
+#define fail_with(err, status, ...)                                                                \
+    (snprintf((err)->message, sizeof((err)->message), __VA_ARGS__), (bref_status)(status))
+#define write_fail(err, ...) fail_with(err, BREF_ERR_SYSTEM, __VA_ARGS__)
 
 #endif

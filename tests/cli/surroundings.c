@@ -91,6 +91,73 @@ START_TEST(neither_is_a_drag_file_or_standard_input)
 }
 END_TEST
 
+START_TEST(nor_a_file_that_only_another_input_names)
+{
+    static const char *const LINES[] = {
+        "sweep --mass 10g --diameter 8mm --speed 800m/s --range 100m --vary drag=G7,cases/cd.csv "
+        "--output cases/cd.csv",
+        "validate cases --output cases/own.ini",
+        "validate cases --output cases/rows.csv",
+        "validate cases --output cases/../cases/cd.csv",
+        "validate cases --plot link.svg",
+    };
+    shell("mkdir cases && ln -s cases/rows.csv link.svg");
+    write_file("cases/cd.csv", "mach,cd\n0,0.2\n1,0.4\n3,0.3\n");
+    write_file("cases/rows.csv", "range_m,speed_mps\n0,800\n1,799\n");
+    write_file(
+        "cases/own.ini",
+        "drag = cd.csv\nmass = 10 g\ndiameter = 8 mm\nspeed = 800 m/s\n"
+        "[case]\ntitle = t\norigin = o\nkind = published table\nsource = s\nrows = rows.csv\n"
+        "[tolerance]\nall = 1 digit\nreason = r\n");
+    const char *before = shell("cat cases/*").out;
+    const outcome result = ballref("%s", LINES[_i]);
+    ck_assert_msg(result.status == 2, "%s", result.err);
+    assert_contains(result.err, "is an input, and is not overwritten");
+    ck_assert_str_eq(shell("cat cases/*").out, before);
+}
+END_TEST
+
+START_TEST(two_outputs_never_share_a_file)
+{
+    const char *line = sample_line(SAMPLE_COUNT - 1);
+    shell("ln -s new.svg dangling");
+    assert_refused(shell("%s --plot new.svg --output dangling", line), "another output");
+    const outcome result = shell("%s --plot a.svg --plot-source --output a.svg.gp", line);
+    ck_assert_int_eq(result.status, 2);
+    assert_contains(result.err, "another output");
+}
+END_TEST
+
+START_TEST(no_passing_junit_file_outlives_an_error)
+{
+    static const char *const FAULTS[] = {"--log missing.csv", "--speed fast", "--no-such-option 1"};
+    const char *rest = "--within 1m --log log.csv --junit out.xml";
+
+    write_sample_inputs();
+    ck_assert_int_eq(ballref("check shot.ini %s", rest).status, 0);
+    ck_assert_int_eq(ballref("check shot.ini %s %s", FAULTS[_i], rest).status, 2);
+    assert_contains(read_file("out.xml"), "errors=\"1\"");
+    ck_assert_int_eq(shell("python3 -c 'import xml.dom.minidom as x; x.parse(\"out.xml\")'").status,
+                     0);
+
+    const char *log = read_file("log.csv");
+    ballref("check shot.ini %s %s --junit log.csv", FAULTS[_i], rest);
+    ck_assert_str_eq(read_file("log.csv"), log);
+}
+END_TEST
+
+START_TEST(an_empty_shard_replaces_its_old_part)
+{
+    write_sample_inputs();
+    write_file("part", "old");
+    ck_assert_int_eq(
+        ballref("sweep shot.ini --vary speed=700m/s,800m/s --format csv --shard 4/9 --output part")
+            .status,
+        0);
+    ck_assert_str_eq(read_file("part"), "");
+}
+END_TEST
+
 START_TEST(without_a_working_gnuplot_the_numbers_still_come)
 {
     const char *line = text_of("PATH=$PWD %s --format json --plot out/a.svg", sample_line(_i));
@@ -173,5 +240,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_awkward_name_in_a_scene_stays_text);
     tcase_add_test(tests, a_reader_that_leaves_stops_a_long_sweep);
     tcase_add_test(tests, neither_is_a_drag_file_or_standard_input);
+    tcase_add_loop_test(tests, nor_a_file_that_only_another_input_names, 0, 5);
+    tcase_add_loop_test(tests, no_passing_junit_file_outlives_an_error, 0, 3);
+    tcase_add_test(tests, two_outputs_never_share_a_file);
+    tcase_add_test(tests, an_empty_shard_replaces_its_old_part);
     tcase_add_test(tests, a_german_locale_changes_nothing);
 }

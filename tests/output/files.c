@@ -77,6 +77,27 @@ START_TEST(a_signal_leaves_the_old_file_and_no_draft)
 }
 END_TEST
 
+START_TEST(a_report_replaces_only_a_report)
+{
+    static const char MARK[] = "<title>ours</title>";
+    bref_error err;
+
+    shell("mkdir site mixed old; echo mine | tee site/index.html mixed/a.csv old/a.csv; echo '%s "
+          "pass' >old/index.html",
+          MARK);
+    ck_assert_int_eq(output_take_folder("site", MARK, &err), BREF_ERR_INPUT);
+    ck_assert_int_eq(output_take_folder("mixed", MARK, &err), BREF_OK);
+    ck_assert_int_eq(save("mixed/a.csv", "new", &err), BREF_ERR_INPUT);
+    ck_assert_int_eq(save("mixed/index.html", "new", &err), BREF_OK);
+    ck_assert_str_eq(shell("cat site/* mixed/a.csv").out, "mine\nmine\n");
+
+    ck_assert_int_eq(output_take_folder("old", MARK, &err), BREF_OK);
+    assert_contains(read_file("old/index.html"), "not finished");
+    ck_assert_int_eq(save("old/a.csv", "new", &err), BREF_OK);
+    ck_assert_int_eq(save("old/index.html", "new", &err), BREF_OK);
+}
+END_TEST
+
 static bref_status draw(const char *target, bref_error *err)
 {
     setenv("BALLREF_DATA", source_path("."), 1);
@@ -110,6 +131,7 @@ END_TEST
 START_TEST(the_ending_chooses_the_format)
 {
     bref_error err = {""};
+    setenv("GNUTERM", "qt", 1);
     ck_assert_msg(draw("a.PNG", &err) == BREF_OK && draw("a.pdf", &err) == BREF_OK, "%s",
                   err.message);
     assert_contains(read_file("a.PNG"), "\x89PNG");
@@ -145,6 +167,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_file_is_replaced_through_its_link_and_keeps_its_mode);
     tcase_add_test(tests, a_failed_write_is_reported_and_keeps_the_old_file);
     tcase_add_loop_test(tests, a_signal_leaves_the_old_file_and_no_draft, 0, 3);
+    tcase_add_test(tests, a_report_replaces_only_a_report);
     tcase_add_test(tests, awkward_titles_and_names_stay_text_in_plots);
     tcase_add_test(tests, the_ending_chooses_the_format);
     tcase_add_loop_test(tests, a_missing_or_dying_gnuplot_is_named_and_breaks_no_file, 0, 4);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void assert_spelled_exactly(double value)
+static void assert_formatted_exactly(double value)
 {
     char text[NUMBER_TEXT_SIZE];
     char longest[NUMBER_TEXT_SIZE];
@@ -14,7 +14,7 @@ static void assert_spelled_exactly(double value)
 
     if (strtod(text, NULL) != value || length != strlen(text) ||
         length > (size_t)snprintf(longest, sizeof longest, "%.17g", value)) {
-        ck_abort_msg("%.17g is spelled %s", value, text);
+        ck_abort_msg("%.17g is formatted %s", value, text);
     }
 }
 
@@ -23,15 +23,15 @@ START_TEST(every_number_reads_back_exactly)
     gsl_rng *source = random_source(1);
 
     for (int i = 0; i < sample_size(1000000); i++) {
-        assert_spelled_exactly((i % 2 ? 1 : -1) * uniform(source, 1, 2) *
-                               exp(uniform(source, -40, 40)));
+        assert_formatted_exactly((i % 2 ? 1 : -1) * uniform(source, 1, 2) *
+                                 exp(uniform(source, -40, 40)));
     }
     for (int exponent = -70; exponent <= 70; exponent++) {
         for (int i = 0; i < 6; i++) {
             const double round =
                 i < 3 ? ldexp(1, exponent) : strtod(text_of("1e%d", exponent), NULL);
-            assert_spelled_exactly(i % 3 == 0 ? round
-                                              : nextafter(round, i % 3 == 1 ? 0 : INFINITY));
+            assert_formatted_exactly(i % 3 == 0 ? round
+                                                : nextafter(round, i % 3 == 1 ? 0 : INFINITY));
         }
     }
 }
@@ -48,8 +48,36 @@ START_TEST(short_numbers_stay_short)
 }
 END_TEST
 
+START_TEST(rounded_numbers_are_those_of_printf)
+{
+    gsl_rng *source = random_source(2);
+    char ours[NUMBER_TEXT_SIZE];
+    char theirs[NUMBER_TEXT_SIZE];
+
+    for (int i = 0; i < sample_size(200000); i++) {
+        const int digits = 1 + i % 7;
+        const double any = log_uniform(source, 1e-6, 1e14);
+        const double near_a_half = (floor(log_uniform(source, 1, 1e7)) + 0.5) / pow(10, i % 5);
+        const double value = i % 2 ? any : -near_a_half;
+
+        number_fixed(value, digits - 1, ours);
+        snprintf(theirs, sizeof theirs, "%.*f", digits - 1, value);
+        const bool zero = strtod(theirs, NULL) == 0;
+        if (strcmp(ours, theirs + (zero && value < 0)) != 0) {
+            ck_abort_msg("%s is not %s", ours, theirs);
+        }
+        number_significant(value, digits, ours);
+        snprintf(theirs, sizeof theirs, "%.*g", digits, value);
+        if (strcmp(ours, theirs) != 0) {
+            ck_abort_msg("%s is not %s", ours, theirs);
+        }
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, rounded_numbers_are_those_of_printf);
     tcase_add_test(tests, every_number_reads_back_exactly);
     tcase_add_loop_test(tests, short_numbers_stay_short, 0, 10);
 }

@@ -220,7 +220,6 @@ static cli_exit draw(const cli_request *request, const vector *all)
 {
     sheet *rows = sheet_new(NULL, 0);
     size_t count = 0;
-    bref_error err;
 
     sheet_add_column(rows, "range", "Range", KIND_DISTANCE);
     for (; count == 0 || strcmp(all[count].about->baseline, "vacuum") == 0; count++) {
@@ -234,7 +233,7 @@ static cli_exit draw(const cli_request *request, const vector *all)
     }
     const plot_lines_style style = {"Test vectors for gravity and drag", .y_label = "Path",
                                     .points = true, .imperial = request->imperial};
-    const cli_exit code = cli_report(plot_draw_lines(rows, style, request->plot, &err), &err);
+    const cli_exit code = cli_draw(request, plot_lines(rows, style));
     sheet_free(rows);
     return code;
 }
