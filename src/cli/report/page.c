@@ -37,19 +37,16 @@ typedef struct draft {
 struct report {
     const char *folder;
     bool imperial;
-    report_is_input *is_input;
-    const void *inputs;
     draft contents, body;
     int heading_count;
     cli_exit outcome;
     bref_error failure; /* the first */
 };
 
-report *report_new(const char *folder, bool imperial, report_is_input *is_input, const void *inputs)
+report *report_new(const char *folder, bool imperial)
 {
     report *page = must_have(calloc(1, sizeof *page));
-    *page =
-        (report){.folder = folder, .imperial = imperial, .is_input = is_input, .inputs = inputs};
+    *page = (report){.folder = folder, .imperial = imperial};
     page->contents.stream = must_have(open_memstream(&page->contents.text, &page->contents.size));
     page->body.stream = must_have(open_memstream(&page->body.text, &page->body.size));
     return page;
@@ -69,26 +66,11 @@ static bool succeeded(report *page, bref_status status, const bref_error *err)
     return status == BREF_OK;
 }
 
-/* A new string; NULL if the file must not be written. */
-static char *path_for(report *page, const char *name, const char *ending)
-{
-    char *path = text_format("%s/%s%s", page->folder, name, ending);
-    if (page->is_input(path, page->inputs)) {
-        bref_error err;
-        snprintf(err.message, sizeof err.message,
-                 "%s is an input, and was not overwritten: choose another folder for --out", path);
-        succeeded(page, BREF_ERR_INPUT, &err);
-        free(path);
-        return NULL;
-    }
-    return path;
-}
-
 static bool open_file(report *page, const char *name, const char *ending, output *file)
 {
     bref_error err;
-    char *path = path_for(page, name, ending);
-    const bool opened = path && succeeded(page, output_open(file, path, &err), &err);
+    char *path = text_format("%s/%s%s", page->folder, name, ending);
+    const bool opened = succeeded(page, output_open(file, path, &err), &err);
     free(path);
     return opened;
 }
@@ -202,13 +184,13 @@ static void show_picture(report *page, const char *name, const plot *figure)
 {
     FILE *out = page->body.stream;
     bref_error err;
-    char *path = path_for(page, name, ".svg");
-    if (path && succeeded(page, plot_draw(figure, path, &err), &err)) {
+    char *path = text_format("%s/%s.svg", page->folder, name);
+    if (succeeded(page, plot_draw(figure, path, &err), &err)) {
         enclose(out, "<a href=\"", name, ".svg\">");
         enclose(out, "<img loading=\"lazy\" src=\"", name, ".svg\" ");
         enclose(out, "alt=\"Plot: ", name, "\"");
         fprintf(out, " width=\"%d\" height=\"%d\"></a>\n", plot_width(figure), plot_height(figure));
-    } else if (path) {
+    } else {
         enclose(out, "<p><i>", err.message, "</i></p>\n");
     }
     free(path);
@@ -246,14 +228,16 @@ cli_exit report_finish(report *page)
     const char *contents = finished(&page->contents);
     const char *body = finished(&page->body);
     output file;
-    if (open_file(page, "index", ".html", &file)) {
-        fprintf(file.stream,
-                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                "<title>ballref validation report</title>\n<style>%s</style>\n</head>\n<body>\n"
-                "<h1>ballref %s: validation report</h1>\n<nav><ol>\n%s</ol></nav>\n%s"
-                "</body>\n</html>\n",
-                STYLE, bref_version(), contents, body);
+    /* With an index of ours, the next run would take every file there for its own. */
+    if (page->outcome != EXIT_BAD_INPUT && open_file(page, "index", ".html", &file)) {
+        fprintf(
+            file.stream,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n" REPORT_MARK
+            "\n<style>%s</style>\n</head>\n<body>\n"
+            "<h1>ballref %s: validation report</h1>\n<nav><ol>\n%s</ol></nav>\n%s"
+            "</body>\n</html>\n",
+            STYLE, bref_version(), contents, body);
         if (finish_file(page, &file)) {
             cli_say("the report is %s/index.html", page->folder);
         }

@@ -5,12 +5,11 @@
 #include "cli/command.h"
 #include "cli/report/report.h"
 
-/* Whether a path is one of the files that the report is about. */
-typedef bool report_is_input(const char *path, const void *inputs);
+/* By this an index.html is known for ours. */
+#define REPORT_MARK "<title>ballref validation report</title>"
 
-/* `folder` must exist. No file for which `is_input` holds is written. */
-report *report_new(const char *folder, bool imperial, report_is_input *is_input,
-                   const void *inputs);
+/* `folder` has been through output_take_folder(). */
+report *report_new(const char *folder, bool imperial);
 
 /* A part that the reader unfolds, headed by a name, a verdict ("pass", "known", "FAIL") and a
  * title. */

@@ -112,11 +112,11 @@ static cli_exit write_report(const cli_request *request, const suite *cases, con
     static bref_status (*const STUDIES[])(report *, bref_error *) = {report_earth, report_games,
                                                                      report_impacts};
     bref_error err;
-    bref_status status = output_make_folder(folder, &err);
+    bref_status status = output_take_folder(folder, REPORT_MARK, &err);
     if (status != BREF_OK) {
         return cli_report(status, &err);
     }
-    report *page = report_new(folder, request->imperial, suite_has_read, cases);
+    report *page = report_new(folder, request->imperial);
     report_cases(page, cases);
     for (size_t i = 0; i < sizeof STUDIES / sizeof STUDIES[0]; i++) {
         if (status == BREF_OK && request->operand_count == 0) {
@@ -134,8 +134,7 @@ static cli_exit show_results(const cli_request *request, const suite *cases)
     print_results(request, cases);
     cli_exit outcome = folder ? write_report(request, cases, folder) : EXIT_DONE;
     if (request->plot && outcome == EXIT_DONE) {
-        bref_error err;
-        outcome = cli_report(suite_draw(cases, request->imperial, request->plot, &err), &err);
+        outcome = suite_draw(request, cases);
     }
     return outcome == EXIT_DONE && cases->tally[BREF_CASE_FAIL] > 0 ? EXIT_CHECK_FAILED : outcome;
 }

@@ -1,7 +1,5 @@
 #include "cli/validate/suite.h"
 
-#include "output/output.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -110,19 +108,4 @@ void suite_release(suite *cases)
         bref_case_free(cases->cases[i].result);
     }
     free(cases->cases);
-}
-
-bool suite_has_read(const char *path, const void *cases)
-{
-    const suite *all = cases;
-    struct stat target;
-    const bool exists = stat(path, &target) == 0;
-    for (size_t i = 0; exists && i < all->count * BREF_CASE_FILES; i++) {
-        const char *file = all->cases[i / BREF_CASE_FILES].result->files[i % BREF_CASE_FILES];
-        struct stat input;
-        if (file && stat(file, &input) == 0 && same_inode(&input, &target)) {
-            return true;
-        }
-    }
-    return false;
 }

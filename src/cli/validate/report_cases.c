@@ -21,7 +21,7 @@ static plot overview_plot(const sheet *summary)
                   .variables = {{"DATA", .rows = summary}}};
 }
 
-/* Its sheets are new: release_sheets() frees them. */
+/* Its sheets are new: plot_free_sheets() frees them. */
 static plot case_plot(const suite_case *item, bool imperial)
 {
     const bref_case *result = item->result;
@@ -45,20 +45,13 @@ static plot case_plot(const suite_case *item, bool imperial)
     return figure;
 }
 
-static void release_sheets(const plot *figure)
+cli_exit suite_draw(const cli_request *request, const suite *cases)
 {
-    for (int i = 0; i < PLOT_MAX_VARIABLES; i++) {
-        sheet_free((sheet *)figure->variables[i].rows);
-    }
-}
-
-bref_status suite_draw(const suite *cases, bool imperial, const char *target, bref_error *err)
-{
-    const plot figure = cases->count == 1 ? case_plot(cases->cases, imperial)
-                                          : overview_plot(suite_summary(cases, imperial));
-    const bref_status status = plot_draw(&figure, target, err);
-    release_sheets(&figure);
-    return status;
+    const plot figure = cases->count == 1 ? case_plot(cases->cases, request->imperial)
+                                          : overview_plot(suite_summary(cases, request->imperial));
+    const cli_exit code = cli_draw(request, figure);
+    plot_free_sheets(&figure);
+    return code;
 }
 
 /* The first case that shares this one's origin. */
@@ -152,7 +145,7 @@ static void add_case(report *page, const suite *cases, size_t index, bool open)
     const plot figure = case_plot(item, report_imperial(page));
     report_figure(page, name, &figure,
                   "The source's points and ballref; below, each difference in its tolerance band.");
-    release_sheets(&figure);
+    plot_free_sheets(&figure);
     free(name);
 
     sheet *summary = case_summary(result, report_imperial(page));
@@ -200,7 +193,7 @@ void report_cases(report *page, const suite *cases)
     report_figure(page, "overview", &overview,
                   "Each case's worst difference as a share of its tolerance. Values past either "
                   "end of the axis are drawn at that end.");
-    release_sheets(&overview);
+    plot_free_sheets(&overview);
     add_verdict_list(page, cases, BREF_CASE_FAIL, "Failures");
     add_verdict_list(page, cases, BREF_CASE_KNOWN, "Known disagreements");
     add_each_case(page, cases);

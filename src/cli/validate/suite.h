@@ -22,9 +22,6 @@ typedef struct suite {
 cli_exit suite_add(suite *cases, bref_solver *solver, const char *path);
 void suite_release(suite *cases);
 
-/* Whether the file was read for one of the cases of `cases`, a suite. */
-bool suite_has_read(const char *path, const void *cases);
-
 /* ---- sheets.c ---- */
 
 const char *verdict_word(bref_case_verdict verdict);
@@ -47,7 +44,7 @@ char *case_differences(const bref_case *result, bool imperial);
 /* ---- report_cases.c ---- */
 
 /* Draws the one case's plot, or the overview of several. */
-bref_status suite_draw(const suite *cases, bool imperial, const char *target, bref_error *err);
+cli_exit suite_draw(const cli_request *request, const suite *cases);
 
 void report_cases(report *page, const suite *cases);
 
