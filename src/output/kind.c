@@ -1,5 +1,7 @@
 #include "output/kind.h"
 
+#include "output/number.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -62,12 +64,9 @@ static spelling spell(double value, shown_unit unit, bool with_unit)
     }
     const double shown = (value - unit.offset) / unit.size;
     if (unit.decimals < 0 || fabs(shown) >= 1e15) {
-        snprintf(out.text, sizeof out.text, "%.*g", unit.decimals < 0 ? -unit.decimals : 6, shown);
+        number_significant(shown, unit.decimals < 0 ? -unit.decimals : 6, out.text);
     } else {
-        snprintf(out.text, sizeof out.text, "%.*f", unit.decimals, shown);
-    }
-    if (strspn(out.text, "-0.") == strlen(out.text) && out.text[0] == '-') {
-        memmove(out.text, out.text + 1, strlen(out.text));
+        number_fixed(shown, unit.decimals, out.text);
     }
     if (with_unit && *unit.name) {
         const size_t used = strlen(out.text);
