@@ -7,9 +7,11 @@
 
 BREF_BEGIN_DECLS
 
-/* Game minus reference, across the line of sight: up and to the right. */
+/* Game minus reference, in the frame of the line of sight. It is taken at equal range, where
+ * `along` is 0, or at equal height where the flight is steeper than 45 degrees, where `up` is 0. */
 typedef struct bref_miss {
     double up, right, size;
+    double along;
 } bref_miss;
 
 /* miss = stepping + physics. The last two are NaN where the game's limit does not get there. */

@@ -299,7 +299,7 @@ static bref_miss miss_less(bref_miss miss, bref_miss before)
 {
     const double up = miss.up - before.up;
     const double right = miss.right - before.right;
-    return (bref_miss){up, right, hypot(up, right)};
+    return (bref_miss){up, right, hypot(up, right), 0};
 }
 
 static void doubt_rival(const bref_witness *witness, const bref_hypothesis *rival,

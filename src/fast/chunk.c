@@ -117,7 +117,7 @@ static void finish(chunk *shots, size_t index)
     }
     out->notes |= task->left_table ? BREF_NOTE_LEFT_DRAG_TABLE : 0;
     out->in_lanes = true;
-    out->miss = (bref_miss){NAN, NAN, NAN};
+    out->miss = (bref_miss){NAN, NAN, NAN, NAN};
     out->status = BREF_OK;
     if (bref_given(&worker->scenario, KEY_MODEL)) {
         bref_worker_take(worker, values_of(shots, index), NULL);

@@ -103,7 +103,7 @@ bref_status bref_worker_fly(bref_worker *worker, const double values[], bref_sho
     const bref_solver *solver = &worker->solver;
 
     out->in_lanes = false;
-    out->miss = (bref_miss){NAN, NAN, NAN};
+    out->miss = (bref_miss){NAN, NAN, NAN, NAN};
     BREF_TRY(bref_worker_build(worker, values, err));
     BREF_TRY(worker->batch->options.bound ? fly_with_bound(worker, out, err)
                                           : fly_plainly(worker, out, err));

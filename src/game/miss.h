@@ -35,7 +35,7 @@ bool bref_miss_match(const bref_path *path, const bref_sight *sight, const bref_
 static inline bref_miss bref_miss_between(bref_vec3 game, bref_vec3 reference)
 {
     const bref_vec3 gap = vec3_sub(game, reference);
-    return (bref_miss){gap.y, gap.z, vec3_norm(gap)};
+    return (bref_miss){gap.y, gap.z, vec3_norm(gap), gap.x};
 }
 
 static inline bref_miss bref_miss_unknown(void)

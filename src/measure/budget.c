@@ -64,23 +64,23 @@ bref_status bref_solver_budget(bref_solver *solver, const bref_scenario *scenari
     }
     BREF_TRY(bref_launch_solve(&other, &model, &flyer, &launch, err));
 
-    const bool by_time = bref_miss_is_by_time(scenario, &solver->path, &model.sight);
-    const bref_goal goal =
-        bref_goal_to_match(&model.sight, &trajectory->rows[trajectory->row_count - 1], by_time);
-    bref_follower follower = {flyer.scratch, 0};
-    worth[0] = (bref_miss){0, 0, 0};
+    const bref_row *last = &trajectory->rows[trajectory->row_count - 1];
+    const bool by_time =
+        bref_miss_by_time(&model.sight, trajectory->launch.velocity, last->velocity);
+    const bref_view end = bref_row_view(&model.sight, last);
+    const bref_goal goal = bref_miss_goal(&model.sight, &end, by_time);
+    worth[0] = (bref_miss){0};
     if (trajectory->row_count > 1) {
         BREF_TRY(
             bref_flyer_try(&flyer, &model, launch.velocity, &goal, scenario->tolerance / 64, err));
     }
     for (size_t i = 1; i < trajectory->row_count; i++) {
-        const bref_vec3 run = bref_view_of_row(&trajectory->rows[i]);
-        bref_vec3 view;
-        const bool reached =
-            bref_view_at_row(&follower, &model.sight, &trajectory->rows[i], by_time, &view);
-        worth[i] = !reached ? (bref_miss){NAN, NAN, NAN}
-                   : had_it ? bref_miss_between(run, view)
-                            : bref_miss_between(view, run);
+        const bref_view run = bref_row_view(&model.sight, &trajectory->rows[i]);
+        bref_vec3 match;
+        const bool reached = bref_miss_match(flyer.scratch, &model.sight, &run, by_time, &match);
+        worth[i] = !reached ? bref_miss_unknown()
+                   : had_it ? bref_miss_between(run.position, match)
+                            : bref_miss_between(match, run.position);
         if (worth[i].size < scenario->tolerance) { /* the two flights' own errors */
             worth[i] = worth[0];
         }

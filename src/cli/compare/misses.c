@@ -55,7 +55,7 @@ static void add_rows(const comparison *setup, const bref_play *play, bool flown,
     }
     for (size_t i = 1; i < reference->row_count; i++) {
         const bref_row *row = &reference->rows[i];
-        const bref_miss miss = flown ? misses[i] : (bref_miss){NAN, NAN, NAN};
+        const bref_miss miss = flown ? misses[i] : (bref_miss){NAN, NAN, NAN, NAN};
         sheet_add_text(part->data, play->about->name);
         sheet_add_all(
             part->data,

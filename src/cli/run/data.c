@@ -79,8 +79,9 @@ static json_t *published_json(const bref_published_check *check)
 
 static json_t *miss_json(bref_miss miss)
 {
-    return json_pack("{so so so}", "size_m", json_of_number(miss.size), "up_m",
-                     json_of_number(miss.up), "right_m", json_of_number(miss.right));
+    return json_pack("{so so so so}", "size_m", json_of_number(miss.size), "up_m",
+                     json_of_number(miss.up), "right_m", json_of_number(miss.right), "along_m",
+                     json_of_number(miss.along));
 }
 
 static json_t *tick_miss_json(const bref_tick_miss *at)

@@ -5,16 +5,12 @@
 
 enum { MOST_EVENTS = 12 };
 
-static void print_side(FILE *out, double offset, const char *plus, const char *minus, bool imperial)
-{
-    fprintf(out, "%s %s", spell_length(fabs(offset), imperial).text, offset < 0 ? minus : plus);
-}
-
-/* "19 cm low", "3 cm high and 2 cm left". What is under a hundredth of the whole is left out. */
+/* "19 cm low", "3 cm long and 2 cm left". What is under a hundredth of the whole is left out. */
 static void print_miss(FILE *out, bref_miss miss, bool by_time, bool imperial)
 {
-    const bool vertical = fabs(miss.up) > miss.size / 100;
-    const bool sideways = fabs(miss.right) > miss.size / 100;
+    static const char *const SIDES[][2] = {{"long", "short"}, {"high", "low"}, {"right", "left"}};
+    const double offsets[] = {miss.along, miss.up, miss.right};
+    const char *joint = "";
 
     if (!(miss.size >= 1e-6) || by_time) {
         fputs(isnan(miss.size)   ? "unknown"
@@ -23,12 +19,12 @@ static void print_miss(FILE *out, bref_miss miss, bool by_time, bool imperial)
               out);
         return;
     }
-    if (vertical) {
-        print_side(out, miss.up, "high", "low", imperial);
-    }
-    if (sideways) {
-        fputs(vertical ? " and " : "", out);
-        print_side(out, miss.right, "right", "left", imperial);
+    for (int i = 0; i < 3; i++) {
+        if (fabs(offsets[i]) > miss.size / 100) {
+            fprintf(out, "%s%s %s", joint, spell_length(fabs(offsets[i]), imperial).text,
+                    SIDES[i][offsets[i] < 0]);
+            joint = " and ";
+        }
     }
 }
 

@@ -239,7 +239,7 @@ static bref_miss miss_between(const bref_card_row *row, const double *entries, c
         gaps[entry] = isnan(row->value[entry]) ? 0 : entries[entry] - right[entry];
     }
     const double up = gaps[fabs(gaps[CARD_PATH]) >= fabs(gaps[CARD_DROP]) ? CARD_PATH : CARD_DROP];
-    return (bref_miss){up, gaps[CARD_WINDAGE], hypot(up, gaps[CARD_WINDAGE])};
+    return (bref_miss){up, gaps[CARD_WINDAGE], hypot(up, gaps[CARD_WINDAGE]), 0};
 }
 
 static void judge(const card_check *job)
@@ -296,7 +296,7 @@ static bref_miss miss_of(const void *context, const bref_hypothesis *hypothesis)
     return fly(job, hypothesis, &flight) && read_flight(job, &flight, row, entries, &at) &&
                    read_flight(job, &reference, row, right, &at)
                ? miss_between(&job->card.rows[row], entries, right)
-               : (bref_miss){NAN, NAN, NAN};
+               : (bref_miss){NAN, NAN, NAN, NAN};
 }
 
 static void compare_published(const card_check *job)

@@ -49,7 +49,7 @@ static bref_miss miss_of(const void *context, const bref_hypothesis *hypothesis)
         bref_replay_reach(&job->replay, hypothesis, check->worst_row,
                           by_time ? NAN : check->rows[check->worst_row].range, &time);
     return vec3_is_finite(position) ? job->judge->miss(job->judge->context, position, time)
-                                    : (bref_miss){NAN, NAN, NAN};
+                                    : (bref_miss){NAN, NAN, NAN, NAN};
 }
 
 /* The usual reasons why nothing explains a log: an impact, or rows that are not ticks. */
@@ -117,7 +117,7 @@ static void name_causes(const bref_diagnosis *job)
                            BREF_NUMBER,
                            "milliseconds",
                            "the times cannot be seconds, and were converted",
-                           {0, 0, 0},
+                           {0, 0, 0, 0},
                            ""};
     }
     for (bref_choice choice = 0; choice < CHOICE_COUNT; choice++) {
