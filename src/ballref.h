@@ -15,6 +15,7 @@
 #include "ballref/core.h"
 #include "ballref/diagnosis.h"
 #include "ballref/game.h"
+#include "ballref/input.h"
 #include "ballref/measure.h"
 #include "ballref/scene.h"
 #include "ballref/study.h"

@@ -1,230 +1,174 @@
+/* Roles from the user's mapping and from the headings. */
 #include "input/columns.h"
 
 #include "game/ticker.h"
-#include "input/table_cell.h"
+#include "input/heading.h"
+#include "input/mapping.h"
 #include "input/words.h"
 
-#include <stdio.h>
 #include <string.h>
 
-/* Headings in lower case, with only their letters and digits. Earlier ones win. */
-static const struct {
-    const char *name, *headings;
-} ROLES[ROLE_COUNT] = {
-    [ROLE_X] = {"x", "|x|px|posx|xpos|positionx|xposition|locx|locationx|rx|"},
-    [ROLE_Y] = {"y", "|y|py|posy|ypos|positiony|yposition|locy|locationy|ry|"},
-    [ROLE_Z] = {"z", "|z|pz|posz|zpos|positionz|zposition|locz|locationz|rz|"},
-    [ROLE_VX] = {"vx", "|vx|velx|xvel|velocityx|xvelocity|linearvelocityx|"},
-    [ROLE_VY] = {"vy", "|vy|vely|yvel|velocityy|yvelocity|linearvelocityy|"},
-    [ROLE_VZ] = {"vz", "|vz|velz|zvel|velocityz|zvelocity|linearvelocityz|"},
-    [ROLE_TICK] = {"tick", "|tick|ticks|frame|step|ticknumber|framenumber|framecount|n|i|"},
-    [ROLE_TIME] = {"t", "|t|time|tof|timeofflight|flighttime|elapsed|elapsedtime|timestamp|"
-                        "seconds|simtime|fixedtime|"},
-    [ROLE_RANGE] = {"range", "|range|distance|dist|rng|"},
-    [ROLE_PATH] = {"path", "|path|trajectory|bulletpath|height|traj|"},
-    [ROLE_DROP] = {"drop", "|drop|bulletdrop|totaldrop|"},
-    [ROLE_HOLD] = {"hold", "|hold|totalcomeup|comeup|holdover|elevation|elev|"},
-    [ROLE_WINDAGE] = {"windage", "|windage|totalwinddrift|winddrift|drift|deflection|wind|"},
-    [ROLE_SPEED] = {"speed", "|speed|velocity|vel|v|"},
-};
+/* Added to a rank: of two columns for one role, a length is better than an angle, and an angle than
+ * clicks. Some exports leave a column of totals at zero. What the user names is better than all. */
+enum { LEFT_ZERO = 5000, AS_ANGLE = 10000, AS_CLICKS = 20000, BY_HEADING = 40000 };
 
-/* The role that a name asks for, and how good a name it is for that: lower is better. */
-static bref_role role_of(const char *name, size_t *rank)
+static bref_status take_meaning(const bref_table *table, const char *meaning, bref_role *role,
+                                bref_error *err)
 {
-    char plain[40] = "|";
-    size_t length = 1;
-    for (; *name && length < sizeof plain - 2; name++) {
-        const char c = bref_lower(*name);
-        if (bref_is_digit(c) || (c >= 'a' && c <= 'z')) {
-            plain[length++] = c;
+    size_t index = ROLE_COUNT;
+    bref_column named;
+    bref_error refusal;
+    if (*meaning && bref_choose_word(meaning, bref_role_name, NULL, &index, &refusal) != BREF_OK) {
+        size_t rank = 0;
+        bref_column_name(&named, meaning, "");
+        if ((index = bref_role_of(&named, &rank)) == ROLE_COUNT) {
+            return bref_fail(err, BREF_ERR_INPUT, "%s: columns: %s", table->path, refusal.message);
         }
     }
-    plain[length] = '|';
-    for (bref_role role = 0; role < ROLE_COUNT; role++) {
-        const char *found = strstr(ROLES[role].headings, plain);
-        if (found) {
-            *rank = (size_t)(found - ROLES[role].headings);
-            return role;
-        }
-    }
-    return ROLE_COUNT;
-}
-
-static const char *role_name(size_t index, const void *unused)
-{
-    (void)unused;
-    return index < ROLE_COUNT ? ROLES[index].name : NULL;
-}
-
-/* `meaning` is a role with its unit, if any: "x:cm", "x_cm", "x (cm)". */
-static bref_status assign(bref_columns *columns, bref_column *column, char *meaning,
-                          bref_error *err)
-{
-    char *colon = strchr(meaning, ':');
-    if (colon) {
-        *colon = '\0';
-    }
-    bref_column named = {0};
-    bref_column_name(&named, meaning, colon ? colon + 1 : "");
-    size_t rank = 0;
-    size_t role = role_of(named.name, &rank);
-    if (role == ROLE_COUNT) {
-        BREF_TRY(bref_choose_word(named.name, role_name, NULL, &role, err));
-    }
-    if (columns->of[role]) {
-        return bref_fail(err, BREF_ERR_INPUT, "two columns are given as '%s'", ROLES[role].name);
-    }
-    columns->of[role] = column;
-    if (*named.unit) {
-        memcpy(column->unit, named.unit, sizeof named.unit);
-    }
+    *role = (bref_role)index;
     return BREF_OK;
 }
 
-/* Marks in `settled` the columns that the mapping speaks of: all, if it goes by position. */
-static bref_status apply_mapping(bref_columns *columns, const char *mapping, bool *settled,
-                                 bref_error *err)
+static bool is_offset(bref_role role)
 {
-    bref_table *table = &columns->table;
-    for (size_t position = 0; mapping; position++) {
-        char item[160];
-        const size_t length = strcspn(mapping, ",");
-        snprintf(item, sizeof item, "%.*s", (int)length, mapping);
-        mapping = mapping[length] ? mapping + length + 1 : NULL;
-
-        size_t index = position;
-        char *meaning = strchr(item, '=');
-        if (meaning) {
-            *meaning++ = '\0';
-            const bref_column *found = bref_table_find(table, bref_trim(item));
-            if (!found) {
-                return bref_fail(err, BREF_ERR_INPUT, "there is no column '%s'", item);
-            }
-            index = (size_t)(found - table->columns);
-            settled[index] = true;
-        } else if (position >= table->column_count) {
-            return bref_fail(err, BREF_ERR_INPUT, "the table has only %zu", table->column_count);
-        } else {
-            memset(settled, true, table->column_count);
-        }
-        meaning = bref_trim(meaning ? meaning : item);
-        if (*meaning && strcmp(meaning, "-") != 0 && strcmp(meaning, "_") != 0) {
-            BREF_TRY(assign(columns, &table->columns[index], meaning, err));
-        }
-    }
-    return BREF_OK;
+    return role == ROLE_PATH || role == ROLE_DROP || role == ROLE_HOLD || role == ROLE_WINDAGE ||
+           role == ROLE_WINDAGE_HOLD || role == ROLE_ELEVATION || role == ROLE_SPIN_DRIFT;
 }
 
-/* Of two columns for one role, a length is better than an angle, and then the better name. */
-static bref_status choose_by_heading(bref_columns *columns, const bool *settled, bref_role role,
-                                     bref_error *err)
+static bool is_all_zero(const bref_table *table, const bref_column *column)
+{
+    size_t row = 0;
+    while (row < table->row_count && column->values[row] == 0) {
+        row++;
+    }
+    return row == table->row_count;
+}
+
+/* A column of words is no time or speed, whatever its heading: a chronograph's "Time" is 10:00:01.
+ */
+static bool holds_words(const bref_table *table, const bref_column *column)
+{
+    size_t row = 0;
+    while (row < table->row_count && !isfinite(column->values[row])) {
+        row++;
+    }
+    return row == table->row_count && column->words;
+}
+
+static bref_role role_by_heading(const bref_columns *columns, size_t index, size_t *rank)
+{
+    const bref_column *column = &columns->table.columns[index];
+    const bref_role role = bref_role_of(column, rank);
+    /* In "Drop, MOA, Wind, MOA" an angle alone repeats the column before it. */
+    if (role == ROLE_COUNT && index > 0 && is_offset(columns->roles[index - 1]) &&
+        bref_heading_is_unit(column->heading)) {
+        *rank = LEFT_ZERO - 1;
+        return columns->roles[index - 1];
+    }
+    return role != ROLE_ID && holds_words(&columns->table, column) ? ROLE_COUNT : role;
+}
+
+/* Beside ranges and heights along the line of sight, the plain ones are level and vertical. */
+static void part_slant_from_level(bref_columns *columns, const size_t *ranks)
+{
+    bool slant = false;
+    for (size_t k = 0; k < columns->table.column_count; k++) {
+        slant = slant || (columns->roles[k] == ROLE_RANGE && ranks[k] >= BY_HEADING &&
+                          bref_role_is_slant(ROLE_RANGE, ranks[k] - BY_HEADING));
+    }
+    for (size_t k = 0; slant && k < columns->table.column_count; k++) {
+        if (columns->roles[k] == ROLE_RANGE && ranks[k] >= BY_HEADING &&
+            !bref_role_is_slant(ROLE_RANGE, ranks[k] - BY_HEADING)) {
+            columns->roles[k] = ROLE_LEVEL_RANGE;
+        }
+    }
+}
+
+static bref_status choose_best(bref_columns *columns, const size_t *ranks, bref_role role,
+                               bref_error *err)
 {
     const bref_table *table = &columns->table;
     const bref_column *twin = NULL;
     size_t best = SIZE_MAX;
     for (size_t k = 0; k < table->column_count; k++) {
         const bref_column *column = &table->columns[k];
-        size_t rank = 0;
-        bref_unit unit;
-        if (settled[k] || role_of(column->name, &rank) != role) {
-            continue;
-        }
-        rank += bref_unit_find(column->unit, BREF_ANGLE, &unit) ? 1000 : 0;
-        if (rank < best) {
-            best = rank;
+        if (columns->roles[k] == role && ranks[k] < best) {
+            best = ranks[k];
             columns->of[role] = column;
             twin = NULL;
-        } else if (rank == best && bref_same_word(column->unit, columns->of[role]->unit)) {
+        } else if (columns->roles[k] == role && ranks[k] == best &&
+                   bref_same_word(column->unit, columns->of[role]->unit)) {
             twin = column;
         }
     }
+    if (twin && best < BY_HEADING) {
+        return bref_fail(err, BREF_ERR_INPUT, "%s: columns: two columns are given as '%s'",
+                         table->path, bref_role_name(role, NULL));
+    }
     return twin ? bref_fail(err, BREF_ERR_INPUT,
-                            "%s:%d: two columns are called '%s': say which is meant with --columns",
-                            table->path, table->header_line, twin->heading)
+                            "%s:%d: the columns '%s' and '%s' could both be %s: say which is meant "
+                            "with --columns",
+                            table->path, bref_table_first_line(table), columns->of[role]->heading,
+                            twin->heading, bref_role_name(role, NULL))
                 : BREF_OK;
 }
 
-/* The layouts of a log that its width alone tells. */
-static const char *usual_mapping(size_t width)
+static bref_status assign_roles(bref_columns *columns, const bref_mapping *mapping, bref_error *err)
 {
-    return width == 3   ? "t,x,y"
-           : width == 4 ? "t,x,y,z"
-           : width == 5 ? "t,x,y,vx,vy"
-           : width == 7 ? "t,x,y,z,vx,vy,vz"
-                        : NULL;
-}
+    const bref_table *table = &columns->table;
+    size_t ranks[BREF_TABLE_MAX_COLUMNS] = {0};
 
-static bref_status choose_kind(bref_columns *columns, bref_error *err)
-{
-    const bref_column **of = columns->of;
-    const bool sighted = of[ROLE_PATH] || of[ROLE_DROP] || of[ROLE_HOLD] || of[ROLE_WINDAGE];
-    const int axes = !!of[ROLE_X] + !!of[ROLE_Y] + !!of[ROLE_Z];
-    const bool is_log = axes >= 2 && (of[ROLE_TIME] || of[ROLE_TICK]);
-
-    columns->is_card =
-        of[ROLE_RANGE] && (sighted || (!is_log && (of[ROLE_SPEED] || of[ROLE_TIME])));
-    if (!columns->is_card && !is_log) {
-        const bref_table *table = &columns->table;
-        return bref_fail(err, BREF_ERR_INPUT,
-                         "%s:%d: a log needs the columns t (or tick), x and y; a range card needs "
-                         "range and one of path, drop, hold, windage, speed and t. Name them in a "
-                         "header, or with --columns",
-                         table->path, table->header_line ? table->header_line : table->lines[0]);
-    }
-    for (bref_role role = 0; role < ROLE_COUNT; role++) {
-        if (columns->is_card ? role < ROLE_TIME : role > ROLE_TIME) {
-            of[role] = NULL;
+    for (size_t k = 0; k < table->column_count; k++) {
+        const bref_column *column = &table->columns[k];
+        if (mapping->settled[k]) {
+            BREF_TRY(take_meaning(table, mapping->meanings[k], &columns->roles[k], err));
+        } else {
+            columns->roles[k] = role_by_heading(columns, k, &ranks[k]);
+            ranks[k] +=
+                BY_HEADING +
+                (is_offset(columns->roles[k]) && is_all_zero(table, column) ? LEFT_ZERO : 0U);
         }
+        ranks[k] += bref_unit_dimension(column->unit) == BREF_ANGLE ? AS_ANGLE
+                    : bref_column_in_clicks(column)                 ? AS_CLICKS
+                                                                    : 0;
     }
-    if (of[ROLE_PATH]) {
-        of[ROLE_HOLD] = NULL;
+    part_slant_from_level(columns, ranks);
+    for (bref_role role = 0; role < ROLE_COUNT; role++) {
+        BREF_TRY(choose_best(columns, ranks, role, err));
+    }
+    /* A lesser column in the best one's unit is something else: "WindDrift" by "TotalWindDrift". */
+    for (size_t k = 0; k < table->column_count; k++) {
+        for (size_t other = 0; other < table->column_count && ranks[k] >= BY_HEADING; other++) {
+            if (columns->roles[other] == columns->roles[k] && ranks[other] < ranks[k] &&
+                (bref_same_word(table->columns[other].unit, table->columns[k].unit) ||
+                 !is_offset(columns->roles[k]))) {
+                columns->roles[k] = ROLE_COUNT;
+            }
+        }
     }
     return BREF_OK;
 }
 
-static void remark_on_unused(const bref_columns *columns, bref_remarks *assumptions)
+bref_status bref_columns_find(const bref_source *source, bref_columns *out, bref_error *err)
 {
-    const bref_table *table = &columns->table;
-    char list[160] = "";
-    for (size_t k = 0; k < table->column_count; k++) {
-        bref_role role = 0;
-        while (role < ROLE_COUNT && columns->of[role] != &table->columns[k]) {
-            role++;
-        }
-        if (role == ROLE_COUNT && *table->columns[k].heading && !strstr(list, "...")) {
-            bref_append(list, sizeof list, "%s%.30s", *list ? ", " : "",
-                        strlen(list) < 80 ? table->columns[k].heading : "...");
-        }
-    }
-    if (*list) {
-        bref_remark(assumptions, "These columns are not judged: %s.", list);
-    }
-    if (table->footer_line) {
-        bref_remark(assumptions, "The text from line %d on is a footer.", table->footer_line);
-    }
+    bref_mapping mapping;
+    *out = (bref_columns){0};
+    BREF_TRY(bref_table_load(source, (bref_table_options){0}, &out->table, err));
+    BREF_TRY(bref_mapping_apply(source->columns, &out->table, &mapping, err));
+    return assign_roles(out, &mapping, err);
+}
+
+void bref_columns_assign(bref_columns *columns, size_t index, bref_role role)
+{
+    columns->roles[index] = role;
+    columns->of[role] = &columns->table.columns[index];
 }
 
 bref_status bref_columns_read(const char *path, const char *mapping, bref_columns *out,
                               bref_remarks *assumptions, bref_error *err)
 {
-    bool settled[BREF_TABLE_MAX_COLUMNS] = {false};
-    *out = (bref_columns){0};
-    BREF_TRY(bref_table_read(path, &out->table, err));
-    if (!mapping && !out->table.header_line && (mapping = usual_mapping(out->table.column_count))) {
-        bref_remark(assumptions, "There is no header: the columns are %s.", mapping);
-    }
-    if (apply_mapping(out, mapping, settled, err) != BREF_OK) {
-        bref_error_prefix(err, "%s: columns: ", out->table.path);
-        return BREF_ERR_INPUT;
-    }
-    for (bref_role role = 0; role < ROLE_COUNT; role++) {
-        if (!out->of[role]) {
-            BREF_TRY(choose_by_heading(out, settled, role, err));
-        }
-    }
-    BREF_TRY(choose_kind(out, err));
-    remark_on_unused(out, assumptions);
-    return BREF_OK;
+    return bref_columns_of_results(&(bref_source){.name = path, .columns = mapping}, out,
+                                   assumptions, err);
 }
 
 bool bref_column_could_be_float32(const bref_column *column, size_t count)

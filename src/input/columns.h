@@ -3,36 +3,29 @@
 #define BREF_INPUT_COLUMNS_H
 
 #include "input/remarks.h"
-#include "input/table.h"
-
-typedef enum bref_role {
-    ROLE_X,
-    ROLE_Y,
-    ROLE_Z,
-    ROLE_VX,
-    ROLE_VY,
-    ROLE_VZ,
-    ROLE_TICK,
-    ROLE_TIME,
-    ROLE_RANGE,
-    ROLE_PATH,
-    ROLE_DROP,
-    ROLE_HOLD, /* the path as a correction: positive where the shot is low */
-    ROLE_WINDAGE,
-    ROLE_SPEED,
-    ROLE_COUNT
-} bref_role;
+#include "input/roles.h"
 
 typedef struct bref_columns {
     bref_table table;
-    const bref_column *of[ROLE_COUNT]; /* NULL where there is none */
+    const bref_column *of[ROLE_COUNT];       /* the best for each role; NULL where there is none */
+    bref_role roles[BREF_TABLE_MAX_COLUMNS]; /* of each column: a card may give one thing in
+                                                inches, MOA and clicks */
     bool is_card;
 } bref_columns;
 
-/* Reads the table and gives its columns their roles: by `mapping`, which may be NULL, and by their
- * headings. Release out->table in any case. */
+/* Reads any table, and gives its columns their roles: by source->columns, and by their headings.
+ * Release out->table in any case. */
+bref_status bref_columns_find(const bref_source *source, bref_columns *out, bref_error *err);
+
+/* The same for a log or a range card, whose columns keep only the roles of its kind. A log has a
+ * time or a tick and two axes; a card has a range and something at that range. */
+bref_status bref_columns_of_results(const bref_source *source, bref_columns *out,
+                                    bref_remarks *assumptions, bref_error *err);
+
 bref_status bref_columns_read(const char *path, const char *mapping, bref_columns *out,
                               bref_remarks *assumptions, bref_error *err);
+
+void bref_columns_assign(bref_columns *columns, size_t index, bref_role role);
 
 /* Whether its values are float32 numbers, as far as their digits show. */
 bool bref_column_could_be_float32(const bref_column *column, size_t count);

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "input/table.h"
+#include "input/columns.h"
 #include "input/words.h"
 
 #include <math.h>
@@ -43,15 +43,6 @@ static bool read_drg_title(const char *line, bref_drag_file *out)
         }
     }
     return found;
-}
-
-static const bref_column *find_any(const bref_table *table, const char *const *names)
-{
-    const bref_column *column = NULL;
-    for (; *names && !column; names++) {
-        column = bref_table_find(table, *names);
-    }
-    return column;
 }
 
 /* How many steps go against the column's general direction, or nowhere. */
@@ -96,11 +87,12 @@ static bref_status tell_apart(const bref_table *table, bool drg, curve *out, bre
     return BREF_OK;
 }
 
-static bref_status choose_columns(const bref_table *table, bool drg, curve *out, bref_error *err)
+static bref_status choose_columns(const bref_columns *columns, bool drg, curve *out,
+                                  bref_error *err)
 {
-    static const char *const MACH[] = {"mach", "m", "ma", "mach number", "mach no", NULL};
-    static const char *const CD[] = {"cd", "c_d", "cd0", "cw", "cx", "drag coefficient", NULL};
-    *out = (curve){find_any(table, MACH), find_any(table, CD)};
+    const bref_table *table = &columns->table;
+    const bref_column *mach = columns->of[ROLE_MACH];
+    *out = (curve){mach ? mach : bref_table_find(table, "m"), columns->of[ROLE_CD]};
     if (out->mach && out->cd) {
         return BREF_OK;
     }
@@ -157,8 +149,26 @@ static double *rising_copy(const bref_column *column, size_t count, bool falling
     return copy;
 }
 
-static bref_status take_curve(const bref_table *table, bref_drag_file *out, bref_error *err)
+/* A .drg title names the kind of curve first. One that does not parse has a slip in it, and to pass
+ * over it would lose the bullet's sizes. */
+static bref_status take_title(const bref_table *table, bool *drg, bref_drag_file *out,
+                              bref_error *err)
 {
+    const char *title = bref_skip_blanks(table->title);
+    *drg = read_drg_title(title, out);
+    if (!*drg && (strncmp(title, "CFM,", 4) == 0 || strncmp(title, "BRL,", 4) == 0)) {
+        return bref_fail(
+            err, BREF_ERR_INPUT,
+            "%s:%d: the title of a .drg file is 'CFM, name, mass (kg), diameter (m), length (m)', "
+            "with a comma between the numbers",
+            table->path, table->title_line);
+    }
+    return BREF_OK;
+}
+
+static bref_status take_curve(const bref_columns *columns, bref_drag_file *out, bref_error *err)
+{
+    const bref_table *table = &columns->table;
     const size_t count = table->row_count;
     if (count < FEWEST_POINTS || count > BREF_MAX_DRAG_POINTS) {
         return bref_fail(err, BREF_ERR_INPUT, "%s:%d: a drag curve has %d to %d points, not %zu",
@@ -166,12 +176,12 @@ static bref_status take_curve(const bref_table *table, bref_drag_file *out, bref
                          count);
     }
     bool drg = false;
-    for (size_t i = 0; i < table->preamble_count && !drg; i++) {
-        drg =
-            *bref_skip_blanks(table->preamble[i]) != '#' && read_drg_title(table->preamble[i], out);
-    }
     curve points;
-    BREF_TRY(choose_columns(table, drg, &points, err));
+    BREF_TRY(take_title(table, &drg, out, err));
+    if (table->skipped_line) {
+        return bref_table_require_rows_only(table, err);
+    }
+    BREF_TRY(choose_columns(columns, drg, &points, err));
     const double *mach = points.mach->values;
     const bool falling = mach[1] < mach[0] && mach[count - 1] < mach[0];
     BREF_TRY(check_points(table, points, falling, err));
@@ -183,11 +193,17 @@ static bref_status take_curve(const bref_table *table, bref_drag_file *out, bref
 
 bref_status bref_drag_file_read(const char *path, bref_drag_file *out, bref_error *err)
 {
-    bref_table table;
+    return bref_drag_file_load(&(bref_source){.name = path}, out, err);
+}
+
+bref_status bref_drag_file_load(const bref_source *source, bref_drag_file *out, bref_error *err)
+{
+    bref_columns columns;
+    bref_status status = bref_columns_find(source, &columns, err);
+
     *out = (bref_drag_file){0};
-    BREF_TRY(bref_table_read(path, &table, err));
-    const bref_status status = take_curve(&table, out, err);
-    bref_table_release(&table);
+    status = status == BREF_OK ? take_curve(&columns, out, err) : status;
+    bref_table_release(&columns.table);
     if (status != BREF_OK) {
         bref_drag_file_release(out);
     }

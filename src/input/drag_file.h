@@ -1,7 +1,7 @@
 #ifndef BREF_INPUT_DRAG_FILE_H
 #define BREF_INPUT_DRAG_FILE_H
 
-#include "ballref.h"
+#include "ballref/input.h"
 
 enum { BREF_MAX_DRAG_POINTS = 5000 };
 
@@ -14,6 +14,7 @@ typedef struct bref_drag_file {
 
 /* Reads a measured drag curve. On failure there is nothing to release. */
 bref_status bref_drag_file_read(const char *path, bref_drag_file *out, bref_error *err);
+bref_status bref_drag_file_load(const bref_source *source, bref_drag_file *out, bref_error *err);
 void bref_drag_file_release(bref_drag_file *file);
 
 #endif

@@ -2,30 +2,13 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "input/source.h"
 #include "input/words.h"
 
-#include <errno.h>
-#include <ini.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BYTES = 16 << 20, MAX_VALUE = 1 << 16, LONGEST_SECTION = 48 };
-
-/* inih reports no empty section, so each section line is followed by this key. */
-#define SECTION_MARK "\1"
-
-typedef struct parse {
-    char *next;    /* the text that is still to read */
-    char *pending; /* the part of this line that inih has not had yet */
-    int line;
-    bool runs_on;   /* `pending` continues the last value */
-    bool mark_due;  /* inih has just had a section line */
-    bool unhandled; /* inih has had a line and has not called back */
-    const char *fault;
-    bref_ini ini;
-    size_t capacity;
-} parse;
+enum { MAX_BYTES = 16 << 20, MAX_VALUE = 1 << 16, LONGEST_SECTION = 46 };
 
 /* An entry's three strings share one block, which starts at its section. */
 static bool make_entry(bref_ini_entry *entry, const bref_ini_entry *from, const char *more)
@@ -43,29 +26,26 @@ static bool make_entry(bref_ini_entry *entry, const bref_ini_entry *from, const 
     return true;
 }
 
-static int take_entry(void *user, const char *section, const char *key, const char *value)
+static bref_status add_entry(bref_ini *ini, bref_ini_entry entry, bref_error *err)
 {
-    parse *state = user;
-    bref_ini *ini = &state->ini;
     bref_ini_entry *entries =
-        bref_array_reserve(ini->entries, &state->capacity, ini->count + 1, sizeof *entries);
-    bool made = false;
-
-    state->unhandled = false;
+        bref_array_reserve(ini->entries, &ini->capacity, ini->count + 1, sizeof *entries);
     ini->entries = entries ? entries : ini->entries;
-    if (entries && state->runs_on) {
-        const bref_ini_entry start = entries[ini->count - 1];
-        made =
-            strlen(start.value) < MAX_VALUE && make_entry(&entries[ini->count - 1], &start, value);
-        free(made ? (void *)start.section : NULL);
-    } else if (entries) {
-        const bref_ini_entry entry = {section, strcmp(key, SECTION_MARK) ? key : NULL,
-                                      bref_skip_blanks(value), state->line};
-        made = make_entry(&entries[ini->count], &entry, "");
-        ini->count += made;
+    if (!entries || !make_entry(&entries[ini->count], &entry, "")) {
+        return bref_fail_memory(err);
     }
-    state->fault = made ? NULL : "the value is too long (the limit is 64 KiB)";
-    return made;
+    ini->count++;
+    return BREF_OK;
+}
+
+static bref_status extend_value(bref_ini_entry *entry, const char *more, bref_error *err)
+{
+    const bref_ini_entry start = *entry;
+    if (!make_entry(entry, &start, more)) {
+        return bref_fail_memory(err);
+    }
+    free((void *)start.section);
+    return BREF_OK;
 }
 
 static void cut_comment(char *line)
@@ -84,68 +64,43 @@ static void cut_comment(char *line)
     }
 }
 
-static bool continues_value(const parse *state, const char *line, bool indented)
+static bool continues_value(const bref_ini_entry *last, const char *text, bool indented)
 {
-    const bref_ini_entry *last =
-        state->ini.count ? &state->ini.entries[state->ini.count - 1] : NULL;
-    const char *after_word = bref_skip_blanks(line + strcspn(line, " \t=:"));
+    const char *after_word = bref_skip_blanks(text + strcspn(text, " \t=:"));
     const bool starts_entry =
-        *line == '[' || *after_word == '=' || (*after_word == ':' && !bref_is_digit(*line));
+        *text == '[' || *after_word == '=' || (*after_word == ':' && !bref_is_digit(*text));
     return last && last->key && !starts_entry &&
            (indented || (*last->value && last->value[strlen(last->value) - 1] == ','));
 }
 
-/* Moves to the next line that holds more than a comment. */
-static void advance(parse *state)
+static bref_status take_text(bref_ini *ini, char *text, bool indented, int line, bref_error *err)
 {
-    while (!*state->pending && *state->next) {
-        char *line = state->next;
-        char *end = line + strcspn(line, "\r\n");
-        state->next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
-        state->line++;
-        cut_comment(line);
-        state->pending = bref_trim(line);
-        state->runs_on = continues_value(state, state->pending, state->pending != line);
-    }
-}
+    bref_ini_entry *last = ini->count ? &ini->entries[ini->count - 1] : NULL;
+    const bool runs_on = continues_value(last, text, indented);
+    char *end = text + strcspn(text, *text == '[' ? "]" : "=:");
 
-/* Hands inih a line. A long one goes in parts, as inih's continuation lines. */
-static char *next_line(char *buffer, int size, void *user)
-{
-    parse *state = user;
-    if (state->unhandled && !state->fault) {
-        state->fault = "this is not 'key = value', a [section] or a comment (# ...)";
+    if (strlen(text) + (runs_on ? strlen(last->value) : 0) > MAX_VALUE) {
+        return bref_fail(err, BREF_ERR_INPUT, "%d: the value is too long (the limit is %d KiB)",
+                         line, MAX_VALUE >> 10);
     }
-    if (state->fault) {
-        return NULL;
+    if (runs_on) {
+        return extend_value(last, text, err);
     }
-    if (state->mark_due) {
-        state->mark_due = false;
-        stpcpy(buffer, SECTION_MARK "=");
-        return buffer;
+    if (*text == '[' && (!*end || end[1] || end - text - 1 > LONGEST_SECTION)) {
+        return bref_fail(err, BREF_ERR_INPUT,
+                         "%d: a section line is [name], with at most %d characters in the name",
+                         line, LONGEST_SECTION);
     }
-    state->runs_on = true;
-    advance(state);
-    const char *text = state->pending;
-    size_t length = strnlen(text, (size_t)size - 4);
-    while (length > 0 && text[length] != '\0' && text[length] != ' ') {
-        length--;
+    if (!*end) {
+        return bref_fail(err, BREF_ERR_INPUT,
+                         "%d: this is not 'key = value', a [section] or a comment (# ...)", line);
     }
-    state->mark_due = *text == '[' && !state->runs_on;
-    state->unhandled = !state->mark_due;
-    if (bref_same_word(text, "[rows]")) {
-        *state->next = '\0';
-    }
-    if (state->mark_due &&
-        !(length <= LONGEST_SECTION && strchr(text, ']') == text + strlen(text) - 1)) {
-        state->fault = "a section line is [name], with at most 46 characters in the name";
-    } else if (length == 0 && *text) {
-        state->fault = "a word is longer than 190 characters";
-    }
-    snprintf(buffer, (size_t)size, "%s%.*s", state->runs_on ? " " : "", (int)length, text);
-    state->pending = bref_trim(state->pending + length);
-    return length && !state->fault ? buffer : NULL;
+    *end = '\0';
+    return add_entry(ini,
+                     *text == '[' ? (bref_ini_entry){text + 1, NULL, "", line}
+                                  : (bref_ini_entry){last ? last->section : "", bref_trim(text),
+                                                     bref_skip_blanks(end + 1), line},
+                     err);
 }
 
 static void drop_quotes(bref_ini_entry *entry)
@@ -158,68 +113,63 @@ static void drop_quotes(bref_ini_entry *entry)
     }
 }
 
-static bref_status read_text(const char *path, char *text, bref_error *err)
+static bref_status read_entries(bref_lines *lines, bref_ini *ini, bref_error *err)
 {
-    bref_on_read(path);
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    const size_t size = file ? fread(text, 1, MAX_BYTES + 1, file) : 0;
-    const int cause = !file || ferror(file) ? errno : 0;
-
-    if (file && file != stdin) {
-        fclose(file);
+    const char *all = NULL;
+    bool whole = false;
+    BREF_TRY(bref_lines_peek(lines, MAX_BYTES, &all, &whole, err));
+    if (!whole) {
+        return bref_fail(err, BREF_ERR_INPUT, " it is larger than %d MiB", MAX_BYTES >> 20);
     }
-    text[size] = '\0';
-    if (cause) {
-        return bref_fail(err, BREF_ERR_INPUT, "%s: cannot read it: %s", path, strerror(cause));
+    for (bool at_rows = false; !at_rows;) {
+        char *line = NULL;
+        BREF_TRY(bref_lines_next(lines, &line, err));
+        if (!line) {
+            break;
+        }
+        cut_comment(line);
+        char *text = bref_trim(line);
+        at_rows = bref_same_word(text, "[rows]");
+        if (*text) {
+            BREF_TRY(take_text(ini, text, text != line, lines->number, err));
+        }
     }
-    if (strlen(text) != size) {
-        return bref_fail(err, BREF_ERR_INPUT, "%s: it holds NUL bytes: save it as UTF-8 text",
-                         path);
+    for (size_t i = 0; i < ini->count; i++) {
+        drop_quotes(&ini->entries[i]);
     }
-    return size > MAX_BYTES ? bref_fail(err, BREF_ERR_INPUT, "%s: it is larger than 16 MiB", path)
-                            : BREF_OK;
+    return BREF_OK;
 }
 
 bref_status bref_ini_read(const char *path, bref_ini *out, bref_error *err)
 {
-    char *text = malloc(MAX_BYTES + 2);
-    bref_status status = text ? read_text(path, text, err) : bref_fail_memory(err);
+    bref_lines *lines = NULL;
+    bref_status status = bref_lines_open(&(bref_source){.name = path}, &lines, err);
 
     *out = (bref_ini){0};
-    if (status == BREF_OK) {
-        parse state = {.next = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0),
-                       .pending = text + strlen(text)};
-        ini_parse_stream(next_line, &state, take_entry, &state);
-        *out = state.ini;
-        for (size_t i = 0; i < out->count; i++) {
-            drop_quotes(&out->entries[i]);
-        }
-        if (state.fault) {
-            status = bref_fail(err, BREF_ERR_INPUT, "%s:%d: %s", path, state.line, state.fault);
-            bref_ini_release(out);
-        }
+    status = status == BREF_OK ? read_entries(lines, out, err) : status;
+    bref_lines_close(lines);
+    if (status != BREF_OK) {
+        bref_error_prefix(err, "%s:", path);
+        bref_ini_release(out);
     }
-    free(text);
     return status;
 }
 
 bool bref_ini_copy(const bref_ini *ini, bref_ini *out)
 {
-    *out = (bref_ini){0, calloc(ini->count + 1, sizeof *out->entries)};
-    while (out->entries && out->count < ini->count &&
-           make_entry(&out->entries[out->count], &ini->entries[out->count], "")) {
-        out->count++;
+    *out = (bref_ini){0};
+    for (size_t i = 0; i < ini->count; i++) {
+        if (add_entry(out, ini->entries[i], NULL) != BREF_OK) {
+            bref_ini_release(out);
+            return false;
+        }
     }
-    const bool whole = out->entries && out->count == ini->count;
-    if (!whole) {
-        bref_ini_release(out);
-    }
-    return whole;
+    return true;
 }
 
 void bref_ini_release(bref_ini *ini)
 {
-    for (size_t i = 0; ini->entries && i < ini->count; i++) {
+    for (size_t i = 0; i < ini->count; i++) {
         free((void *)ini->entries[i].section);
     }
     free(ini->entries);

@@ -1,4 +1,4 @@
-/* An INI file as a list of entries, split by inih. */
+/* An INI file as a list of entries. */
 #ifndef BREF_INPUT_INI_H
 #define BREF_INPUT_INI_H
 
@@ -12,7 +12,7 @@ typedef struct bref_ini_entry {
 } bref_ini_entry;
 
 typedef struct bref_ini {
-    size_t count;
+    size_t count, capacity;
     bref_ini_entry *entries;
 } bref_ini;
 

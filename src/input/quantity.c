@@ -10,73 +10,78 @@
 
 enum { LONGEST_NUMBER = 400, LONGEST_UNIT = 32 };
 
-/* Spellings are lower case, between bars, with "deg" for the degree sign and "u" for micro. */
+/* Spellings are parted by bars, with "deg" for the degree sign and "u" for micro. */
 static const struct {
     bref_dimension dimension;
     const char *spellings;
     bref_unit unit;
 } UNITS[] = {
-    {BREF_LENGTH, "|m|metre|metres|meter|meters|", {1, 0}},
-    {BREF_LENGTH, "|km|", {1e3, 0}},
-    {BREF_LENGTH, "|cm|", {1e-2, 0}},
-    {BREF_LENGTH, "|mm|", {1e-3, 0}},
-    {BREF_LENGTH, "|um|", {1e-6, 0}},
-    {BREF_LENGTH, "|nm|", {1e-9, 0}},
-    {BREF_LENGTH, "|in|inch|inches|\"|", {BREF_INCH, 0}},
-    {BREF_LENGTH, "|ft|foot|feet|", {BREF_FOOT, 0}},
-    {BREF_LENGTH, "|yd|yds|yard|yards|", {BREF_YARD, 0}},
-    {BREF_LENGTH, "|mi|mile|miles|", {1760 * BREF_YARD, 0}},
-    {BREF_SPEED, "|m/s|mps|m/sec|", {1, 0}},
-    {BREF_SPEED, "|cm/s|", {1e-2, 0}},
-    {BREF_SPEED, "|km/s|", {1e3, 0}},
-    {BREF_SPEED, "|km/h|kmh|kph|", {1 / 3.6, 0}},
-    {BREF_SPEED, "|fps|ft/s|f/s|ft/sec|", {BREF_FOOT, 0}},
-    {BREF_SPEED, "|in/s|", {BREF_INCH, 0}},
-    {BREF_SPEED, "|mph|", {BREF_MPH, 0}},
-    {BREF_SPEED, "|kn|kt|knot|knots|", {1852.0 / 3600, 0}},
-    {BREF_ACCELERATION, "|m/s2|mps2|m/s/s|", {1, 0}},
-    {BREF_ACCELERATION, "|cm/s2|", {1e-2, 0}},
-    {BREF_ACCELERATION, "|ft/s2|fps2|", {BREF_FOOT, 0}},
-    {BREF_ACCELERATION, "|in/s2|", {BREF_INCH, 0}},
-    {BREF_ACCELERATION, "|g|", {BREF_STANDARD_GRAVITY, 0}},
-    {BREF_TIME, "|s|sec|secs|second|seconds|", {1, 0}},
-    {BREF_TIME, "|ms|msec|", {1e-3, 0}},
-    {BREF_TIME, "|us|", {1e-6, 0}},
-    {BREF_TIME, "|min|", {60, 0}},
-    {BREF_FREQUENCY, "|hz|fps|/s|", {1, 0}},
-    {BREF_FREQUENCY, "|khz|", {1e3, 0}},
-    {BREF_ANGLE, "|rad|radian|radians|", {1, 0}},
-    {BREF_ANGLE, "|mrad|mrads|mil|mils|", {1e-3, 0}},
-    {BREF_ANGLE, "|deg|degree|degrees|", {BREF_DEGREE, 0}},
-    {BREF_ANGLE, "|moa|", {BREF_MOA, 0}},
-    {BREF_MASS, "|kg|", {1, 0}},
-    {BREF_MASS, "|g|gram|grams|", {1e-3, 0}},
-    {BREF_MASS, "|gr|grain|grains|", {BREF_GRAIN, 0}},
-    {BREF_MASS, "|oz|", {BREF_POUND / 16, 0}},
-    {BREF_MASS, "|lb|lbs|", {BREF_POUND, 0}},
-    {BREF_MASS, "|slug|", {BREF_POUND * BREF_STANDARD_GRAVITY / BREF_FOOT, 0}},
-    {BREF_DENSITY, "|kg/m3|kgm3|", {1, 0}},
-    {BREF_DENSITY, "|g/cm3|", {1e3, 0}},
-    {BREF_DENSITY, "|lb/ft3|", {BREF_POUND / (BREF_FOOT * BREF_FOOT * BREF_FOOT), 0}},
-    {BREF_PRESSURE, "|pa|", {1, 0}},
-    {BREF_PRESSURE, "|hpa|mbar|mb|", {1e2, 0}},
-    {BREF_PRESSURE, "|kpa|", {1e3, 0}},
-    {BREF_PRESSURE, "|mpa|", {1e6, 0}},
-    {BREF_PRESSURE, "|gpa|", {1e9, 0}},
-    {BREF_PRESSURE, "|bar|", {1e5, 0}},
-    {BREF_PRESSURE, "|atm|", {101325, 0}},
-    {BREF_PRESSURE, "|inhg|", {BREF_INHG, 0}},
-    {BREF_PRESSURE, "|mmhg|", {BREF_INHG / 25.4, 0}},
-    {BREF_PRESSURE, "|psi|", {BREF_BC_UNIT * BREF_STANDARD_GRAVITY, 0}},
-    {BREF_TEMPERATURE, "|k|kelvin|", {1, 0}},
-    {BREF_TEMPERATURE, "|c|degc|celsius|", {1, BREF_ZERO_CELSIUS}},
-    {BREF_TEMPERATURE, "|f|degf|fahrenheit|", {5.0 / 9, 459.67 * 5 / 9}},
-    {BREF_ENERGY, "|j|joule|joules|", {1, 0}},
-    {BREF_ENERGY, "|kj|", {1e3, 0}},
+    {BREF_LENGTH, "m|metre|metres|meter|meters", {1, 0}},
+    {BREF_LENGTH, "km", {1e3, 0}},
+    {BREF_LENGTH, "cm|centimetres|centimeters", {1e-2, 0}},
+    {BREF_LENGTH, "mm|millimetres|millimeters", {1e-3, 0}},
+    {BREF_LENGTH, "um", {1e-6, 0}},
+    {BREF_LENGTH, "nm", {1e-9, 0}},
+    {BREF_LENGTH, "in|inch|inches|\"", {BREF_INCH, 0}},
+    {BREF_LENGTH, "ft|foot|feet", {BREF_FOOT, 0}},
+    {BREF_LENGTH, "yd|yds|yard|yards", {BREF_YARD, 0}},
+    {BREF_LENGTH, "mi|mile|miles", {1760 * BREF_YARD, 0}},
+    {BREF_SPEED, "m/s|mps|m/sec", {1, 0}},
+    {BREF_SPEED, "cm/s", {1e-2, 0}},
+    {BREF_SPEED, "km/s", {1e3, 0}},
+    {BREF_SPEED, "km/h|kmh|kph", {1 / 3.6, 0}},
+    {BREF_SPEED, "fps|ft/s|f/s|ft/sec", {BREF_FOOT, 0}},
+    {BREF_SPEED, "in/s", {BREF_INCH, 0}},
+    {BREF_SPEED, "mph", {BREF_MPH, 0}},
+    {BREF_SPEED, "kn|kt|knot|knots", {1852.0 / 3600, 0}},
+    {BREF_ACCELERATION, "m/s2|mps2|m/s/s", {1, 0}},
+    {BREF_ACCELERATION, "cm/s2", {1e-2, 0}},
+    {BREF_ACCELERATION, "ft/s2|fps2", {BREF_FOOT, 0}},
+    {BREF_ACCELERATION, "in/s2", {BREF_INCH, 0}},
+    {BREF_ACCELERATION, "g", {BREF_STANDARD_GRAVITY, 0}},
+    {BREF_TIME, "s|sec|secs|second|seconds", {1, 0}},
+    {BREF_TIME, "ms|msec|millis|milliseconds", {1e-3, 0}},
+    {BREF_TIME, "us|usec", {1e-6, 0}},
+    {BREF_TIME, "min", {60, 0}},
+    {BREF_FREQUENCY, "hz|fps|/s", {1, 0}},
+    {BREF_FREQUENCY, "khz", {1e3, 0}},
+    {BREF_ANGLE, "rad|radian|radians", {1, 0}},
+    {BREF_ANGLE, "mrad|mrads|mil|mils|milliradians", {1e-3, 0}},
+    {BREF_ANGLE, "deg|degree|degrees", {BREF_DEGREE, 0}},
+    {BREF_ANGLE, "moa|tmoa|arcmin", {BREF_MOA, 0}},
+    {BREF_ANGLE, "iphy|smoa|in/100yd|inch/100yd", {BREF_INCH / (100 * BREF_YARD), 0}},
+    {BREF_ANGLE, "cm/100m", {1e-4, 0}},
+    {BREF_ANGLE, "mil6400", {2 * M_PI / 6400, 0}},
+    {BREF_ANGLE, "mil6300", {2 * M_PI / 6300, 0}},
+    {BREF_ANGLE, "mil6000", {2 * M_PI / 6000, 0}},
+    {BREF_MASS, "kg", {1, 0}},
+    {BREF_MASS, "g|gram|grams", {1e-3, 0}},
+    {BREF_MASS, "gr|grs|gn|grain|grains", {BREF_GRAIN, 0}},
+    {BREF_MASS, "oz", {BREF_POUND / 16, 0}},
+    {BREF_MASS, "lb|lbs", {BREF_POUND, 0}},
+    {BREF_MASS, "slug", {BREF_POUND * BREF_STANDARD_GRAVITY / BREF_FOOT, 0}},
+    {BREF_DENSITY, "kg/m3|kgm3", {1, 0}},
+    {BREF_DENSITY, "g/cm3", {1e3, 0}},
+    {BREF_DENSITY, "lb/ft3", {BREF_POUND / (BREF_FOOT * BREF_FOOT * BREF_FOOT), 0}},
+    {BREF_PRESSURE, "pa", {1, 0}},
+    {BREF_PRESSURE, "hpa|mbar|mb", {1e2, 0}},
+    {BREF_PRESSURE, "kpa", {1e3, 0}},
+    {BREF_PRESSURE, "mpa", {1e6, 0}},
+    {BREF_PRESSURE, "gpa", {1e9, 0}},
+    {BREF_PRESSURE, "bar", {1e5, 0}},
+    {BREF_PRESSURE, "atm", {101325, 0}},
+    {BREF_PRESSURE, "inhg", {BREF_INHG, 0}},
+    {BREF_PRESSURE, "mmhg", {BREF_INHG / 25.4, 0}},
+    {BREF_PRESSURE, "psi", {BREF_BC_UNIT * BREF_STANDARD_GRAVITY, 0}},
+    {BREF_TEMPERATURE, "k|kelvin", {1, 0}},
+    {BREF_TEMPERATURE, "c|degc|celsius", {1, BREF_ZERO_CELSIUS}},
+    {BREF_TEMPERATURE, "f|degf|fahrenheit", {5.0 / 9, 459.67 * 5 / 9}},
+    {BREF_ENERGY, "j|joule|joules", {1, 0}},
+    {BREF_ENERGY, "kj", {1e3, 0}},
     {BREF_ENERGY,
-     "|ftlb|ft-lb|ftlbs|ft-lbs|ftlbf|ft-lbf|",
+     "ftlb|ftlbs|ftlbf|ft/lb|ft/lbs|ft/lbf|footpounds|fpe",
      {BREF_FOOT * BREF_POUND * BREF_STANDARD_GRAVITY, 0}},
-    {BREF_FRACTION, "|%|pct|percent|", {1e-2, 0}},
+    {BREF_FRACTION, "%|pct|percent", {1e-2, 0}},
 };
 
 static const struct {
@@ -97,11 +102,13 @@ static const struct {
     [BREF_FRACTION] = {"", "%"},
 };
 
-/* Signs in UTF-8, then in Latin-1, and their plain spelling. */
+/* Signs in UTF-8, then in Latin-1, and their plain spelling. Those of a product have none. */
 static const char *const SIGNS[][2] = {
     {"\xC2\xB0", "deg"}, {"\xC2\xBA", "deg"}, {"\xC2\xB5", "u"}, {"\xCE\xBC", "u"},
     {"\xC2\xB2", "2"},   {"\xC2\xB3", "3"},   {"\xB0", "deg"},   {"\xB5", "u"},
-    {"\xB2", "2"},       {"\xB3", "3"},       {"^", ""},         {"|", "?"},
+    {"\xB2", "2"},       {"\xB3", "3"},       {"^", ""},         {"″", "\""},
+    {"·", ""},           {"•", ""},           {"⋅", ""},         {"\xB7", ""},
+    {"*", ""},           {"-", ""},           {".", ""},
 };
 
 const char *bref_si_unit(bref_dimension dimension)
@@ -109,13 +116,19 @@ const char *bref_si_unit(bref_dimension dimension)
     return DIMENSIONS[dimension].si;
 }
 
-bool bref_unit_find(const char *spelling, bref_dimension dimension, bref_unit *unit)
-{
-    char plain[LONGEST_UNIT + 8] = "|";
-    char *end = plain + 1;
+typedef struct plain_unit {
+    char text[LONGEST_UNIT + 4];
+} plain_unit;
 
-    while (*(spelling = bref_skip_blanks(spelling)) && end < plain + LONGEST_UNIT) {
-        size_t sign = 0;
+static plain_unit spell_plainly(const char *spelling)
+{
+    plain_unit plain = {""};
+    char *end = plain.text;
+
+    while (*(spelling = bref_skip_blanks(spelling)) && end < plain.text + LONGEST_UNIT) {
+        size_t sign = bref_is_letter(*spelling) || (end == plain.text && strchr("-.*", *spelling))
+                          ? BREF_COUNT(SIGNS)
+                          : 0;
         while (sign < BREF_COUNT(SIGNS) &&
                strncmp(spelling, SIGNS[sign][0], strlen(SIGNS[sign][0])) != 0) {
             sign++;
@@ -124,17 +137,33 @@ bool bref_unit_find(const char *spelling, bref_dimension dimension, bref_unit *u
             end = stpcpy(end, SIGNS[sign][1]);
             spelling += strlen(SIGNS[sign][0]);
         } else {
-            *end++ = bref_lower(*spelling++);
+            *end++ = *spelling++;
         }
     }
-    *end = '|';
+    return plain;
+}
+
+bool bref_unit_find(const char *spelling, bref_dimension dimension, bref_unit *unit)
+{
+    const plain_unit plain = spell_plainly(spelling);
     for (size_t i = 0; i < BREF_COUNT(UNITS); i++) {
-        if (UNITS[i].dimension == dimension && strstr(UNITS[i].spellings, plain)) {
+        if (UNITS[i].dimension == dimension && bref_word_among(plain.text, UNITS[i].spellings)) {
             *unit = UNITS[i].unit;
             return true;
         }
     }
     return false;
+}
+
+bref_dimension bref_unit_dimension(const char *spelling)
+{
+    const plain_unit plain = spell_plainly(spelling);
+    for (size_t i = 0; *plain.text && i < BREF_COUNT(UNITS); i++) {
+        if (bref_word_among(plain.text, UNITS[i].spellings)) {
+            return UNITS[i].dimension;
+        }
+    }
+    return BREF_NUMBER;
 }
 
 static size_t count_digits(const char *text)
@@ -182,10 +211,7 @@ bref_status bref_number_parse(const char *text, double *value, const char **rest
         return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is not a number", text);
     }
     if (comma && decimals == 3 && whole >= 1 && whole <= 3 && *start != '0') {
-        return bref_fail(err, BREF_ERR_INPUT,
-                         "'%.60s' is ambiguous: its comma may mark decimals or thousands; write a "
-                         "decimal point, or no mark",
-                         text);
+        return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is " BREF_AMBIGUOUS_COMMA, text);
     }
     char digits[LONGEST_NUMBER];
     memcpy(digits, start, length);

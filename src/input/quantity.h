@@ -12,6 +12,12 @@ typedef struct bref_unit {
 /* Looks up a spelling such as "ft/s", "Yards" or "degF". */
 bool bref_unit_find(const char *spelling, bref_dimension dimension, bref_unit *unit);
 
+/* What a spelling measures; BREF_NUMBER if it is no unit. Of "g" and "fps", the first meaning. */
+bref_dimension bref_unit_dimension(const char *spelling);
+
+#define BREF_AMBIGUOUS_COMMA                                                                       \
+    "ambiguous: its comma may mark decimals or thousands; write a decimal point, or no mark"
+
 /* "m/s", "rad"; empty for a bare number or a fraction. */
 const char *bref_si_unit(bref_dimension dimension);
 

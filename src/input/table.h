@@ -1,61 +1,88 @@
-/* The one reader of users' tables of numbers: drag curves, logs, range cards, lists of shots.
- * It finds the header, the separator and the decimal mark by itself. */
+/* The one reader of users' tables: drag curves, logs, range cards, lists of shots. It finds the
+ * layout by itself: delimited text with or without a header, console lines, or JSON. */
 #ifndef BREF_INPUT_TABLE_H
 #define BREF_INPUT_TABLE_H
 
-#include "ballref.h"
+#include "ballref/input.h"
 #include "input/quantity.h"
 
-enum {
-    BREF_TABLE_MAX_LINES = 5000000,
-    BREF_TABLE_MAX_CELLS = 30000000,
-    BREF_TABLE_MAX_COLUMNS = 256,
-    BREF_TABLE_MAX_LINE_BYTES = 16384,
-    BREF_TABLE_HEAD_LINES = 1000 /* the layout is taken from these */
-};
+enum { BREF_TABLE_MAX_CELLS = 30000000, BREF_TABLE_MAX_COLUMNS = 256 };
 
 typedef struct bref_column {
     char heading[96]; /* as written; empty without a header */
     char name[96];    /* the heading without its unit */
-    char unit[32];    /* from `range_m`, `Range (yd)`, `x [cm]` or a line of units; or empty */
-    double *values;   /* as printed; NaN for an empty cell, dashes, "n/a" or text */
+    char unit[32];    /* from `range_m`, `Range (yd)`, a line of units or the cells; or empty */
+    double *values;   /* as printed; NaN for an empty cell or text; INFINITY for "nan" or "inf" */
+    uint32_t *words;  /* NULL, or where each cell's text is: see bref_table_word() */
     int decimals;     /* the most places after the mark in any cell */
     int digits;       /* the most significant digits in any cell */
-    bool ragged;      /* the cells differ in their places, so zeros at their ends are left out */
-    int damaged_line; /* of the first cell that holds text; 0 if none does */
-    char damage[40];  /* that text */
+    double least_rounding; /* of the cells that were converted from another unit */
+    bool ragged;        /* the cells differ in their places, so zeros at their ends are left out */
+    bool holds_null;    /* JSON's null, which is read as a number that is not finite */
+    bool sign_is_given; /* by the user, and applied to the values */
+    int vector_size;    /* 2 or 3 in the first column of a vector that has no name; else 0 */
+    int damaged_line;   /* of the first cell that holds text; 0 if none does */
+    char damage[40];    /* that text */
 } bref_column;
 
 typedef struct bref_table {
     char *path; /* for messages: "standard input" for "-" */
     size_t column_count, row_count;
-    bref_column *columns; /* without those that have neither heading nor content */
+    bref_column *columns; /* none lacks both heading and content; there is room for one more */
     int *lines;           /* of each row, from 1 */
-    int header_line;      /* 0 without a header */
+    int header_line;      /* where the columns are named; 0 if they are not */
+    int skipped_line;     /* the first line of text between two rows; 0 without any */
     int footer_line;      /* where text below the last row starts; 0 without any */
-    size_t preamble_count;
-    char **preamble; /* every line above the header, as written: preamble[i] is line i + 1 */
+    bool ends_in_mid_row; /* the last row has no line break after it */
+    char title[256];      /* the first line of text above the header and the rows; or empty */
+    int title_line;
+    char *text; /* of the cells that are kept as words */
 } bref_table;
 
-/* Reads at least one row; "-" is standard input. On failure there is nothing to release.
- * Text in a cell is no error here: call bref_table_require() for each column that is used. */
-bref_status bref_table_read(const char *path, bref_table *out, bref_error *err);
+typedef struct bref_table_options {
+    int first_line;  /* the lines above it are left out */
+    bool keeps_text; /* of every cell, and not only in columns of words; rows need no number */
+} bref_table_options;
 
-/* The same, with the lines above `first_line` taken as empty. */
+/* Reads at least one row. On failure there is nothing to release. source->columns is not applied.
+ * Text in a cell is no error here: call bref_table_require() for each column that is used. */
+bref_status bref_table_load(const bref_source *source, bref_table_options options, bref_table *out,
+                            bref_error *err);
+
+bref_status bref_table_read(const char *path, bref_table *out, bref_error *err);
 bref_status bref_table_read_from(const char *path, int first_line, bref_table *out,
                                  bref_error *err);
 void bref_table_release(bref_table *table);
 
-/* The first column of that name or heading, by bref_same_word(); NULL if there is none. */
+/* The first column of that heading, or else of that name, by bref_same_word(); or NULL. */
 const bref_column *bref_table_find(const bref_table *table, const char *name);
 
-/* Fails, naming file, line and column, at a cell of text or, unless `gaps`, an empty one. */
-bref_status bref_table_require(const bref_table *table, const bref_column *column, bool gaps,
+/* A cell as written; NULL in a column of numbers whose text was not kept. */
+const char *bref_table_word(const bref_table *table, const bref_column *column, size_t row);
+
+/* The header's line, or else the first row's. */
+int bref_table_first_line(const bref_table *table);
+
+/* Puts "file:line: column 'x': " before the message, and returns BREF_ERR_INPUT. */
+bref_status bref_table_blame(const bref_table *table, const bref_column *column, int line,
+                             bref_error *err);
+
+enum { BREF_ALLOW_GAPS = 1, BREF_ALLOW_NOT_FINITE = 2 };
+
+/* Fails at a cell of text and, unless `allowed` has its flag, at one that is empty or not finite.
+ */
+bref_status bref_table_require(const bref_table *table, const bref_column *column, unsigned allowed,
                                bref_error *err);
+
+/* Fails at a line of text among or below the rows. */
+bref_status bref_table_require_rows_only(const bref_table *table, bref_error *err);
 
 /* The column's unit; fails, naming the column, if it has none or one of another dimension. */
 bref_status bref_table_unit(const bref_table *table, const bref_column *column,
                             bref_dimension dimension, bref_unit *unit, bref_error *err);
+
+/* Whether it counts a sight's clicks, whose size the table does not give. */
+bool bref_column_in_clicks(const bref_column *column);
 
 /* Half a unit in the last place that the column prints of `value`, in the column's own unit.
  * It serves both fixed decimals and a fixed count of significant digits. */

@@ -55,25 +55,61 @@ const char *bref_word_in_array(size_t index, const void *list)
     return ((const char *const *)list)[index];
 }
 
-/* Levenshtein's distance. */
-static size_t edit_distance(const char *a, const char *b)
+size_t bref_word_place(const char *word, const char *list)
 {
-    const size_t length = strnlen(b, LONGEST_WORD);
-    size_t costs[LONGEST_WORD + 1];
-
-    for (size_t j = 0; j <= length; j++) {
-        costs[j] = j;
-    }
-    for (size_t i = 0; a[i] && i < LONGEST_WORD; i++) {
-        size_t diagonal = costs[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            const size_t replaced = diagonal + (folded(a[i]) != folded(b[j - 1]));
-            const size_t shifted = 1 + (costs[j] < costs[j - 1] ? costs[j] : costs[j - 1]);
-            diagonal = costs[j];
-            costs[j] = replaced < shifted ? replaced : shifted;
+    for (size_t place = 1;; place++, list++) {
+        const char *c = word;
+        while (*c && *list != '|' && folded(*c) == folded(*list)) {
+            c++;
+            list++;
+        }
+        if (!*c && c > word && (*list == '|' || !*list)) {
+            return place;
+        }
+        if (!(list = strchr(list, '|'))) {
+            return 0;
         }
     }
-    return costs[length];
+}
+
+bref_plain_word bref_word_plain(const char *word)
+{
+    bref_plain_word plain = {""};
+    for (size_t length = 0; *word && length + 1 < sizeof plain.text; word++) {
+        if (bref_is_letter(*word) || bref_is_digit(*word)) {
+            plain.text[length++] = bref_lower(*word);
+        }
+    }
+    return plain;
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The optimal string alignment distance: Levenshtein's, with swaps of neighbours. */
+size_t bref_edit_distance(const char *a, const char *b)
+{
+    const size_t rows = strnlen(a, LONGEST_WORD);
+    const size_t columns = strnlen(b, LONGEST_WORD);
+    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            cost[i][j] = smaller(cost[i - 1][j - 1] + (folded(a[i - 1]) != folded(b[j - 1])),
+                                 1 + smaller(cost[i - 1][j], cost[i][j - 1]));
+            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) &&
+                folded(a[i - 2]) == folded(b[j - 1])) {
+                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+            }
+        }
+    }
+    return cost[rows][columns];
 }
 
 const char *bref_nearest_word(const char *word, bref_word_at *word_at, const void *list)
@@ -85,7 +121,7 @@ const char *bref_nearest_word(const char *word, bref_word_at *word_at, const voi
         /* "temp" and "muzzle-speed" are near "temperature" and "speed", whatever the count. */
         const bool part = strlen(word) > 2 && strlen(candidate) > 2 &&
                           (strstr(candidate, word) || strstr(word, candidate));
-        const size_t edits = edit_distance(word, candidate);
+        const size_t edits = bref_edit_distance(word, candidate);
         const size_t distance = part && edits > 2 ? 2 : edits;
         if (distance < least) {
             least = distance;

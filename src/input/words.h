@@ -9,6 +9,17 @@ static inline bool bref_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool bref_is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/* At the capital of "dropInches". There must be a character before it. */
+static inline bool bref_starts_camel_word(const char *c)
+{
+    return *c >= 'A' && *c <= 'Z' && c[-1] >= 'a' && c[-1] <= 'z';
+}
+
 static inline char bref_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
@@ -22,6 +33,43 @@ char *bref_trim(char *text);
 
 /* Equal but for letter case, and with '-', '_' and ' ' alike. */
 bool bref_same_word(const char *a, const char *b);
+
+/* Where `word` stands in a list such as "t|time|tof", from 1, by bref_same_word(); 0 if nowhere. */
+size_t bref_word_place(const char *word, const char *list);
+
+static inline bool bref_word_among(const char *word, const char *list)
+{
+    return bref_word_place(word, list) > 0;
+}
+
+/* What programs call the thing that flies, as such a list. */
+#define BREF_PROJECTILE_WORDS "shot|bullet|projectile|proj|ball|shell|arrow|round|grenade|pellet"
+
+/* The FNV-1a hash, of 32 bits. */
+#define BREF_HASH_START 2166136261U
+
+static inline uint32_t bref_hash_step(uint32_t hash, uint32_t value)
+{
+    return (hash ^ value) * 16777619U;
+}
+
+/* Blanks do not count. */
+static inline uint32_t bref_hash_text(uint32_t hash, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        hash = text[i] == ' ' ? hash : bref_hash_step(hash, (uint8_t)text[i]);
+    }
+    return hash;
+}
+
+/* Only its letters and digits, in lower case: "Time of flight" gives "timeofflight". */
+typedef struct bref_plain_word {
+    char text[48];
+} bref_plain_word;
+bref_plain_word bref_word_plain(const char *word);
+
+/* How many letters must be added, dropped, changed or swapped to make one the other. */
+size_t bref_edit_distance(const char *a, const char *b);
 
 /* The index-th word of a list; NULL past the last. */
 typedef const char *bref_word_at(size_t index, const void *list);

@@ -1,0 +1,162 @@
+/* Headings for the fields of a console's line. */
+#include "input/console.h"
+
+#include "input/heading.h"
+#include "input/roles.h"
+#include "input/words.h"
+
+#include <string.h>
+
+typedef struct phrase {
+    char text[96];
+} phrase;
+
+static phrase phrase_of(bref_slice first, bref_slice second)
+{
+    phrase both;
+    snprintf(both.text, sizeof both.text, "%.*s%s%.*s", (int)first.length,
+             first.length ? first.start : "", first.length && second.length ? " " : "",
+             (int)second.length, second.length ? second.start : "");
+    return both;
+}
+
+static bool is_called(const bref_line_field *field, const char *names)
+{
+    return bref_word_among(bref_word_plain(phrase_of((bref_slice){0}, field->name).text).text,
+                           names);
+}
+
+static phrase heading_of(const bref_line_field *field)
+{
+    return phrase_of(field->parent, is_called(field, "value") ? (bref_slice){0} : field->name);
+}
+
+/* "pos (cm)" gives "pos x (cm)". */
+static void name_vector(bref_column *columns, size_t size, const char *heading)
+{
+    bref_column whole;
+    bref_column_name(&whole, heading, "");
+    for (size_t axis = 0; axis < size; axis++) {
+        char part[sizeof whole.name + 2];
+        snprintf(part, sizeof part, "%s %c", whole.name, "xyz"[axis]);
+        bref_column_name(&columns[axis], part, whole.unit);
+    }
+}
+
+/* How many numbers go with the first: those that follow with commas alone between them, or with
+ * blanks where a bracket or a vector's name holds them together. */
+static size_t run_length(const bref_line_field *fields, size_t count, bool names_vector)
+{
+    size_t size = 1;
+    while (size < count && !fields[0].is_word && fields[size].name.length == 0 &&
+           (fields[size].joint == BREF_JOINT_COMMA ||
+            (fields[size].joint == BREF_JOINT_BLANK && (fields->in_brackets || names_vector)))) {
+        size++;
+    }
+    return size;
+}
+
+/* Names the first field, and those that form a vector with it. Returns their count. */
+static size_t name_run(const bref_line_field *fields, size_t count, bref_column *columns)
+{
+    const phrase heading = heading_of(fields);
+    const bool names_vector = bref_names_vector(heading.text);
+    const size_t size = run_length(fields, count, names_vector);
+    const bool names_scalar = !names_vector && bref_heading_has_role(heading.text);
+
+    if (size < 2 || size > 3 || (names_scalar && fields->name.length > 0)) {
+        bref_column_name(columns, heading.text, "");
+        return names_scalar ? 1 : size;
+    }
+    if (*heading.text && !names_scalar) {
+        name_vector(columns, size, heading.text);
+    } else {
+        columns->vector_size = (int)size;
+    }
+    return size;
+}
+
+void bref_console_name_columns(const bref_fields *scanned, bref_column *columns)
+{
+    const bref_line_field *fields = scanned->fields;
+    int triples = 0;
+
+    memset(columns, 0, scanned->count * sizeof *columns);
+    for (size_t i = 0; i < scanned->count;) {
+        triples += is_called(&fields[i], "x");
+        if (triples == 2 && fields[i].parent.length == 0 && is_called(&fields[i], "x|y|z")) {
+            /* Unreal prints each vector as X= Y= Z=. */
+            bref_column_name(&columns[i], phrase_of((bref_slice){"v", 1}, fields[i].name).text, "");
+            i++;
+            continue;
+        }
+        if (i > 0 && is_called(&fields[i], "unit|units") && is_called(&fields[i - 1], "value")) {
+            bref_column_name(&columns[i - 1], heading_of(&fields[i - 1]).text,
+                             phrase_of((bref_slice){0}, fields[i].value).text);
+        }
+        i += name_run(fields + i, scanned->count - i, columns + i);
+    }
+}
+
+/* The last `most` headings of the line, after any prefix. Returns how many there are. */
+static size_t split_header(char *line, char **headings, size_t most)
+{
+    const char *separators = strpbrk(line, ",;\t|") ? ",;\t|" : " ";
+    size_t count = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(line, separators, &rest); word;
+         word = strtok_r(NULL, separators, &rest)) {
+        if (count == most) {
+            memmove(headings, headings + 1, --count * sizeof *headings);
+        }
+        for (char *c = word; count == 0 && *c; c++) {
+            word = strchr("]:#", *c) && c[1] ? c + 1 : word;
+        }
+        headings[count++] = word;
+    }
+    return count;
+}
+
+static bool are_known(char *const *headings, size_t count)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        known += bref_heading_has_role(headings[i]) || bref_names_vector(headings[i]);
+    }
+    return known >= 2 && 2 * known > count;
+}
+
+static size_t size_of_group(const bref_column *column)
+{
+    return column->vector_size ? (size_t)column->vector_size : 1;
+}
+
+bool bref_console_take_header(bref_layout *layout, char *line)
+{
+    char *headings[BREF_TABLE_MAX_COLUMNS] = {0};
+    bref_column *columns = layout->columns;
+    size_t groups = 0;
+
+    for (size_t k = 0; k < layout->width; k += size_of_group(&columns[k]), groups++) {
+        if (k > 0 && *columns[k].heading) { /* the first may be named by a prefix: "Warning: " */
+            return false;
+        }
+    }
+    const size_t count = strpbrk(line, "=") ? 0 : split_header(line, headings, layout->width);
+    const bool by_column = count == layout->width && are_known(headings, count) &&
+                           (groups == count || bref_heading_has_role(headings[0]));
+    if (!by_column && !(count >= groups && are_known(headings + count - groups, groups))) {
+        return false;
+    }
+    char **heading = headings + (by_column ? 0 : count - groups);
+    for (size_t k = 0, size = 0; k < layout->width; k += size) {
+        size = by_column ? 1 : size_of_group(&columns[k]);
+        columns[k].vector_size = 0;
+        if (size > 1) {
+            name_vector(&columns[k], size, *heading++);
+        } else {
+            bref_column_name(&columns[k], *heading++, "");
+        }
+    }
+    return true;
+}

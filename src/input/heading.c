@@ -1,0 +1,73 @@
+#include "input/heading.h"
+
+#include "input/cell.h"
+#include "input/words.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Copies up to `length` bytes, without the blanks around them. */
+static void copy_trimmed(char *to, size_t size, const char *from, size_t length)
+{
+    snprintf(to, size, "%.*s", (int)length, from);
+    const char *trimmed = bref_trim(to);
+    memmove(to, trimmed, strlen(trimmed) + 1);
+}
+
+/* "(m/s)", "_m_s" and "[m/s]" all give "m/s". */
+static void copy_unit(char *to, size_t size, const char *from)
+{
+    from += strspn(from, " ([_/,.:");
+    copy_trimmed(to, size, from, strcspn(from, ")]"));
+    for (char *bar = strchr(to, '_'); bar; bar = strchr(bar, '_')) {
+        *bar = '/';
+    }
+}
+
+bool bref_heading_is_unit(const char *text)
+{
+    char spelling[32];
+    copy_unit(spelling, sizeof spelling, text);
+    return bref_is_unit(spelling);
+}
+
+/* Where the unit starts: at a bracket, or at the longest ending that is one, as in "vx_m_s",
+ * "Range, yd" and "dropInches". A unit in a second bracket wins: "Wind (10 mph) (in)". */
+static const char *unit_in(const char *heading)
+{
+    const char *first_bracket = *heading ? strpbrk(heading + 1, "([") : NULL;
+    for (const char *at = first_bracket; at; at = strpbrk(at + 1, "([")) {
+        if (bref_heading_is_unit(at)) {
+            return at;
+        }
+    }
+    for (const char *at = heading; *at; at++) {
+        if (at > heading && (strchr("_ /,.", *at) || bref_starts_camel_word(at)) &&
+            bref_heading_is_unit(at)) {
+            return at;
+        }
+    }
+    return first_bracket ? first_bracket : heading + strlen(heading);
+}
+
+void bref_column_name(bref_column *column, const char *heading, const char *unit)
+{
+    char whole[sizeof column->heading];
+    copy_trimmed(whole, sizeof whole, heading, strlen(heading));
+    for (char *c = whole; (c = strchr(c, '\n'));) {
+        *c = ' ';
+    }
+    /* A heading such as "m/s" or "Yards" is its own unit. One letter is a name: "s", "m", "c". */
+    const bool is_unit = strlen(whole) > 1 && bref_heading_is_unit(whole);
+    const char *end = is_unit ? whole + strlen(whole) : unit_in(whole);
+
+    memcpy(column->heading, whole, sizeof whole);
+    copy_trimmed(column->name, sizeof column->name, whole, (size_t)(end - whole));
+    copy_unit(column->unit, sizeof column->unit,
+              !bref_is_placeholder(unit) ? unit
+              : is_unit                  ? whole
+                                         : end);
+    if (bref_word_among(column->unit, "none|-")) {
+        *column->unit = '\0';
+    }
+}

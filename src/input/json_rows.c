@@ -1,0 +1,156 @@
+#include "input/json_rows.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "input/words.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_LOOK = 1 << 16,
+    MAX_BYTES = 32 << 20, /* Jansson needs about ten times that */
+    DEEPEST = 6,
+    DIGITS = 15 /* any number printed with so many comes back as it was */
+};
+
+/* Where the rows are. Each shot of a document may have a list of its own under the same key. */
+typedef struct place {
+    const char *key;
+    int depth;
+    size_t rows;
+} place;
+
+typedef struct writer {
+    place where;
+    char *text;
+    size_t used, size;
+} writer;
+
+/* The length of a list of rows; of a table by columns, that of its first two columns; or 0. */
+static size_t count_rows(json_t *value)
+{
+    const json_t *first = json_array_get(value, 0);
+    if (json_is_object(first) || json_is_array(first)) {
+        return json_array_size(value);
+    }
+    size_t length = 0;
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at)) {
+        const json_t *column = json_object_iter_value(at);
+        const size_t size = json_is_object(json_array_get(column, 0)) ? 0 : json_array_size(column);
+        if (size > 3 && size == length) { /* shorter ones are vectors */
+            return size + 1;              /* to win over a column of vectors */
+        }
+        length = size > length ? size : length;
+    }
+    return 0;
+}
+
+static int append(const char *text, size_t length, void *context)
+{
+    writer *out = context;
+    char *grown = bref_array_reserve(out->text, &out->size, out->used + length + 1, 1);
+    if (!grown) {
+        return -1;
+    }
+    out->text = grown;
+    memcpy(grown + out->used, text, length);
+    grown[out->used += length] = '\0';
+    return 0;
+}
+
+static json_t *row_of_columns(json_t *columns, size_t row, size_t rows)
+{
+    json_t *object = json_object();
+    for (void *at = json_object_iter(columns); at; at = json_object_iter_next(columns, at)) {
+        const json_t *column = json_object_iter_value(at);
+        if (json_array_size(column) == rows) {
+            json_object_set(object, json_object_iter_key(at), json_array_get(column, row));
+        }
+    }
+    return object;
+}
+
+static bool write_rows(writer *out, json_t *value, size_t count)
+{
+    const size_t rows = json_is_object(value) ? count - 1 : count;
+    bool written = true;
+    for (size_t i = 0; i < rows && written; i++) {
+        json_t *row = json_is_object(value) ? row_of_columns(value, i, rows)
+                                            : json_incref(json_array_get(value, i));
+        written = json_dump_callback(row, append, out,
+                                     JSON_ENCODE_ANY | JSON_REAL_PRECISION(DIGITS)) == 0 &&
+                  append("\n", 1, out) == 0;
+        json_decref(row);
+    }
+    return written;
+}
+
+/* Finds the longest list of rows; or, when `writing`, writes each that is in the same place. */
+// NOLINTNEXTLINE(misc-no-recursion): DEEPEST bounds it
+static bool visit(writer *out, json_t *value, place here, bool writing)
+{
+    here.rows = count_rows(value);
+    if (writing && here.rows > 0 && here.depth == out->where.depth &&
+        strcmp(here.key, out->where.key) == 0) {
+        return write_rows(out, value, here.rows);
+    }
+    out->where = !writing && here.rows > out->where.rows ? here : out->where;
+    bool whole = true;
+    for (size_t i = 0; here.depth < DEEPEST && i < json_array_size(value); i++) {
+        whole =
+            whole && visit(out, json_array_get(value, i), (place){"", here.depth + 1, 0}, writing);
+    }
+    for (void *at = json_object_iter(value); here.depth < DEEPEST && at;
+         at = json_object_iter_next(value, at)) {
+        const place inner = {json_object_iter_key(at), here.depth + 1, 0};
+        whole = whole && visit(out, json_object_iter_value(at), inner, writing);
+    }
+    return whole;
+}
+
+static bref_status parse(bref_lines *lines, json_t **document, bref_error *fault, bref_error *err)
+{
+    const char *text = NULL;
+    bool whole = false;
+    json_error_t error;
+
+    BREF_TRY(bref_lines_peek(lines, FIRST_LOOK, &text, &whole, err));
+    const char *start = bref_skip_blanks(text);
+    if (!*start || !strchr("[{", *start) || !strchr("[{\"", *bref_skip_blanks(start + 1))) {
+        return BREF_OK;
+    }
+    *document = json_loads(text, 0, &error);
+    if (!*document && !whole && (size_t)error.position > FIRST_LOOK / 2) {
+        BREF_TRY(bref_lines_peek(lines, MAX_BYTES, &text, &whole, err));
+        if (!whole) {
+            return bref_fail(err, BREF_ERR_INPUT,
+                             " a JSON document may have %d MiB: write a line of JSON for each row",
+                             MAX_BYTES >> 20);
+        }
+        *document = json_loads(text, 0, &error);
+    }
+    if (!*document) {
+        bref_error_set(fault, "%d: not JSON: %s", error.line, error.text);
+    }
+    return BREF_OK;
+}
+
+bref_status bref_json_rows(bref_lines *lines, char **rows, bref_error *fault, bref_error *err)
+{
+    json_t *document = NULL;
+    writer out = {.where = {"", 0, 0}};
+
+    *rows = NULL;
+    BREF_TRY(parse(lines, &document, fault, err));
+    const bool written = visit(&out, document, (place){"", 0, 0}, false) &&
+                         visit(&out, document, (place){"", 0, 0}, true);
+    json_decref(document);
+    if (!written) {
+        free(out.text);
+        return bref_fail_memory(err);
+    }
+    *rows = out.text;
+    return BREF_OK;
+}

@@ -1,0 +1,102 @@
+#include "input/layout.h"
+
+#include "input/key_synonyms.h"
+#include "input/roles.h"
+#include "input/words.h"
+
+#include <string.h>
+
+void bref_layout_read_cells(const bref_layout *layout, const bref_record *record, bref_cell *cells)
+{
+    for (size_t k = 0; k < layout->width; k++) {
+        cells[k] =
+            bref_cell_read(bref_record_cell(record, k), layout->marks[k], layout->columns[k].unit);
+    }
+}
+
+void bref_layout_sample(bref_layout *layout, const bref_cell *cells)
+{
+    layout->sampled_rows++;
+    for (size_t k = 0; k < layout->width; k++) {
+        bref_column *column = &layout->columns[k];
+        if (!layout->marks[k]) {
+            layout->marks[k] = cells[k].proven_mark;
+        }
+        if (cells[k].unit && !*column->unit) {
+            snprintf(column->unit, sizeof column->unit, "%s", cells[k].unit);
+        }
+    }
+}
+
+void bref_layout_share_marks(bref_layout *layout)
+{
+    const bool points = memchr(layout->marks, '.', layout->width) != NULL;
+    const bool commas = memchr(layout->marks, ',', layout->width) != NULL;
+    for (size_t k = 0; k < layout->width && points != commas; k++) {
+        if (!layout->marks[k]) {
+            layout->marks[k] = points ? '.' : ',';
+        }
+    }
+}
+
+bool bref_layout_knows_columns(const bref_layout *layout)
+{
+    size_t known = 0;
+    for (size_t k = 0; k < layout->width; k++) {
+        const bref_column *column = &layout->columns[k];
+        size_t rank = 0;
+        known += bref_role_of(column, &rank) != ROLE_COUNT || bref_key_meaning(column->name);
+    }
+    return known >= 2;
+}
+
+static bool is_upright(const char *text)
+{
+    return strncmp(text, "│", 3) == 0 || strncmp(text, "┃", 3) == 0 || strncmp(text, "║", 3) == 0;
+}
+
+bref_status bref_plain_line(bref_lines *lines, char **line, bref_error *err)
+{
+    const bref_status status = bref_lines_next(lines, line, err);
+    char *to = *line ? strpbrk(*line, "\x1B\xE2") : NULL;
+    if (!to) {
+        return status;
+    }
+    for (const char *from = to; *from;) {
+        if (from[0] == '\x1B' && from[1] == '[') { /* ECMA-48: parameters, then a final byte */
+            from += 2 + strspn(from + 2, "0123456789;:?");
+            from += *from != '\0';
+        } else if (is_upright(from)) {
+            *to++ = '|';
+            from += 3;
+        } else {
+            *to++ = *from++;
+        }
+    }
+    *to = '\0';
+    return status;
+}
+
+/* Such as #N/A, #DIV/0! or ####, with more cells after it. */
+static bool is_spreadsheet_error(const char *cell)
+{
+    const size_t length = strspn(cell, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    const char *end = cell + length + strspn(cell + length, "!?");
+    const bool known = end > cell + length || strncmp(cell, "#N/A", 4) == 0 ||
+                       (length > 2 && strspn(cell, "#") == length);
+    end += *end == '"';
+    return known && *end && strchr(",;\t", *end) && strpbrk(end, "123456789");
+}
+
+const char *bref_comment_text(const char *line)
+{
+    while (*line == ' ' || *line == '\t' || *line == '"') {
+        line++;
+    }
+    /* "#,Speed" is a header. */
+    if (*line == '#' && !(line[1] && strchr("\",;", line[1]) && strpbrk(line, "aeiouAEIOU")) &&
+        !is_spreadsheet_error(line)) {
+        return line + 1;
+    }
+    return line[0] == '/' && line[1] == '/' ? line + 2 : NULL;
+}

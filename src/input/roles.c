@@ -1,0 +1,250 @@
+#include "input/roles.h"
+
+#include "input/cell.h"
+#include "input/heading.h"
+#include "input/words.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Headings in lower case, with only their letters and digits. Earlier ones win. */
+static const struct {
+    const char *name, *headings;
+} ROLES[ROLE_COUNT] = {
+    [ROLE_X] = {"x", ""},
+    [ROLE_Y] = {"y", ""},
+    [ROLE_Z] = {"z", ""},
+    [ROLE_VX] = {"vx", ""},
+    [ROLE_VY] = {"vy", ""},
+    [ROLE_VZ] = {"vz", ""},
+    [ROLE_ID] = {"id",
+                 "id|shotid|shotno|shotnumber|shotindex|entityid|instanceid|objectid|guid|uuid|"
+                 "entity|" BREF_PROJECTILE_WORDS "|name"},
+    [ROLE_TICK] = {"tick", "tick|ticks|physicsframe|frame|step|ticknumber|framenumber|framecount|"
+                           "frameno|tickno|n|i"},
+    [ROLE_TIME] = {"t", "t|time|tof|timeofflight|flighttime|simtime|fixedtime|elapsed|elapsedtime|"
+                        "timeelapsed|gametime|traveltime|timetotarget|age|timestamp|ts"},
+    [ROLE_RANGE] = {"range", "slantrange|slantdistance|lookdistance|losrange|losdistance|range|"
+                             "distance|dist|rng|downrange|targetdistance|targetrange|"
+                             "travelleddistance|traveleddistance"},
+    [ROLE_PATH] = {"path", "slantheight|targetdrop|path|trajectory|traj|poi|pointofimpact"},
+    [ROLE_DROP] = {"drop", "drop|verticaldrop|vertical"},
+    [ROLE_HOLD] = {"hold", "hold|totalcomeup|comeup|holdover|holdup|dropadjustment|dropadj|"
+                           "dropangle|dropcorrection|elevationadjustment|elevationcorrection|"
+                           "elevationhold|elevadj|verticalcorrection|verticaladjustment|sightadj|"
+                           "sightadjustment|zeroadj|correction|adjustment|dial|dope"},
+    [ROLE_WINDAGE] = {"windage", "windage|totalwinddrift|totaldrift|winddrift|drift|deflection|"
+                                 "winddeflection|wind|lateral|horizontal|defl"},
+    [ROLE_SPEED] = {"speed", "speed|velocity|vel|v|veloc"},
+    [ROLE_WINDAGE_HOLD] = {"windage-hold", "windagehold|holdright|windhold|windageadjustment|"
+                                           "windageadj|windadj|windadjustment|windageangle|"
+                                           "windagecorrection|windcorrection|driftcorrection|"
+                                           "horizontalcorrection|horizontaladjustment"},
+    [ROLE_SPIN_DRIFT] = {"spin-drift", "spindrift"},
+    [ROLE_ENERGY] = {"energy", "energy|kineticenergy|ke|ek|e"},
+    [ROLE_MACH] = {"mach", "mach|machnumber|machno|ma"},
+    [ROLE_ELEVATION] = {"elevation",
+                        "elevation|elev|launchangle|elevationangle|quadrantelevation|qe"},
+    [ROLE_HEIGHT] = {"height", "height|h|altitude|alt"},
+    [ROLE_LEVEL_RANGE] = {"level-range", "levelrange|horizontalrange|horizontaldistance"},
+    [ROLE_BORE_DROP] = {"bore-drop", "boredrop|absolutedrop|dropfrombore"},
+    [ROLE_SIGHT_DROP] = {"sight-drop", "sightdrop"},
+    [ROLE_SNR] = {"snr", "snr|signaltonoise|signaltonoiseratio"},
+    [ROLE_CD] = {"cd", "cd|cd0|cw|cx|dragcoefficient"},
+};
+
+enum { SLANT_RANGES = 5, SLANT_HEIGHTS = 2 }; /* the first headings of those two roles */
+
+/* Ranks. A heading that is known whole is better than any of these. */
+enum { AFTER_QUALIFIER = 100, UNKNOWN_SUBJECT = 200, UNIT_ALONE = 300 };
+
+/* Words that leave the meaning of what follows as it is: "bullet drop", "ball_loc_x". */
+static const char QUALIFIERS[] =
+    BREF_PROJECTILE_WORDS "|total|current|remaining|world|global|linear|transform|rb|rigidbody|"
+                          "body|state|data|sim|the|at";
+static const char POSITIONS[] = "position|pos|location|loc|p|r|origin|translation|coord|coords|xyz";
+static const char VELOCITIES[] = "velocity|vel|v|speed|motion|linvel|linearvelocity";
+static const char OTHER_VECTORS[] =
+    "ang|angular|angvel|rot|rotation|euler|quat|orientation|spin|omega|a|acc|accel|acceleration|f|"
+    "force|drag|g|gravity|wind|scale|size|normal|dir|direction|forward|d|delta|err|error|target|"
+    "start|initial|muzzle|hit|prev|previous|last|old|min|max|camera|player|shooter";
+
+enum { MOST_WORDS = 8 };
+
+typedef struct word_list {
+    size_t count;
+    bref_plain_word words[MOST_WORDS];
+} word_list;
+
+/* "ball_loc_x", "ballLocX" and "Ball loc. X" all have three. Keeps the last of too many. */
+static word_list split_words(const char *name)
+{
+    word_list list = {0};
+    size_t length = 0;
+    for (const char *c = name; *c; c++) {
+        const bool in_word = bref_is_letter(*c) || bref_is_digit(*c);
+        length = !in_word || (c > name && bref_starts_camel_word(c)) ? 0 : length;
+        if (in_word && length == 0) {
+            if (list.count == MOST_WORDS) {
+                memmove(list.words, list.words + 1, --list.count * sizeof *list.words);
+            }
+            list.words[list.count++] = (bref_plain_word){""};
+        }
+        if (in_word && length + 1 < sizeof list.words->text) {
+            list.words[list.count - 1].text[length++] = bref_lower(*c);
+        }
+    }
+    return list;
+}
+
+static bref_plain_word join_from(const word_list *list, size_t first)
+{
+    bref_plain_word joined = {""};
+    for (size_t i = first; i < list->count; i++) {
+        strncat(joined.text, list->words[i].text, sizeof joined.text - 1 - strlen(joined.text));
+    }
+    return joined;
+}
+
+/* ROLE_X for the words of a position, ROLE_VX for those of a velocity, or ROLE_COUNT. */
+static bref_role vector_of(const word_list *list, size_t *rank)
+{
+    bref_role role = ROLE_X;
+    *rank = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const char *word = list->words[i].text;
+        if (bref_word_among(word, OTHER_VECTORS)) {
+            return ROLE_COUNT;
+        }
+        if (bref_word_among(word, VELOCITIES)) {
+            role = ROLE_VX;
+        } else if (!bref_word_among(word, POSITIONS)) {
+            *rank += bref_word_among(word, QUALIFIERS) ? AFTER_QUALIFIER : UNKNOWN_SUBJECT;
+        }
+    }
+    return role;
+}
+
+static bool is_vector_word(const char *word)
+{
+    return bref_word_among(word, POSITIONS) || bref_word_among(word, VELOCITIES);
+}
+
+static bool is_axis(char letter)
+{
+    return letter >= 'x' && letter <= 'z';
+}
+
+/* Takes the axis out of "pos x", "x pos", "posx" or "xpos"; -1 if there is none. */
+static int cut_axis(word_list *list)
+{
+    char *first = list->words[0].text;
+    char *last = list->words[list->count - 1].text;
+    const size_t length = strlen(last);
+    const char letter = last[length - 1];
+
+    if (is_axis(letter)) {
+        last[length - 1] = '\0';
+        if (length == 1 || is_vector_word(last)) {
+            list->count -= length == 1;
+            return letter - 'x';
+        }
+        last[length - 1] = letter;
+    }
+    const int axis = *first - 'x';
+    if (is_axis(*first) && (!first[1] || is_vector_word(first + 1))) {
+        stpcpy(first, bref_word_among(first + 1, VELOCITIES) ? "v" : "p");
+        return axis;
+    }
+    return -1;
+}
+
+static bref_role role_of_words(word_list list, size_t *rank)
+{
+    for (size_t first = 0; first < list.count; first++) {
+        const bref_plain_word joined = join_from(&list, first);
+        for (bref_role role = 0; role < ROLE_COUNT; role++) {
+            const size_t place = bref_word_place(joined.text, ROLES[role].headings);
+            if (place > 0) {
+                *rank = place + first * AFTER_QUALIFIER;
+                return role;
+            }
+        }
+        if (!bref_word_among(list.words[first].text, QUALIFIERS)) {
+            break;
+        }
+    }
+    const int axis = list.count > 0 ? cut_axis(&list) : -1;
+    const bref_role vector = axis < 0 ? ROLE_COUNT : vector_of(&list, rank);
+    return vector == ROLE_COUNT ? vector : (bref_role)((int)vector + axis);
+}
+
+/* For a heading such as "Yards", "FPS" or "Seconds". */
+static bref_role role_of_unit(const char *unit)
+{
+    switch (bref_unit_dimension(unit)) {
+    case BREF_LENGTH:
+        return bref_word_among(unit, "yd|yds|yard|yards|meter|meters|metre|metres") ? ROLE_RANGE
+                                                                                    : ROLE_COUNT;
+    case BREF_SPEED:
+        return ROLE_SPEED;
+    case BREF_TIME:
+        return ROLE_TIME;
+    case BREF_ENERGY:
+        return ROLE_ENERGY;
+    default:
+        return ROLE_COUNT;
+    }
+}
+
+bref_role bref_role_of(const bref_column *column, size_t *rank)
+{
+    const bref_dimension dimension = bref_unit_dimension(column->unit);
+    const bref_role role = role_of_words(split_words(column->name), rank);
+
+    if (role == ROLE_COUNT && bref_heading_is_unit(column->heading)) {
+        *rank = UNIT_ALONE;
+        return role_of_unit(column->heading);
+    }
+    if (role == ROLE_ELEVATION && (dimension == BREF_LENGTH || bref_column_in_clicks(column))) {
+        *rank += AFTER_QUALIFIER;
+        return ROLE_HOLD;
+    }
+    if (role == ROLE_SPEED && bref_same_word(column->unit, "mach")) {
+        return ROLE_MACH;
+    }
+    /* "Wind (mph)" is the wind, and not its drift; "Angle (deg)" and "e (m)" are no energy. */
+    const bool misfits = (role == ROLE_WINDAGE && dimension == BREF_SPEED) ||
+                         (role == ROLE_ENERGY && *column->unit && dimension != BREF_ENERGY) ||
+                         (role == ROLE_ID && *column->unit);
+    return misfits ? ROLE_COUNT : role;
+}
+
+const char *bref_role_name(size_t role, const void *unused)
+{
+    (void)unused;
+    return role < ROLE_COUNT ? ROLES[role].name : NULL;
+}
+
+bool bref_heading_has_role(const char *heading)
+{
+    bref_column column;
+    size_t rank = 0;
+    bref_column_name(&column, heading, "");
+    return bref_role_of(&column, &rank) != ROLE_COUNT;
+}
+
+bool bref_role_is_slant(bref_role role, size_t rank)
+{
+    return (role == ROLE_RANGE && rank <= SLANT_RANGES) ||
+           (role == ROLE_PATH && rank <= SLANT_HEIGHTS);
+}
+
+bool bref_names_vector(const char *heading)
+{
+    bref_column column;
+    bref_column_name(&column, heading, "");
+    const word_list list = split_words(column.name);
+    const char *last = list.count > 0 ? list.words[list.count - 1].text : "";
+    return is_vector_word(last);
+}

@@ -1,0 +1,51 @@
+/* What a column of a log, a range card, a measurement or a drag curve holds, by its heading. */
+#ifndef BREF_INPUT_ROLES_H
+#define BREF_INPUT_ROLES_H
+
+#include "input/table.h"
+
+typedef enum bref_role {
+    ROLE_X,
+    ROLE_Y,
+    ROLE_Z,
+    ROLE_VX,
+    ROLE_VY,
+    ROLE_VZ,
+    ROLE_ID, /* tells one shot from another; words are numbered, and keep their text */
+    ROLE_TICK,
+    ROLE_TIME,
+    ROLE_RANGE,
+    ROLE_PATH,
+    ROLE_DROP,
+    ROLE_HOLD, /* the path as a correction; calculators differ in its sign */
+    ROLE_WINDAGE,
+    ROLE_SPEED,
+    ROLE_WINDAGE_HOLD, /* the windage as a correction; calculators differ in its sign */
+    ROLE_SPIN_DRIFT,
+    ROLE_ENERGY,
+    ROLE_MACH,
+    ROLE_ELEVATION,   /* an angle: of the bore if each row is a shot, and else a hold */
+    ROLE_HEIGHT,      /* vertical; a card without a path has it as its path */
+    ROLE_LEVEL_RANGE, /* horizontal, beside a range along the line of sight */
+    ROLE_BORE_DROP,   /* a card has either of these two as its drop */
+    ROLE_SIGHT_DROP,
+    ROLE_SNR, /* a radar's signal-to-noise ratio (dB) */
+    ROLE_CD,
+    ROLE_COUNT /* also: no role */
+} bref_role;
+
+/* As --columns spells it; NULL past the last. It is a bref_word_at. */
+const char *bref_role_name(size_t role, const void *unused);
+
+/* The role that a column's name and unit ask for. Of two for one role, the lower rank is better. */
+bref_role bref_role_of(const bref_column *column, size_t *rank);
+
+bool bref_heading_has_role(const char *heading);
+
+/* Whether a heading of that rank says that it follows the line of sight: "slant_distance". */
+bool bref_role_is_slant(bref_role role, size_t rank);
+
+/* Whether it names a position or a velocity as a whole: "pos", "Location", "linear_velocity". */
+bool bref_names_vector(const char *heading);
+
+#endif
