@@ -1,24 +1,7 @@
 #include "game/game.h"
 
 #include "game/formula.h"
-
-static void describe_engine(const bref_scenario *scenario, bref_rule *rule)
-{
-#define OVERRIDE(key, field, value) rule->field = bref_given(scenario, key) ? (value) : rule->field
-    OVERRIDE(KEY_PRECISION, precision, scenario->precision);
-    OVERRIDE(KEY_SUBSTEPS, substeps, (int)scenario->substeps);
-    OVERRIDE(KEY_HOLD_FORCE, hold_force, scenario->hold_force == BREF_ON);
-    OVERRIDE(KEY_DAMPING_LAW, damping_law, scenario->damping_law);
-    OVERRIDE(KEY_DAMPING_ORDER, damping_order, scenario->damping_order);
-    OVERRIDE(KEY_EXTRA_DAMPING, extra_damping, scenario->extra_damping);
-    OVERRIDE(KEY_FIRST_TICK, first_tick, scenario->first_tick);
-    OVERRIDE(KEY_SPEED_CAP, speed_cap, scenario->speed_cap);
-    OVERRIDE(KEY_STEP_CAP, step_cap, scenario->step_cap);
-    OVERRIDE(KEY_CAP_ORDER, cap_order, scenario->cap_order);
-    OVERRIDE(KEY_SLIPS, slips, scenario->slips);
-#undef OVERRIDE
-    rule->quirks = scenario->quirks;
-}
+#include "game/keys.h"
 
 static void set_clock(const bref_scenario *scenario, bref_game *game)
 {
@@ -63,7 +46,7 @@ bref_status bref_game_build_with(const bref_scenario *scenario, const bref_model
     game->world_offset = scenario->world_offset;
     game->world_heading = scenario->world_heading;
     game->usual_speed = scenario->speed;
-    describe_engine(scenario, &game->rule);
+    bref_rule_apply_keys(&game->rule, scenario);
     set_clock(scenario, game);
     set_physics(scenario, game);
 

@@ -17,6 +17,12 @@ typedef struct bref_game {
     bref_model model;     /* its damping is the body's d, as the rule's law takes it */
 } bref_game;
 
+/* The world's own axis to the right, in the scenario's frame. */
+static inline bref_vec3 bref_game_world_right(const bref_game *game)
+{
+    return (bref_vec3){sin(game->world_heading), 0, cos(game->world_heading)};
+}
+
 /* The scenario's `model`, by default the tutorial. */
 bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule, bref_error *err);
 

@@ -22,14 +22,22 @@ static bref_game smoothed(const bref_game *game)
     const bref_rule *rule = &game->rule;
     const double cap = bref_rule_cap(rule, game->tick);
     const bool stepped = rule->scheme < SCHEME_TUTORIAL;
-    bref_game smooth = {.tick = game->tick, .usual_speed = game->usual_speed, .model = game->model};
+    bref_game smooth = {.tick = game->tick,
+                        .world_heading = game->world_heading,
+                        .usual_speed = game->usual_speed,
+                        .model = game->model};
 
     smooth.rule = (bref_rule){.about = rule->about,
                               .scheme = stepped ? SCHEME_SEMI_IMPLICIT : rule->scheme,
                               .speed_cap = cap < INFINITY ? cap : 0,
                               .cap_order = BREF_CAP_AT_LAUNCH,
-                              .slips = rule->slips};
-    smooth.model.damping = stepped ? damping_rate(game) : game->model.damping + rule->extra_damping;
+                              .slips = rule->slips,
+                              .quirks = rule->quirks};
+    /* These quirks belong to the ticks; the rest are physics. */
+    smooth.rule.quirks.force_order = BREF_FORCES_TOGETHER;
+    smooth.rule.quirks.position_quantum = smooth.rule.quirks.velocity_quantum = 0;
+    smooth.model.damping =
+        bref_rule_is_formula(rule) ? game->model.damping + rule->extra_damping : damping_rate(game);
     return smooth;
 }
 
@@ -83,7 +91,7 @@ bref_status bref_game_fly_limit(const bref_game *game, bref_integrator *integrat
         return bref_game_fly(&smooth, &smooth.model, start, goal, path, err);
     }
     /* Where the forces are the reference's own and no cap holds in flight, the limit is exact. */
-    if (is_plain) {
+    if (is_plain && !bref_rule_has_quirks(&smooth.rule)) {
         const bref_state capped = {
             start->position,
             vec3_scale(start->velocity, fmin(1, cap / vec3_norm(start->velocity)))};

@@ -8,6 +8,7 @@ void bref_quirks_start(bref_ticker *ticker)
     const bref_quirks *quirks = &ticker->game->rule.quirks;
     bref_vec3 *twice_omega = &ticker->model.earth.twice_omega;
 
+    ticker->world_right = bref_game_world_right(ticker->game);
     twice_omega->x *= 1 + quirks->extra_eotvos;
     twice_omega->y *= 1 + quirks->extra_coriolis;
     twice_omega->z *= 1 + quirks->extra_eotvos;
@@ -16,6 +17,20 @@ void bref_quirks_start(bref_ticker *ticker)
             quirks->extra_spin_drift *
             bref_model_spin_scale(&ticker->model, vec3_norm(ticker->launch.velocity));
     }
+}
+
+/* A vector's parts along the world's own axes; with a `sense` of -1, the way back. */
+static bref_vec3 turn(const bref_ticker *ticker, bref_vec3 a, double sense)
+{
+    const double sine = sense * ticker->world_right.x;
+    const double cosine = ticker->world_right.z;
+    return (bref_vec3){cosine * a.x - sine * a.z, a.y, sine * a.x + cosine * a.z};
+}
+
+static bref_vec3 signed_squares(const bref_ticker *ticker, bref_vec3 a)
+{
+    const bref_vec3 w = turn(ticker, a, 1);
+    return turn(ticker, (bref_vec3){fabs(w.x) * w.x, fabs(w.y) * w.y, fabs(w.z) * w.z}, -1);
 }
 
 static bool has_come(const bref_ticker *ticker, double time)
@@ -65,7 +80,7 @@ static bref_vec3 drag_excess(bref_ticker *ticker, const bref_state *state)
     case BREF_FORM_VECTOR:
         break;
     case BREF_FORM_PER_AXIS:
-        drag = vec3_scale((bref_vec3){fabs(u.x) * u.x, fabs(u.y) * u.y, fabs(u.z) * u.z}, -k);
+        drag = vec3_scale(signed_squares(ticker, u), -k);
         break;
     case BREF_FORM_HORIZONTAL:
         drag.y = 0;
@@ -114,14 +129,19 @@ static double clamp(double value, double limit)
     return limit > 0 ? fmax(-limit, fmin(value, limit)) : value;
 }
 
-bref_vec3 bref_quirks_clamp(const bref_quirks *quirks, bref_vec3 velocity)
+bref_vec3 bref_quirks_clamp(const bref_ticker *ticker, bref_vec3 velocity)
 {
+    const bref_quirks *quirks = &ticker->game->rule.quirks;
     const double cap = quirks->axis_cap;
-    const double rise = velocity.y < 0 ? clamp(velocity.y, quirks->fall_cap) : velocity.y;
-    const bref_vec3 held = {clamp(velocity.x, cap), clamp(rise, cap), clamp(velocity.z, cap)};
 
-    return vec3_norm(held) < quirks->min_speed ? vec3_scale(vec3_unit(held), quirks->min_speed)
-                                               : held;
+    velocity.y = velocity.y < 0 ? clamp(velocity.y, quirks->fall_cap) : velocity.y;
+    if (cap > 0) {
+        const bref_vec3 w = turn(ticker, velocity, 1);
+        velocity = turn(ticker, (bref_vec3){clamp(w.x, cap), clamp(w.y, cap), clamp(w.z, cap)}, -1);
+    }
+    return vec3_norm(velocity) < quirks->min_speed
+               ? vec3_scale(vec3_unit(velocity), quirks->min_speed)
+               : velocity;
 }
 
 static double cut(double value, double quantum, bref_rounding rounding)
@@ -130,11 +150,17 @@ static double cut(double value, double quantum, bref_rounding rounding)
     return quantum * (rounding == BREF_ROUND_NEAREST ? round(count) : trunc(count * (1 + TIE)));
 }
 
-static bref_vec3 cut_vector(bref_vec3 a, double quantum, bref_rounding rounding)
+static bref_vec3 cut_vector(const bref_ticker *ticker, bref_vec3 a, double quantum,
+                            bref_rounding rounding)
 {
-    return quantum > 0 ? (bref_vec3){cut(a.x, quantum, rounding), cut(a.y, quantum, rounding),
-                                     cut(a.z, quantum, rounding)}
-                       : a;
+    if (quantum == 0) {
+        return a;
+    }
+    const bref_vec3 w = turn(ticker, a, 1);
+    return turn(ticker,
+                (bref_vec3){cut(w.x, quantum, rounding), cut(w.y, quantum, rounding),
+                            cut(w.z, quantum, rounding)},
+                -1);
 }
 
 void bref_quirks_finish_tick(bref_ticker *ticker, const bref_state *before, double h)
@@ -147,10 +173,11 @@ void bref_quirks_finish_tick(bref_ticker *ticker, const bref_state *before, doub
 
     shift.z += bref_spin_drift(ticker->extra_spin_scale, ticker->time + h) -
                bref_spin_drift(ticker->extra_spin_scale, ticker->time);
-    const bref_vec3 position = cut_vector(vec3_add(now.position, shift), quirks->position_quantum,
-                                          quirks->position_rounding);
+    const bref_vec3 position = cut_vector(ticker, vec3_add(now.position, shift),
+                                          quirks->position_quantum, quirks->position_rounding);
     ticker->state.position = bref_ticker_move(ticker, position, shift, 0);
-    ticker->state.velocity = bref_ticker_round3(
-        ticker, cut_vector(now.velocity, quirks->velocity_quantum, quirks->velocity_rounding));
+    ticker->state.velocity =
+        bref_ticker_round3(ticker, cut_vector(ticker, now.velocity, quirks->velocity_quantum,
+                                              quirks->velocity_rounding));
     ticker->previous = *before;
 }

@@ -14,7 +14,7 @@ bref_vec3 bref_quirks_acceleration(bref_ticker *ticker, const bref_state *state)
 bref_vec3 bref_quirks_gravity(const bref_ticker *ticker, const bref_state *state);
 
 /* A new velocity within the caps on its parts, and no slower than the least speed. */
-bref_vec3 bref_quirks_clamp(const bref_quirks *quirks, bref_vec3 velocity);
+bref_vec3 bref_quirks_clamp(const bref_ticker *ticker, bref_vec3 velocity);
 
 /* Adds the drifts to a tick of length h that began at `before`, and cuts the state. */
 void bref_quirks_finish_tick(bref_ticker *ticker, const bref_state *before, double h);

@@ -129,7 +129,7 @@ static bref_vec3 kick(const bref_ticker *ticker, const bref_state *start, bref_v
         velocity = mean(ticker, ticker->state.velocity, velocity);
     }
     if (ticker->quirky) {
-        velocity = bref_ticker_round3(ticker, bref_quirks_clamp(&rule->quirks, velocity));
+        velocity = bref_ticker_round3(ticker, bref_quirks_clamp(ticker, velocity));
     }
     return bref_ticker_cap(ticker, velocity, tick);
 }

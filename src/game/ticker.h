@@ -19,6 +19,7 @@ typedef struct bref_ticker {
     bref_model model; /* without the damping, unless the rule takes that as a force */
     bref_regime regime;
     const bref_tableau *tableau;
+    bref_vec3 world_right; /* for quirks that act along the world's axes */
     double damping, extra_spin_scale;
     bool single; /* round to float32 after each operation */
     bool quirky; /* its forces are not simply the model's */

@@ -46,8 +46,9 @@ void bref_tutorial_start(bref_ticker *ticker)
     const unsigned slips = ticker->game->rule.slips;
     bref_bullet bullet = ticker->model.bullet;
 
-    const double heading = slips & BREF_SLIP_DRIFT_AXIS ? ticker->game->world_heading : 0;
-    ticker->tutorial = (bref_tutorial){.sideways = {sin(heading), 0, cos(heading)}};
+    ticker->tutorial = (bref_tutorial){.sideways = slips & BREF_SLIP_DRIFT_AXIS
+                                                       ? bref_game_world_right(ticker->game)
+                                                       : (bref_vec3){0, 0, 1}};
     if (bullet.twist != 0) {
         bullet.twist = slips & BREF_SLIP_SPIN_SIGN ? fabs(bullet.twist) : bullet.twist;
         ticker->tutorial.spin_scale =

@@ -132,6 +132,24 @@ START_TEST(the_mended_model_has_the_reference_s_effects)
 }
 END_TEST
 
+/* The world's x lies ahead of a player who has turned right, and to the left of one who faces back.
+ */
+START_TEST(drift_along_the_world_s_x_turns_with_the_player)
+{
+    const char *shot = W1 "|mass=175gr|diameter=0.308in|length=1.24in|twist=10in|duration=1s";
+    const bref_vec3 mended = last_row(tick_log("%s|world-heading=90deg", shot))->position;
+    const bref_vec3 turned =
+        last_row(tick_log("%s|world-heading=90deg|slips=drift-axis", shot))->position;
+    const bref_vec3 back =
+        last_row(tick_log("%s|world-heading=180deg|slips=drift-axis", shot))->position;
+
+    ck_assert_double_gt(mended.z, 0.05);
+    assert_near(turned.x - mended.x, mended.z, 1e-9);
+    assert_near(turned.z, 0, 1e-9);
+    assert_near(back.z, -mended.z, 1e-9);
+}
+END_TEST
+
 START_TEST(the_g7_bands_jump_by_55_percent)
 {
     const double edge = 1110 * 0.3048;
@@ -148,5 +166,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_script_as_written_follows_its_six_steps);
     tcase_add_test(tests, at_freezing_point_the_script_has_no_result);
     tcase_add_loop_test(tests, the_mended_model_has_the_reference_s_effects, 0, 5);
+    tcase_add_test(tests, drift_along_the_world_s_x_turns_with_the_player);
     tcase_add_test(tests, the_g7_bands_jump_by_55_percent);
 }
