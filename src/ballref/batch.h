@@ -9,21 +9,24 @@ BREF_BEGIN_DECLS
 
 typedef enum bref_cpu { BREF_CPU_BEST, BREF_CPU_PORTABLE, BREF_CPU_AVX2, BREF_CPU_AVX512 } bref_cpu;
 
+enum { BREF_MAX_THREADS = 256 };
+
 /* {0} is the default. */
 typedef struct bref_batch_options {
     bool without_lanes; /* fly every shot on GSL, not only those that the lanes cannot take */
     bool bound;         /* give each row its error; this, too, is on GSL */
     bref_cpu cpu;       /* the instruction set of the lanes */
-    int threads;        /* 0: OpenMP's choice */
+    int threads;        /* 0: one a processor, or as many as the system gives */
 } bref_batch_options;
 
 typedef struct bref_shot_result {
     bref_status status; /* the rest holds only with BREF_OK */
     unsigned notes;     /* bref_note bits */
-    bool in_lanes;
+    bool in_lanes;      /* wholly: its aim and its game too */
     bref_row row;
-    double elevation, bearing;
-    bref_miss miss; /* of the scenario's `model` at that row; NaN without one */
+    double elevation, bearing; /* to fire with: the game's own where it aims itself */
+    bref_miss miss;            /* of the scenario's `model` at that row; NaN without one */
+    double reference_elevation, reference_bearing; /* with which the row was flown */
 } bref_shot_result;
 
 /* It keeps a copy of the scenario, and threads may share it. */

@@ -4,14 +4,12 @@
 #include "core/condition.h"
 #include "fast/cpu.h"
 #include "fast/step_control.h"
+#include "fast/threads.h"
 #include "game/game.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 static unsigned part_of(bref_key_id key)
 {
@@ -152,51 +150,77 @@ static void worker_free(bref_worker *worker)
     }
 }
 
-/* One thread's share. In a team, each takes the next chunk that is free. */
-static void work(const bref_batch *batch, const double values[], size_t count,
-                 bref_shot_result outcomes[])
-{
-    bref_worker *worker = worker_new(batch);
+/* One call of bref_batch_run(). */
+typedef struct run {
+    const bref_batch *batch;
+    bref_shots shots;
+    atomic_size_t next; /* the first shot that no thread has taken */
+} run;
 
-#pragma omp for schedule(dynamic)
-    for (size_t first = 0; first < count; first += BREF_CHUNK) {
-        const size_t size = GSL_MIN(count - first, BREF_CHUNK);
+static bref_shots part_of_run(const run *job, size_t first, size_t count)
+{
+    const bref_shots *all = &job->shots;
+    return (bref_shots){all->values + first * job->batch->key_count,
+                        all->game_bores ? all->game_bores + first : NULL, count,
+                        all->outcomes + first};
+}
+
+static void fly_chunks(int thread, void *context)
+{
+    run *job = context;
+    bref_worker *worker = worker_new(job->batch);
+    size_t first = 0;
+
+    (void)thread;
+    while ((first = atomic_fetch_add(&job->next, BREF_CHUNK)) < job->shots.count) {
+        const bref_shots chunk =
+            part_of_run(job, first, GSL_MIN(job->shots.count - first, BREF_CHUNK));
         if (worker) {
-            bref_worker_fly_chunk(worker, values + first * batch->key_count, size,
-                                  outcomes + first);
+            bref_worker_fly_chunk(worker, &chunk);
         }
-        for (size_t i = first; !worker && i < first + size; i++) {
-            outcomes[i].status = BREF_ERR_SYSTEM;
+        for (size_t i = 0; !worker && i < chunk.count; i++) {
+            chunk.outcomes[i].status = BREF_ERR_SYSTEM;
         }
     }
     worker_free(worker);
 }
 
-#ifdef _OPENMP
-static int team_size(const bref_batch *batch, size_t count)
+/* Messages cost time, so only one is worded, by flying its shot again. */
+static void explain_failure(const run *job, size_t index, bref_error *err)
 {
-    const int wanted = batch->options.threads > 0 ? batch->options.threads : omp_get_max_threads();
-    return (int)GSL_MIN((size_t)wanted, count / BREF_CHUNK + 1);
+    bref_worker *worker = worker_new(job->batch);
+    bref_shots shot = part_of_run(job, index, 1);
+
+    shot.outcomes = &(bref_shot_result){0};
+    bref_error_set(err, "out of memory");
+    if (worker) {
+        bref_worker_fly(worker, &shot, 0, err);
+    }
+    worker_free(worker);
 }
-#endif
+
+bref_status bref_batch_fly(const bref_batch *batch, const bref_shots *shots, bref_error *err)
+{
+    const size_t chunks = (shots->count + BREF_CHUNK - 1) / BREF_CHUNK;
+    run job = {batch, *shots, 0};
+    const bref_status status =
+        chunks ? bref_run_threads(batch->options.threads, chunks, fly_chunks, &job, err) : BREF_OK;
+
+    for (size_t i = 0; i < shots->count; i++) {
+        if (status != BREF_OK) {
+            shots->outcomes[i].status = status;
+        } else if (shots->outcomes[i].status != BREF_OK) {
+            if (err) {
+                explain_failure(&job, i, err);
+            }
+            return shots->outcomes[i].status;
+        }
+    }
+    return status;
+}
 
 bref_status bref_batch_run(const bref_batch *batch, const double values[], size_t count,
                            bref_shot_result outcomes[], bref_error *err)
 {
-#pragma omp parallel num_threads(team_size(batch, count))
-    work(batch, values, count, outcomes);
-
-    for (size_t i = 0; i < count; i++) {
-        if (outcomes[i].status != BREF_OK) {
-            /* Messages cost time, so only this one is worded, by flying the shot again. */
-            bref_worker *worker = err ? worker_new(batch) : NULL;
-            bref_error_set(err, "out of memory");
-            if (worker) {
-                bref_worker_fly(worker, values + i * batch->key_count, &(bref_shot_result){0}, err);
-            }
-            worker_free(worker);
-            return outcomes[i].status;
-        }
-    }
-    return BREF_OK;
+    return bref_batch_fly(batch, &(bref_shots){values, NULL, count, outcomes}, err);
 }

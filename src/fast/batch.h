@@ -17,6 +17,27 @@ struct bref_batch {
     unsigned parts;
 };
 
+typedef struct bref_bore {
+    double elevation, bearing;
+} bref_bore;
+
+/* The arguments of bref_batch_run(), and NULL or the bore that each shot's game holds if it aims
+ * itself. */
+typedef struct bref_shots {
+    const double *values;
+    const bref_bore *game_bores;
+    size_t count;
+    bref_shot_result *outcomes;
+} bref_shots;
+
+bref_status bref_batch_fly(const bref_batch *batch, const bref_shots *shots, bref_error *err);
+
+/* Whether the key is a direction, whose values repeat after a turn. */
+static inline bool bref_key_is_circular(bref_key_id key)
+{
+    return key == KEY_WIND_FROM || key == KEY_AZIMUTH || key == KEY_LONGITUDE;
+}
+
 enum { BREF_CHUNK = BREF_MAX_LANE_TASKS };
 
 /* What one thread works with. */
@@ -36,16 +57,15 @@ bref_status bref_worker_take(bref_worker *worker, const double values[], bref_er
 bref_status bref_worker_build(bref_worker *worker, const double values[], bref_error *err);
 
 /* One shot on GSL. */
-bref_status bref_worker_fly(bref_worker *worker, const double values[], bref_shot_result *out,
+bref_status bref_worker_fly(bref_worker *worker, const bref_shots *shots, size_t index,
                             bref_error *err);
 
 /* Up to BREF_CHUNK shots, in lanes where they can take them. */
-void bref_worker_fly_chunk(bref_worker *worker, const double values[], size_t count,
-                           bref_shot_result outcomes[]);
+void bref_worker_fly_chunk(bref_worker *worker, const bref_shots *given);
 
 /* Fills in an outcome's miss, for the shot in hand. The rest of it is known. */
 bref_status bref_worker_play(bref_worker *worker, const bref_model *model, bref_vec3 velocity,
-                             bref_shot_result *out, bref_error *err);
+                             const bref_shots *shots, size_t index, bref_error *err);
 
 /* The elevation that zeroes each of worker->tasks, whose velocity.x is its speed and whose goal and
  * tolerance are the zero's. NaN where that takes the general search. It changes the tasks. */

@@ -4,9 +4,12 @@
 #include "core/progress.h"
 #include "core/rows.h"
 #include "fast/batch.h"
+#include "game/miss.h"
 
 typedef struct chunk {
     bref_worker *worker;
+    const bref_shots *given;
+    bool done[BREF_CHUNK];
     const double *values;
     size_t count;
     bref_shot_result *outcomes;
@@ -90,8 +93,8 @@ static void prepare(chunk *shots, size_t index, double zero)
     task->goal = shot.goal;
     shots->tolerances[index] = worker->scenario.tolerance;
 
-    out->elevation = shot.launch.elevation;
-    out->bearing = shot.launch.bearing;
+    out->elevation = out->reference_elevation = shot.launch.elevation;
+    out->bearing = out->reference_bearing = shot.launch.bearing;
     out->notes = bref_model_notes(&worker->scenario);
 }
 
@@ -116,12 +119,12 @@ static void finish(chunk *shots, size_t index)
         bref_row_snap(model, task->goal.range, &out->row);
     }
     out->notes |= task->left_table ? BREF_NOTE_LEFT_DRAG_TABLE : 0;
-    out->in_lanes = true;
-    out->miss = (bref_miss){NAN, NAN, NAN, NAN};
+    out->in_lanes = shots->done[index] = true;
+    out->miss = bref_miss_unknown();
     out->status = BREF_OK;
     if (bref_given(&worker->scenario, KEY_MODEL)) {
         bref_worker_take(worker, values_of(shots, index), NULL);
-        out->status = bref_worker_play(worker, model, task->velocity, out, NULL);
+        out->status = bref_worker_play(worker, model, task->velocity, shots->given, index, NULL);
     }
 }
 
@@ -160,18 +163,20 @@ static bool fly_tasks(chunk *shots, bool first)
     return again;
 }
 
-void bref_worker_fly_chunk(bref_worker *worker, const double values[], size_t count,
-                           bref_shot_result outcomes[])
+void bref_worker_fly_chunk(bref_worker *worker, const bref_shots *given)
 {
+    const size_t count = given->count;
+    bref_shot_result *outcomes = given->outcomes;
     const bool zeroed = bref_given(&worker->scenario, KEY_ZERO);
     chunk shots;
 
     shots.worker = worker;
-    shots.values = values;
+    shots.given = given;
+    shots.values = given->values;
     shots.count = count;
     shots.outcomes = outcomes;
     for (size_t i = 0; i < count; i++) {
-        outcomes[i].in_lanes = false;
+        shots.done[i] = false;
     }
     if (worker->batch->lanes) {
         if (zeroed) {
@@ -185,8 +190,8 @@ void bref_worker_fly_chunk(bref_worker *worker, const double values[], size_t co
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (!outcomes[i].in_lanes) {
-            outcomes[i].status = bref_worker_fly(worker, values_of(&shots, i), &outcomes[i], NULL);
+        if (!shots.done[i]) {
+            outcomes[i].status = bref_worker_fly(worker, given, i, NULL);
         }
     }
 }

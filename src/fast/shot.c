@@ -8,9 +8,12 @@ bref_status bref_worker_take(bref_worker *worker, const double values[], bref_er
 {
     for (size_t i = 0; i < worker->batch->key_count; i++) {
         const bref_key_id key = worker->batch->keys[i];
-        /* A random gust may blow the other way. */
-        BREF_TRY(bref_scenario_put(&worker->scenario, key,
-                                   key == KEY_WIND_SPEED ? fabs(values[i]) : values[i], err));
+        /* A random gust may blow the other way, and a random direction pass a whole turn. */
+        const double value = key == KEY_WIND_SPEED ? fabs(values[i])
+                             : bref_key_is_circular(key) && fabs(values[i]) > 2 * M_PI
+                                 ? fmod(values[i], 2 * M_PI)
+                                 : values[i];
+        BREF_TRY(bref_scenario_put(&worker->scenario, key, value, err));
         if (key == KEY_WIND_SPEED) {
             worker->scenario.wind_speed = values[i];
         }
@@ -42,31 +45,35 @@ bref_status bref_worker_build(bref_worker *worker, const double values[], bref_e
 }
 
 bref_status bref_worker_play(bref_worker *worker, const bref_model *model, bref_vec3 velocity,
-                             bref_shot_result *out, bref_error *err)
+                             const bref_shots *shots, size_t index, bref_error *err)
 {
-    const bref_scenario *scenario = &worker->scenario;
-    const bref_row *row = &out->row;
-    const bool by_time = !bref_given(scenario, KEY_RANGE) &&
-                         !(vec3_dot(row->velocity, model->sight.along) > 1e-4 * row->speed);
-    const bref_goal goal = bref_goal_to_match(&model->sight, row, by_time);
+    bref_scenario *scenario = &worker->scenario;
+    bref_shot_result *out = &shots->outcomes[index];
+    const bref_view end = bref_row_view(&model->sight, &out->row);
+    const bool by_time = bref_miss_by_time(&model->sight, velocity, out->row.velocity);
+    const bref_goal goal = bref_miss_goal(&model->sight, &end, by_time);
     bref_path *path = &worker->solver.spare[0];
     bref_launch launch = {.velocity = velocity};
     bref_game game;
-    bref_vec3 view;
 
+    out->in_lanes = false;
     BREF_TRY(bref_game_build(scenario, model, &game, err));
     if (bref_game_aims_itself(scenario, false)) {
         const bref_flyer flyer = bref_game_flyer(&game, path);
+        if (shots->game_bores) {
+            scenario->elevation = shots->game_bores[index].elevation;
+            scenario->bearing = shots->game_bores[index].bearing;
+        }
         BREF_TRY(bref_launch_solve(scenario, &game.model, &flyer, &launch, err));
+        out->elevation = launch.elevation;
+        out->bearing = launch.bearing;
     }
     BREF_TRY(bref_game_fly(&game, &game.model, &(bref_state){{0, 0, 0}, launch.velocity}, &goal,
                            path, err));
-    if (!bref_view_at_row(&(bref_follower){path, 0}, &model->sight, row, by_time, &view)) {
-        return bref_fail(err, BREF_ERR_OUT_OF_REACH, "%s falls short of %g m", game.rule.about.name,
-                         row->range);
-    }
-    out->miss = bref_miss_between(view, bref_view_of_row(row));
-    return BREF_OK;
+    out->miss = bref_miss_at_row(path, &model->sight, &out->row, by_time);
+    return isnan(out->miss.size) ? bref_fail(err, BREF_ERR_OUT_OF_REACH, "%s falls short of %g m",
+                                             game.rule.about.name, out->row.range)
+                                 : BREF_OK;
 }
 
 static bref_status fly_with_bound(bref_worker *worker, bref_shot_result *out, bref_error *err)
@@ -96,23 +103,25 @@ static bref_status fly_plainly(bref_worker *worker, bref_shot_result *out, bref_
     return status;
 }
 
-bref_status bref_worker_fly(bref_worker *worker, const double values[], bref_shot_result *out,
+bref_status bref_worker_fly(bref_worker *worker, const bref_shots *shots, size_t index,
                             bref_error *err)
 {
     const bref_scenario *scenario = &worker->scenario;
     const bref_solver *solver = &worker->solver;
+    bref_shot_result *out = &shots->outcomes[index];
 
     out->in_lanes = false;
-    out->miss = (bref_miss){NAN, NAN, NAN, NAN};
-    BREF_TRY(bref_worker_build(worker, values, err));
+    out->miss = bref_miss_unknown();
+    BREF_TRY(bref_worker_build(worker, shots->values + index * worker->batch->key_count, err));
     BREF_TRY(worker->batch->options.bound ? fly_with_bound(worker, out, err)
                                           : fly_plainly(worker, out, err));
     if (bref_path_falls_short(scenario, &solver->path)) {
         return bref_fail(err, BREF_ERR_OUT_OF_REACH, "%s", bref_note_text(BREF_NOTE_OUT_OF_REACH));
     }
-    out->elevation = solver->shot.launch.elevation;
-    out->bearing = solver->shot.launch.bearing;
+    out->elevation = out->reference_elevation = solver->shot.launch.elevation;
+    out->bearing = out->reference_bearing = solver->shot.launch.bearing;
     return bref_given(scenario, KEY_MODEL)
-               ? bref_worker_play(worker, &solver->model, solver->shot.launch.velocity, out, err)
+               ? bref_worker_play(worker, &solver->model, solver->shot.launch.velocity, shots,
+                                  index, err)
                : BREF_OK;
 }

@@ -7,8 +7,13 @@
 
 #define OF(member) offsetof(bref_shot_result, member)
 
-/* The first are in the order of RESULT_RANGE, RESULT_PATH and RESULT_WINDAGE. */
-static const sweep_result RESULTS[] = {
+typedef enum condition { ALWAYS, WITH_BOUND, WITH_EARTH, WITH_AIM, WITH_GAME } condition;
+
+static const struct {
+    sheet_column column;
+    size_t offset;
+    condition when;
+} RESULTS[] = {
     {{"range", "Range", KIND_DISTANCE}, OF(row.range), ALWAYS},
     {{"time", "Time", KIND_TIME}, OF(row.time), ALWAYS},
     {{"x", NULL, KIND_POSITION}, OF(row.position.x), ALWAYS},
@@ -32,29 +37,11 @@ static const sweep_result RESULTS[] = {
     {{"miss", "Miss", KIND_OFFSET}, OF(miss.size), WITH_GAME},
     {{"miss_up", "Miss up", KIND_OFFSET}, OF(miss.up), WITH_GAME},
     {{"miss_right", NULL, KIND_OFFSET}, OF(miss.right), WITH_GAME},
+    {{"miss_along", NULL, KIND_OFFSET}, OF(miss.along), WITH_GAME},
 };
+enum { RESULT_COUNT = sizeof RESULTS / sizeof *RESULTS };
 
-size_t sweep_choose_results(const cli_request *request, const sweep_plan *plan,
-                            const sweep_result *chosen[])
-{
-    const bool met[] = {
-        [ALWAYS] = true,
-        [WITH_BOUND] = cli_value(request, "bound"),
-        [WITH_EARTH] = sweep_has(request, plan, "earth"),
-        [WITH_AIM] = sweep_has(request, plan, "zero") || sweep_has(request, plan, "target"),
-        [WITH_GAME] = sweep_has(request, plan, "model"),
-    };
-    size_t count = 0;
-
-    for (size_t i = 0; i < sizeof RESULTS / sizeof *RESULTS; i++) {
-        if (met[RESULTS[i].when]) {
-            chosen[count++] = &RESULTS[i];
-        }
-    }
-    return count;
-}
-
-static quantity_kind kind_of(const axis *varied)
+static quantity_kind kind_of(const bref_axis *axis)
 {
     static const quantity_kind kinds[] = {
         [BREF_NUMBER] = KIND_NUMBER,
@@ -72,9 +59,9 @@ static quantity_kind kind_of(const axis *varied)
         [BREF_FRACTION] = KIND_PERCENT,
     };
     const quantity_kind kind =
-        varied->kind == AXIS_WORDS ? KIND_TEXT : kinds[varied->key->dimension];
-    const bool spanned = varied->kind == AXIS_GRID || axis_is_random(varied);
-    const double size = fmax(fabs(varied->first), fabs(varied->second));
+        axis->kind == BREF_AXIS_WORDS ? KIND_TEXT : kinds[key_named(axis->key)->dimension];
+    const bool spanned = axis->kind != BREF_AXIS_LIST;
+    const double size = fmax(fabs(axis->first), fabs(axis->second));
 
     if (kind == KIND_POSITION && spanned) {
         return size < 1 ? KIND_OFFSET : size >= 50 ? KIND_DISTANCE : kind;
@@ -82,38 +69,140 @@ static quantity_kind kind_of(const axis *varied)
     return kind == KIND_DEGREES && spanned && size < 0.05 ? KIND_MRAD : kind;
 }
 
-sheet *sweep_sheet(const cli_request *request, const sweep_plan *plan)
+static void add_input(sweep_columns *columns, const bref_axis *axis, sweep_column source)
 {
-    const sweep_result *results[SWEEP_MOST_COLUMNS];
-    const size_t count = sweep_choose_results(request, plan, results);
-    sheet *rows = sheet_new(NULL, 0);
+    char *name = text_format("in_%s", axis->key);
 
-    for (const axis *varied = plan->axes; varied < plan->axes + plan->axis_count; varied++) {
-        char *name = text_format("in_%s", varied->key->name);
-        for (char *dash = NULL; (dash = strchr(name, '-'));) {
-            *dash = '_';
-        }
-        sheet_add_column(rows, name, varied->key->name, kind_of(varied));
-        free(name);
+    for (char *dash = NULL; (dash = strchr(name, '-'));) {
+        *dash = '_';
     }
-    for (size_t i = 0; i < count; i++) {
-        sheet_add_column(rows, results[i]->column.name, results[i]->column.heading,
-                         results[i]->column.kind);
-    }
-    return rows;
+    sheet_add_column(columns->rows, name, axis->key, kind_of(axis));
+    columns->items[columns->count++] = source;
+    free(name);
 }
 
-void sweep_add_lines(sheet *rows, const sweep_plan *plan, const sweep_block *block)
+static bool name_is_taken(const sheet *headings, const char *name)
+{
+    bool taken = !*name;
+
+    for (size_t i = 0; i < sheet_column_count(headings); i++) {
+        taken = taken || strcmp(sheet_column_at(headings, i)->name, name) == 0;
+    }
+    for (size_t i = 0; i < RESULT_COUNT; i++) {
+        const sheet_column *result = &RESULTS[i].column;
+        const size_t length = strlen(result->name);
+        taken = taken || (strncmp(name, result->name, length) == 0 &&
+                          strcmp(name + length, kind_suffix(result->kind)) == 0);
+    }
+    return taken;
+}
+
+/* A name or an id keeps its own heading, unless another column has that. */
+static void add_label(sweep_columns *columns, const char *heading, size_t place)
+{
+    char *name = name_is_taken(columns->rows, heading)
+                     ? text_format("column_%zu_%s", place + 1, heading)
+                     : text_format("%s", heading);
+
+    sheet_add_column(columns->rows, name, heading, KIND_TEXT);
+    columns->items[columns->count++] = (sweep_column){FROM_TABLE, place};
+    free(name);
+}
+
+static void add_inputs(sweep_columns *columns, const sweep_job *job)
+{
+    size_t value = 0;
+
+    for (; value < job->plan.axis_count; value++) {
+        const bref_axis *axis = &job->axes[value];
+        add_input(columns, axis,
+                  (sweep_column){axis->kind == BREF_AXIS_WORDS ? FROM_WORD : FROM_VALUE, value});
+    }
+    for (size_t i = 0; job->table && i < job->table->column_count; i++) {
+        const bref_shot_column *column = &job->table->columns[i];
+        if (!column->key) {
+            add_label(columns, column->heading, i);
+        } else if (column->numbers) {
+            add_input(columns, &(bref_axis){.key = column->key, .kind = BREF_AXIS_LIST},
+                      (sweep_column){FROM_VALUE, value++});
+        } else {
+            add_input(columns, &(bref_axis){.key = column->key, .kind = BREF_AXIS_WORDS},
+                      (sweep_column){FROM_TABLE, i});
+        }
+    }
+}
+
+sweep_columns columns_new(const sweep_job *job)
+{
+    const size_t inputs = job->plan.axis_count + (job->table ? job->table->column_count : 0);
+    const bool met[] = {
+        [ALWAYS] = true,
+        [WITH_BOUND] = job->plan.options.bound,
+        [WITH_EARTH] = bref_sweep_has(job->sweep, "earth"),
+        [WITH_AIM] = bref_sweep_has(job->sweep, "zero") || bref_sweep_has(job->sweep, "target"),
+        [WITH_GAME] = bref_sweep_has(job->sweep, "model"),
+    };
+    sweep_columns columns = {sheet_new(NULL, 0), 0, inputs,
+                             must_have(calloc(inputs + RESULT_COUNT, sizeof(sweep_column)))};
+
+    add_inputs(&columns, job);
+    for (size_t i = 0; i < RESULT_COUNT; i++) {
+        if (met[RESULTS[i].when]) {
+            sheet_add_columns(columns.rows, &RESULTS[i].column, 1);
+            columns.items[columns.count++] = (sweep_column){FROM_RESULT, RESULTS[i].offset};
+        }
+    }
+    return columns;
+}
+
+void columns_release(sweep_columns *columns)
+{
+    sheet_free(columns->rows);
+    free(columns->items);
+}
+
+double column_number(const sweep_column *column, const double values[],
+                     const bref_shot_result *result)
+{
+    double number = NAN;
+
+    if (column->source != FROM_RESULT) {
+        number = values[column->place];
+    } else if (result->status == BREF_OK) {
+        memcpy(&number, (const char *)result + column->place, sizeof number);
+    }
+    return number;
+}
+
+static void add_line(const sweep_columns *columns, const sweep_job *job, uint64_t shot,
+                     const double values[], const bref_shot_result *result)
+{
+    const sweep_column *column = columns->items;
+    double numbers[RESULT_COUNT];
+
+    for (; column < columns->items + columns->first_result; column++) {
+        if (column->source == FROM_VALUE) {
+            sheet_add(columns->rows, values[column->place]);
+        } else {
+            sheet_add_text(columns->rows,
+                           column->source == FROM_WORD
+                               ? job->axes[column->place].words[(size_t)values[column->place]]
+                               : bref_shot_table_cell(job->table,
+                                                      bref_sweep_table_row(job->sweep, shot),
+                                                      column->place));
+        }
+    }
+    for (size_t i = 0; i < columns->count - columns->first_result; i++) {
+        numbers[i] = column_number(column + i, values, result);
+    }
+    sheet_add_all(columns->rows, numbers, columns->count - columns->first_result);
+}
+
+void columns_add_lines(const sweep_columns *columns, const sweep_job *job,
+                       const bref_sweep_block *block)
 {
     for (size_t i = 0; i < block->count; i++) {
-        const double *line = block->lines + i * block->width;
-        for (size_t cell = 0; cell < plan->axis_count; cell++) {
-            if (plan->axes[cell].kind == AXIS_WORDS) {
-                sheet_add_text(rows, plan->axes[cell].words[(size_t)line[cell]]);
-            } else {
-                sheet_add(rows, line[cell]);
-            }
-        }
-        sheet_add_all(rows, line + plan->axis_count, block->width - plan->axis_count);
+        add_line(columns, job, block->first + i, block->values + i * block->value_count,
+                 &block->results[i]);
     }
 }

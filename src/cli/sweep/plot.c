@@ -9,10 +9,10 @@
 enum { MOST_DOTS = 3000, MOST_ALONG = 2000, MOST_ACROSS = 120 };
 
 struct sweep_picture {
-    const sweep_plan *plan;
-    const group *spread; /* NULL: a map or a curve */
-    size_t shown;        /* the cell of a line that they show */
-    uint64_t every[2];   /* along each axis */
+    const sweep_job *job;
+    const bref_row *nominal; /* NULL: a map or a curve */
+    sweep_column shown;      /* in those */
+    uint64_t every[2];       /* along each axis */
     sheet *rows;
 };
 
@@ -21,21 +21,22 @@ static void copy_column(sheet *rows, const char *name, const sheet_column *colum
     sheet_add_column(rows, name, column->heading ? column->heading : column->name, column->kind);
 }
 
-static cli_exit choose_shown(const cli_request *request, const sheet *columns,
-                             sweep_picture *picture)
+static cli_exit choose_shown(const sweep_columns *columns, sweep_picture *picture)
 {
-    const char *name = cli_value(request, "show");
+    const sweep_job *job = picture->job;
+    const char *name = cli_value(job->request, "show");
 
-    name = name                                         ? name
-           : sweep_has(request, picture->plan, "model") ? "miss_m"
-           : sweep_has(request, picture->plan, "range") ? "path_m"
-                                                        : "range_m";
-    for (size_t i = picture->plan->axis_count; i < sheet_column_count(columns); i++) {
-        const sheet_column *column = sheet_column_at(columns, i);
+    name = name                                  ? name
+           : bref_sweep_has(job->sweep, "model") ? "miss_m"
+           : bref_sweep_has(job->sweep, "range") ? "path_m"
+                                                 : "range_m";
+    for (size_t i = columns->first_result; i < columns->count; i++) {
+        const sheet_column *column = sheet_column_at(columns->rows, i);
         const size_t bare = strlen(column->name) - strlen(kind_suffix(column->kind));
         if (strcmp(column->name, name) == 0 ||
             (strlen(name) == bare && strncmp(column->name, name, bare) == 0)) {
-            picture->shown = i;
+            picture->shown = columns->items[i];
+            copy_column(picture->rows, "shown", column);
             return EXIT_DONE;
         }
     }
@@ -43,7 +44,19 @@ static cli_exit choose_shown(const cli_request *request, const sheet *columns,
                     "--show: '%s' is not a column of this sweep's results, such as time_s", name);
 }
 
-cli_exit picture_new(const cli_request *request, const sweep_plan *plan, const sweep_totals *totals,
+static bool is_whole_grid(const sweep_job *job)
+{
+    const size_t count = job->plan.axis_count;
+    bool whole = !job->table && count <= 2 && job->first_shard && job->last_shard;
+
+    for (const bref_axis *axis = job->axes; axis < job->axes + count; axis++) {
+        whole = whole && (axis->kind == BREF_AXIS_GRID || axis->kind == BREF_AXIS_LIST) &&
+                (count == 1 || axis->count > 1);
+    }
+    return whole;
+}
+
+cli_exit picture_new(const sweep_job *job, const sweep_columns *columns, const bref_row *nominal,
                      sweep_picture **out)
 {
     static const sheet_column dots[] = {{"range", "Beyond", KIND_OFFSET},
@@ -51,43 +64,51 @@ cli_exit picture_new(const cli_request *request, const sweep_plan *plan, const s
                                         {"windage", "Right of", KIND_OFFSET}};
     sweep_picture *picture = *out = must_have(calloc(1, sizeof *picture));
 
-    *picture =
-        (sweep_picture){plan, totals->spread, 0, {1, 1}, sheet_new(dots, totals->spread ? 3 : 0)};
-    if (picture->spread) {
+    *picture = (sweep_picture){job, nominal, {0}, {1, 1}, sheet_new(dots, nominal ? 3 : 0)};
+    if (nominal) {
         return EXIT_DONE;
     }
-    for (size_t i = 0; i < plan->axis_count; i++) {
-        if (i == 2 || plan->axes[i].kind > AXIS_LIST ||
-            (plan->axis_count == 2 && plan->axes[i].count < 2) ||
-            plan->end - plan->start < plan->total) {
-            return cli_fail(EXIT_BAD_INPUT, "--plot: it draws random shots or a file's, or else a "
-                                            "whole grid over one or two keys that are numbers");
-        }
-        picture->every[i] =
-            1 + (plan->axes[i].count - 1) / (plan->axis_count == 1 ? MOST_ALONG : MOST_ACROSS);
-        copy_column(picture->rows, i ? "second" : "first", sheet_column_at(totals->columns, i));
+    if (!is_whole_grid(job)) {
+        return cli_fail(EXIT_BAD_INPUT, "--plot: it draws random shots or a file's, or else a "
+                                        "whole grid over one or two keys that are numbers");
     }
-    const cli_exit code = choose_shown(request, totals->columns, picture);
-    copy_column(picture->rows, "shown", sheet_column_at(totals->columns, picture->shown));
-    return code;
+    for (size_t i = 0; i < job->plan.axis_count; i++) {
+        picture->every[i] =
+            1 + (job->axes[i].count - 1) / (job->plan.axis_count == 1 ? MOST_ALONG : MOST_ACROSS);
+        copy_column(picture->rows, i ? "second" : "first", sheet_column_at(columns->rows, i));
+    }
+    return choose_shown(columns, picture);
 }
 
-void picture_add(sweep_picture *picture, const sweep_block *block)
+static void add_dots(sweep_picture *picture, const bref_sweep_block *block)
 {
-    const sweep_plan *plan = picture->plan;
+    const bref_row *nominal = picture->nominal;
 
-    for (size_t i = 0;
-         i < block->count && !(picture->spread && sheet_row_count(picture->rows) == MOST_DOTS);
-         i++) {
-        const double *line = block->lines + i * block->width;
-        const uint64_t shot = block->start + i;
-        if (picture->spread) {
-            const bref_vec3 offset = group_offset(picture->spread, line + plan->axis_count);
-            sheet_add_all(picture->rows, (const double[]){offset.x, offset.y, offset.z}, 3);
-        } else if (shot / plan->axes[0].stride % picture->every[0] == 0 &&
-                   shot % plan->axes[0].stride % picture->every[1] == 0) {
-            sheet_add_all(picture->rows, line, plan->axis_count);
-            sheet_add(picture->rows, line[picture->shown]);
+    for (size_t i = 0; i < block->count && sheet_row_count(picture->rows) < MOST_DOTS; i++) {
+        const bref_row *row = &block->results[i].row;
+        if (block->results[i].status == BREF_OK) {
+            sheet_add_all(picture->rows,
+                          (const double[]){row->range - nominal->range, row->path - nominal->path,
+                                           row->windage - nominal->windage},
+                          3);
+        }
+    }
+}
+
+void picture_add(sweep_picture *picture, const bref_sweep_block *block)
+{
+    const uint64_t across = block->value_count == 2 ? picture->job->axes[1].count : 1;
+
+    if (picture->nominal) {
+        add_dots(picture, block);
+        return;
+    }
+    for (size_t i = 0; i < block->count; i++) {
+        const double *values = block->values + i * block->value_count;
+        const uint64_t shot = block->first + i;
+        if (shot / across % picture->every[0] == 0 && shot % across % picture->every[1] == 0) {
+            sheet_add_all(picture->rows, values, block->value_count);
+            sheet_add(picture->rows, column_number(&picture->shown, values, &block->results[i]));
         }
     }
 }
@@ -102,18 +123,17 @@ static int scattered_column(const sheet *dots)
     return sizes[0] > sizes[1] ? 1 : 2;
 }
 
-cli_exit picture_draw(const sweep_picture *picture, const cli_request *request)
+cli_exit picture_draw(const sweep_picture *picture, const bref_sweep_summary *summary)
 {
+    const sweep_job *job = picture->job;
+    const cli_request *request = job->request;
     const sheet *rows = picture->rows;
     plot figure = plot_lines(rows, (plot_lines_style){.title = "Sweep",
                                                       .points = sheet_row_count(rows) < 50,
                                                       .imperial = request->imperial});
-    double radius = 0;
-    bref_error err;
 
-    if (picture->spread) {
-        const double cep = group_cep(picture->spread).value;
-        cli_quantity(request, "hit-radius", BREF_LENGTH, &radius);
+    if (picture->nominal) {
+        const double cep = summary->cep.value;
         figure = (plot){"scatter",
                         request->imperial,
                         640,
@@ -121,9 +141,9 @@ cli_exit picture_draw(const sweep_picture *picture, const cli_request *request)
                         {{"DATA", .rows = rows},
                          {"UP", .number = scattered_column(rows)},
                          {"CEP", .number = isfinite(cep) ? cep : 0},
-                         {"TARGET", .number = radius}}};
-    } else if (picture->plan->axis_count == 2) {
-        const uint64_t across = 1 + (picture->plan->axes[1].count - 1) / picture->every[1];
+                         {"TARGET", .number = job->plan.hit_radius}}};
+    } else if (job->plan.axis_count == 2) {
+        const uint64_t across = 1 + (job->axes[1].count - 1) / picture->every[1];
         figure = (plot){"heat",
                         request->imperial,
                         0,
@@ -131,7 +151,7 @@ cli_exit picture_draw(const sweep_picture *picture, const cli_request *request)
                         {{"DATA", .rows = rows}, {"ACROSS", .number = (double)across}}};
     }
     fflush(stdout);
-    return cli_report(plot_draw(&figure, request->plot, &err), &err);
+    return cli_draw(request, figure);
 }
 
 void picture_free(sweep_picture *picture)

@@ -66,71 +66,72 @@ static cli_exit read_deviation(const bref_key *key, const char *text, double *va
         *value -= origin;
     }
     free(none);
-    return status == BREF_OK && *value >= 0
-               ? EXIT_DONE
-               : cli_fail(EXIT_BAD_INPUT, "--vary: %s: %s", key->name,
-                          status == BREF_OK ? "the standard deviation is negative" : err.message);
+    return status == BREF_OK ? EXIT_DONE
+                             : cli_fail(EXIT_BAD_INPUT, "--vary: %s: %s", key->name, err.message);
 }
 
-static cli_exit read_ends(char *const parts[], axis *out)
+static cli_exit read_ends(char *const parts[], bref_axis *out)
 {
-    const cli_exit code = read_value(out->key->name, parts[0], &out->first);
+    const cli_exit code = read_value(out->key, parts[0], &out->first);
     if (code != EXIT_DONE) {
         return code;
     }
-    return out->kind == AXIS_NORMAL ? read_deviation(out->key, parts[1], &out->second)
-                                    : read_value(out->key->name, parts[1], &out->second);
+    return out->kind == BREF_AXIS_NORMAL
+               ? read_deviation(key_named(out->key), parts[1], &out->second)
+               : read_value(out->key, parts[1], &out->second);
 }
 
-static cli_exit read_parts(char *const parts[], uint64_t count, axis *out)
+static cli_exit read_parts(char *const parts[], uint64_t count, bref_axis *out)
 {
-    const char *name = out->key->name;
+    const char *name = out->key;
 
-    if (out->kind == AXIS_LIST || out->kind == AXIS_WORDS) {
+    if (out->kind == BREF_AXIS_LIST || out->kind == BREF_AXIS_WORDS) {
         cli_exit code = EXIT_DONE;
-        out->numbers = must_have(calloc(count, sizeof *out->numbers));
-        out->words = must_have(calloc(count, sizeof *out->words));
+        double *numbers = must_have(calloc(count, sizeof *numbers));
+        const char **words = must_have(calloc(count, sizeof *words));
+        out->numbers = numbers;
+        out->words = words;
         for (out->count = 0; out->count < count && code == EXIT_DONE; out->count++) {
-            out->words[out->count] = must_have(strdup(parts[out->count]));
-            code = read_value(name, parts[out->count], &out->numbers[out->count]);
+            words[out->count] = must_have(strdup(parts[out->count]));
+            code = read_value(name, parts[out->count], &numbers[out->count]);
         }
         return code;
     }
-    if (count != (out->kind == AXIS_GRID ? 3 : 2)) {
+    if (count != (out->kind == BREF_AXIS_GRID ? 3 : 2)) {
         return cli_fail(EXIT_BAD_INPUT, "--vary: %s: write " FORMS, name);
     }
-    if (out->kind == AXIS_GRID) {
+    if (out->kind == BREF_AXIS_GRID) {
         out->count = parts[2][strspn(parts[2], "0123456789")] ? 0 : strtoull(parts[2], NULL, 10);
-        if (out->count < 1 || out->count > SWEEP_MOST_SHOTS) {
+        if (out->count < 1 || out->count > BREF_MAX_SWEEP_SHOTS) {
             return cli_fail(EXIT_BAD_INPUT,
                             "--vary: %s: the count '%s' is not a whole number from 1 to %" PRIu64,
-                            name, parts[2], SWEEP_MOST_SHOTS);
+                            name, parts[2], BREF_MAX_SWEEP_SHOTS);
         }
     }
     return read_ends(parts, out);
 }
 
 /* Sets the axis's kind, and returns its values without any word and brackets round them. */
-static char *unwrap(char *values, axis *out)
+static char *unwrap(char *values, bref_axis *out)
 {
     char *open = strchr(values, '(');
     const bool closed = open && values[strlen(values) - 1] == ')';
     const bool normal = strncasecmp(values, "normal", 6) == 0;
 
-    if (!out->key->numeric) {
-        out->kind = AXIS_WORDS;
+    if (!key_named(out->key)->numeric) {
+        out->kind = BREF_AXIS_WORDS;
     } else if (closed && (normal || strncasecmp(values, "uniform", 7) == 0)) {
-        out->kind = normal ? AXIS_NORMAL : AXIS_UNIFORM;
+        out->kind = normal ? BREF_AXIS_NORMAL : BREF_AXIS_UNIFORM;
         values[strlen(values) - 1] = '\0';
         return open + 1;
     } else {
-        const bool clock = out->key == key_named("wind-from") && strchr(values, ',');
-        out->kind = (strchr(values, ':') && !clock) || open ? AXIS_GRID : AXIS_LIST;
+        const bool clock = strcmp(out->key, "wind-from") == 0 && strchr(values, ',');
+        out->kind = (strchr(values, ':') && !clock) || open ? BREF_AXIS_GRID : BREF_AXIS_LIST;
     }
     return values;
 }
 
-static cli_exit parse(char *spec, axis *out)
+static cli_exit parse(char *spec, bref_axis *out)
 {
     char *values = strchr(spec, '=');
     uint64_t count = 0;
@@ -143,35 +144,36 @@ static cli_exit parse(char *spec, axis *out)
     for (char *letter = spec = trimmed(spec); *letter; letter++) {
         *letter = (char)(*letter == '_' || *letter == ' ' ? '-' : tolower((unsigned char)*letter));
     }
-    if (read_value(spec, NULL, &unused) != EXIT_DONE || !(out->key = key_named(spec))) {
+    if (read_value(spec, NULL, &unused) != EXIT_DONE || !key_named(spec)) {
         return EXIT_BAD_INPUT;
     }
+    out->key = key_named(spec)->name;
     values = unwrap(trimmed(values), out);
-    const bool semicolons = strchr(values, ';') || out->key == key_named("target");
+    const bool semicolons = strchr(values, ';') || strcmp(out->key, "target") == 0;
     char **parts = split(values,
-                         (char)(out->kind == AXIS_GRID ? ':'
-                                : semicolons           ? ';'
-                                                       : ','),
+                         (char)(out->kind == BREF_AXIS_GRID ? ':'
+                                : semicolons                ? ';'
+                                                            : ','),
                          &count);
     const cli_exit code = read_parts(parts, count, out);
     free(parts);
     return code;
 }
 
-cli_exit axis_parse(const char *spec, axis *out)
+cli_exit axis_parse(const char *spec, bref_axis *out)
 {
     char *copy = must_have(strdup(spec));
-    *out = (axis){.count = 1};
+    *out = (bref_axis){.count = 1};
     const cli_exit code = parse(copy, out);
     free(copy);
     return code;
 }
 
-void axis_release(axis *varied)
+void axis_release(bref_axis *axis)
 {
-    for (uint64_t i = 0; varied->words && i < varied->count; i++) {
-        free(varied->words[i]);
+    for (uint64_t i = 0; axis->words && i < axis->count; i++) {
+        free((void *)axis->words[i]);
     }
-    free(varied->words);
-    free(varied->numbers);
+    free((void *)axis->words);
+    free((void *)axis->numbers);
 }

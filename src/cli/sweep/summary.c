@@ -1,105 +1,64 @@
-/* A sweep's statistics. Blocks are summed apart and merged in order, so threads change no digit. */
+/* A sweep's statistics as a table, CSV or JSON. */
 #include "cli/sweep/sweep.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-void moments_of(const sweep_block *block, size_t axis_count, moments *out)
-{
-    const size_t width = block->width;
-    const double *origin = NULL; /* sums about one of the lines lose no digits */
-
-    *out = (moments){0};
-    for (const double *line = block->lines; line < block->lines + block->count * width;
-         line += width) {
-        if (isnan(line[axis_count])) {
-            continue;
-        }
-        origin = origin ? origin : line;
-        out->count++;
-#pragma omp simd
-        for (size_t i = 0; i < width; i++) {
-            const double offset = line[i] - origin[i];
-            out->mean[i] += offset;
-            out->squares[i] += offset * offset;
-            out->least[i] = offset < out->least[i] ? offset : out->least[i];
-            out->most[i] = offset > out->most[i] ? offset : out->most[i];
-        }
-    }
-    for (size_t i = 0; origin && i < width; i++) {
-        out->squares[i] -= out->mean[i] * out->mean[i] / out->count;
-        out->mean[i] = origin[i] + out->mean[i] / out->count;
-        out->least[i] += origin[i];
-        out->most[i] += origin[i];
-    }
-}
-
-void moments_merge(moments *all, const moments *more, size_t width)
-{
-    const double count = all->count + more->count;
-
-    for (size_t i = 0; i < width && more->count > 0; i++) {
-        const double shift = more->mean[i] - all->mean[i];
-        all->mean[i] += shift * (more->count / count);
-        all->squares[i] += more->squares[i] + shift * shift * all->count * more->count / count;
-        all->least[i] = all->count > 0 ? fmin(all->least[i], more->least[i]) : more->least[i];
-        all->most[i] = all->count > 0 ? fmax(all->most[i], more->most[i]) : more->most[i];
-    }
-    all->count = count;
-}
-
 enum { MEAN, SD, LEAST, MOST, STATISTICS };
 static const char *const NAMES[STATISTICS] = {"mean", "sd", "min", "max"};
 
-static double statistic(const moments *all, int which, size_t column)
+typedef struct report {
+    const sweep_columns *columns;
+    const bref_sweep_summary *summary;
+    bool with_group;
+} report;
+
+static double statistic(const report *totals, int which, size_t column)
 {
-    if (all->count < (which == SD ? 2 : 1)) {
-        return NAN;
-    }
-    return which == SD ? sqrt(fabs(all->squares[column]) / (all->count - 1))
-                       : (which == MEAN    ? all->mean
-                          : which == LEAST ? all->least
-                                           : all->most)[column];
+    const bref_sweep_summary *summary = totals->summary;
+    const bref_sweep_statistic *of[STATISTICS] = {&summary->mean, &summary->sd, &summary->min,
+                                                  &summary->max};
+    return column_number(&totals->columns->items[column], of[which]->values, &of[which]->result);
 }
 
 typedef struct named_estimate {
     const char *name, *heading;
     quantity_kind kind;
-    estimate found;
+    bref_sweep_estimate found;
 } named_estimate;
 
 enum { MOST_ESTIMATES = 3 };
 
-static size_t list_estimates(const group *spread, named_estimate list[MOST_ESTIMATES])
+static size_t list_estimates(const report *totals, named_estimate list[MOST_ESTIMATES])
 {
-    if (!spread) {
+    if (!totals->with_group) {
         return 0;
     }
     list[0] = (named_estimate){"group_size_m", "Group size (extreme spread of five shots)",
-                               KIND_OFFSET, group_size(spread)};
-    list[1] =
-        (named_estimate){"cep_m", "CEP (about the nominal shot)", KIND_OFFSET, group_cep(spread)};
+                               KIND_OFFSET, totals->summary->group_size};
+    list[1] = (named_estimate){"cep_m", "CEP (about the nominal shot)", KIND_OFFSET,
+                               totals->summary->cep};
     list[2] = (named_estimate){"hit_probability", "Hit probability", KIND_PERCENT,
-                               group_hit_probability(spread)};
+                               totals->summary->hit_probability};
     return isnan(list[2].found.value) ? 2 : 3;
 }
 
-static void print_json(const sweep_totals *totals)
+static void print_json(const report *totals)
 {
     named_estimate list[MOST_ESTIMATES];
-    const size_t count = list_estimates(totals->spread, list);
-    json_t *document =
-        json_pack("{sI sI sI}", "shots", (json_int_t)totals->shots, "failed",
-                  (json_int_t)totals->failures, "in_lanes", (json_int_t)totals->in_lanes);
+    const size_t count = list_estimates(totals, list);
+    json_t *document = json_pack("{sI sI sI}", "shots", (json_int_t)totals->summary->shots,
+                                 "failed", (json_int_t)totals->summary->failed, "in_lanes",
+                                 (json_int_t)totals->summary->in_lanes);
 
     for (int which = 0; which < STATISTICS; which++) {
         json_t *values = json_object();
-        for (size_t i = 0; i < sheet_column_count(totals->columns); i++) {
-            const sheet_column *column = sheet_column_at(totals->columns, i);
+        for (size_t i = 0; i < totals->columns->count; i++) {
+            const sheet_column *column = sheet_column_at(totals->columns->rows, i);
             if (column->kind != KIND_TEXT) {
                 json_object_set_new(
                     values, column->name,
-                    json_of_number(kind_exported(column->kind, statistic(&totals->all, which, i))));
+                    json_of_number(kind_exported(column->kind, statistic(totals, which, i))));
             }
         }
         json_object_set_new(document, NAMES[which], values);
@@ -121,10 +80,10 @@ static void add_figure(sheet *rows, const char *name, double value, double low, 
     sheet_add_all(rows, (const double[]){value, NAN, NAN, NAN, low, high}, STATISTICS + 2);
 }
 
-static void print_csv(const sweep_totals *totals)
+static void print_csv(const report *totals)
 {
     named_estimate list[MOST_ESTIMATES];
-    const size_t count = list_estimates(totals->spread, list);
+    const size_t count = list_estimates(totals, list);
     sheet *rows = sheet_new(&(sheet_column){"name", NULL, KIND_TEXT}, 1);
 
     for (int which = 0; which < STATISTICS; which++) {
@@ -132,14 +91,14 @@ static void print_csv(const sweep_totals *totals)
     }
     sheet_add_column(rows, "low", NULL, KIND_NUMBER);
     sheet_add_column(rows, "high", NULL, KIND_NUMBER);
-    add_figure(rows, "shots", (double)totals->shots, NAN, NAN);
-    add_figure(rows, "failed", (double)totals->failures, NAN, NAN);
-    for (size_t i = 0; i < sheet_column_count(totals->columns); i++) {
-        const sheet_column *column = sheet_column_at(totals->columns, i);
+    add_figure(rows, "shots", (double)totals->summary->shots, NAN, NAN);
+    add_figure(rows, "failed", (double)totals->summary->failed, NAN, NAN);
+    for (size_t i = 0; i < totals->columns->count; i++) {
+        const sheet_column *column = sheet_column_at(totals->columns->rows, i);
         if (column->kind != KIND_TEXT) {
             sheet_add_text(rows, column->name);
             for (int which = 0; which < STATISTICS; which++) {
-                sheet_add(rows, kind_exported(column->kind, statistic(&totals->all, which, i)));
+                sheet_add(rows, kind_exported(column->kind, statistic(totals, which, i)));
             }
             sheet_add_all(rows, (const double[]){NAN, NAN}, 2);
         }
@@ -151,29 +110,29 @@ static void print_csv(const sweep_totals *totals)
     sheet_free(rows);
 }
 
-static void print_table(const sweep_totals *totals, bool imperial)
+static void print_table(const report *totals, bool imperial)
 {
     static const sheet_column columns[] = {
         {NULL, "", KIND_TEXT},     {NULL, "Unit", KIND_TEXT},    {NULL, "Mean", KIND_NUMBER},
         {NULL, "SD", KIND_NUMBER}, {NULL, "Least", KIND_NUMBER}, {NULL, "Most", KIND_NUMBER}};
     named_estimate list[MOST_ESTIMATES];
-    const size_t count = list_estimates(totals->spread, list);
+    const size_t count = list_estimates(totals, list);
     sheet *rows = SHEET_OF(columns);
 
-    for (size_t i = 0; i < sheet_column_count(totals->columns); i++) {
-        const sheet_column *column = sheet_column_at(totals->columns, i);
+    for (size_t i = 0; i < totals->columns->count; i++) {
+        const sheet_column *column = sheet_column_at(totals->columns->rows, i);
         const shown_unit unit = kind_unit(column->kind, imperial);
         if (column->heading && column->kind != KIND_TEXT) {
             sheet_add_text(rows, column->heading);
             sheet_add_text(rows, unit.name);
             for (int which = 0; which < STATISTICS; which++) {
-                sheet_add(rows,
-                          (statistic(&totals->all, which, i) - (which == SD ? 0 : unit.offset)) /
-                              unit.size);
+                sheet_add(rows, (statistic(totals, which, i) - (which == SD ? 0 : unit.offset)) /
+                                    unit.size);
             }
         }
     }
-    printf("Shots: %" PRIu64 "; failed: %" PRIu64 "\n\n", totals->shots, totals->failures);
+    printf("Shots: %" PRIu64 "; failed: %" PRIu64 "\n\n", totals->summary->shots,
+           totals->summary->failed);
     sheet_write_table(rows, stdout, imperial);
     sheet_free(rows);
     for (const named_estimate *item = list; item < list + count; item++) {
@@ -184,8 +143,11 @@ static void print_table(const sweep_totals *totals, bool imperial)
     }
 }
 
-void summary_print(const cli_request *request, const sweep_totals *totals)
+void summary_print(const cli_request *request, const sweep_columns *columns,
+                   const bref_sweep_summary *summary, bool with_group)
 {
+    const report *totals = &(report){columns, summary, with_group};
+
     if (request->format == FORMAT_JSON) {
         print_json(totals);
     } else if (request->format == FORMAT_CSV) {

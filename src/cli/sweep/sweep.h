@@ -1,174 +1,73 @@
-/* The parts of `ballref sweep`: a plan of shots is flown in blocks, which are written or summed up.
+/* The parts of `ballref sweep`: it reads a plan, and writes the library's blocks or their summary.
  */
 #ifndef CLI_SWEEP_SWEEP_H
 #define CLI_SWEEP_SWEEP_H
 
+#include "ballref/sweep.h"
 #include "cli/command.h"
-#include "output/sheet.h"
-
-/* ---- plan.c: which shots ---- */
-
-#define SWEEP_MOST_SHOTS UINT64_C(100000000000)
-
-/* Blocks start at multiples of this, whatever the shard, and each has its own random numbers. */
-enum { SWEEP_BLOCK = 1024 };
-
-typedef enum axis_kind {
-    AXIS_GRID,
-    AXIS_LIST,
-    AXIS_WORDS,
-    AXIS_FILE,
-    AXIS_NORMAL,
-    AXIS_UNIFORM
-} axis_kind;
-
-/* One varied key. Shot i has its value number (i / stride) % count, or a random one. */
-typedef struct axis {
-    const bref_key *key;
-    axis_kind kind;
-    double first, second; /* from and to, or mean and standard deviation */
-    uint64_t count, stride;
-    double *numbers; /* of a list; a file's are the plan's */
-    char **words;
-} axis;
-
-typedef struct sweep_plan {
-    axis axes[BREF_MAX_VARIED_KEYS]; /* the first changes slowest; a file's columns are the last */
-    size_t axis_count;
-    bref_shot_list file;
-    bool random;
-    uint64_t seed;
-    uint64_t repeats;    /* random shots at each point of the grid */
-    uint64_t total;      /* in all shards */
-    uint64_t start, end; /* of this shard */
-    bool first_shard, last_shard;
-} sweep_plan;
-
-/* Release the plan whatever the outcome. */
-cli_exit plan_read(const cli_request *request, sweep_plan *plan);
-void plan_release(sweep_plan *plan);
-
-static inline bool axis_is_random(const axis *varied)
-{
-    return varied->kind >= AXIS_NORMAL;
-}
-
-/* The mean of a random axis or a file's column. */
-double axis_centre(const sweep_plan *plan, size_t index);
-
-/* Fills the first cells of `count` lines, `width` apart, with the axes' values from shot `start`
- * on, within one block. A word's value is its place in the list. */
-void plan_fill(const sweep_plan *plan, uint64_t start, size_t count, size_t width, double lines[]);
 
 /* ---- spec.c ---- */
 
 /* From "speed=700m/s:900m/s:5" and the like. Release the axis whatever the outcome. */
-cli_exit axis_parse(const char *spec, axis *out);
-void axis_release(axis *varied);
+cli_exit axis_parse(const char *spec, bref_axis *out);
+void axis_release(bref_axis *axis);
 const bref_key *key_named(const char *name);
 
-/* ---- fly.c: from the axes' values to results ---- */
+/* ---- plan.c ---- */
 
-enum { SWEEP_MOST_COLUMNS = BREF_MAX_VARIED_KEYS + 24 };
+typedef struct sweep_job {
+    const cli_request *request;
+    bref_axis axes[BREF_MAX_VARIED_KEYS];
+    bref_shot_table *table;
+    bref_sweep_plan plan;
+    bref_sweep *sweep;
+    uint64_t first, end; /* the shots of this shard */
+    bool first_shard, last_shard;
+} sweep_job;
 
-/* Whether the key is given or varied. */
-bool sweep_has(const cli_request *request, const sweep_plan *plan, const char *key);
-
-typedef struct sweep_flyer sweep_flyer;
-
-/* A line a shot: the axes' values, then the results, which are NaN if it failed. */
-typedef struct sweep_block {
-    uint64_t start;
-    size_t count, width;
-    double *lines;
-    size_t failures, in_lanes;
-    uint64_t first_failure;
-    bref_status status; /* of that one */
-    bref_error error;
-    unsigned notes;
-    void *scratch;
-} sweep_block;
-
-cli_exit flyer_new(const cli_request *request, const sweep_plan *plan, bref_batch_options options,
-                   sweep_flyer **out);
-void flyer_free(sweep_flyer *flyer);
-
-sweep_block block_new(const sweep_flyer *flyer);
-void block_release(sweep_block *block);
-
-/* Fills in the results of the block's lines, whose first cells are set. */
-void flyer_fly(const sweep_flyer *flyer, sweep_block *block);
+/* Release the job whatever the outcome. */
+cli_exit job_read(const cli_request *request, sweep_job *job);
+void job_release(sweep_job *job);
 
 /* ---- columns.c ---- */
 
-/* The places of three results, after the axes. */
-enum { RESULT_RANGE, RESULT_PATH = 8, RESULT_WINDAGE = 10 };
+typedef struct sweep_column {
+    enum { FROM_VALUE, FROM_WORD, FROM_TABLE, FROM_RESULT } source;
+    size_t place; /* among a shot's values or the table's columns, or the offset in its result */
+} sweep_column;
 
-typedef struct sweep_result {
-    sheet_column column;
-    size_t offset; /* in a bref_shot_result */
-    enum { ALWAYS, WITH_BOUND, WITH_EARTH, WITH_AIM, WITH_GAME } when;
-} sweep_result;
+/* Those of a line: the axes, the table's, then the results. */
+typedef struct sweep_columns {
+    sheet *rows; /* empty, but for lines that wait to be written */
+    size_t count, first_result;
+    sweep_column *items;
+} sweep_columns;
 
-/* Returns how many. */
-size_t sweep_choose_results(const cli_request *request, const sweep_plan *plan,
-                            const sweep_result *chosen[]);
+sweep_columns columns_new(const sweep_job *job);
+void columns_release(sweep_columns *columns);
 
-/* An empty sheet with the columns of a line. */
-sheet *sweep_sheet(const cli_request *request, const sweep_plan *plan);
-void sweep_add_lines(sheet *rows, const sweep_plan *plan, const sweep_block *block);
+/* The value of a numeric column, from a shot or from a statistic of shots. */
+double column_number(const sweep_column *column, const double values[],
+                     const bref_shot_result *result);
+
+/* A line a shot, into `columns->rows`. A failed shot's results are empty. */
+void columns_add_lines(const sweep_columns *columns, const sweep_job *job,
+                       const bref_sweep_block *block);
 
 /* ---- summary.c ---- */
 
-typedef struct moments {
-    double count;
-    double mean[SWEEP_MOST_COLUMNS], squares[SWEEP_MOST_COLUMNS]; /* about the mean */
-    double least[SWEEP_MOST_COLUMNS], most[SWEEP_MOST_COLUMNS];
-} moments;
-
-/* Of the shots that did not fail. */
-void moments_of(const sweep_block *block, size_t axis_count, moments *out);
-void moments_merge(moments *all, const moments *more, size_t width);
-
-typedef struct group group;
-
-typedef struct sweep_totals {
-    sheet *columns;
-    uint64_t shots, failures, in_lanes;
-    moments all;
-    group *spread; /* NULL unless the shots are all of one population */
-} sweep_totals;
-
-void summary_print(const cli_request *request, const sweep_totals *totals);
-
-/* ---- group.c: how random shots scatter about the nominal one ---- */
-
-typedef struct estimate {
-    double value, low, high; /* with its 95 % confidence interval; NaN for too few shots */
-} estimate;
-
-/* `nominal` and `results` point at the results of a line. A radius of 0 means no target. Release
- * it with free(). */
-group *group_new(const double nominal[], double hit_radius);
-void group_add(group *spread, const double results[]);
-bref_vec3 group_offset(const group *spread, const double results[]);
-
-/* The mean extreme spread of five shots in a row. */
-estimate group_size(const group *spread);
-
-/* The radius that holds half of the shots. A failed shot counts as outside. */
-estimate group_cep(const group *spread);
-estimate group_hit_probability(const group *spread);
+void summary_print(const cli_request *request, const sweep_columns *columns,
+                   const bref_sweep_summary *summary, bool with_group);
 
 /* ---- plot.c ---- */
 
 typedef struct sweep_picture sweep_picture;
 
-/* Refuses a sweep that has no picture. */
-cli_exit picture_new(const cli_request *request, const sweep_plan *plan, const sweep_totals *totals,
+/* A scatter about `nominal`, or with NULL a grid's picture. Refuses a sweep that has neither. */
+cli_exit picture_new(const sweep_job *job, const sweep_columns *columns, const bref_row *nominal,
                      sweep_picture **out);
-void picture_add(sweep_picture *picture, const sweep_block *block);
-cli_exit picture_draw(const sweep_picture *picture, const cli_request *request);
+void picture_add(sweep_picture *picture, const bref_sweep_block *block);
+cli_exit picture_draw(const sweep_picture *picture, const bref_sweep_summary *summary);
 void picture_free(sweep_picture *picture);
 
 #endif

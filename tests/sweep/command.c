@@ -165,6 +165,92 @@ START_TEST(a_table_of_shots_is_read_in_its_own_units)
 }
 END_TEST
 
+START_TEST(a_table_sets_words_and_its_names_come_through)
+{
+    write_file("loads.csv", "id,Name,drag model,bc,x_m\n007,\"Match, 175\",G7,0.243,a\n"
+                            "8,Hunter,G1,0.243,b\n9,Again,G7,0.243,c\n");
+    const outcome swept = ballref("sweep --range 1000m --vary speed=700m/s,800m/s --from loads.csv "
+                                  "--format json");
+
+    ck_assert_msg(swept.status == 0, "%s", swept.err);
+    assert_contains(swept.err, "Name");
+    ck_assert_str_eq(string_at(swept.json, "rows.3.id"), "007");
+    ck_assert_str_eq(string_at(swept.json, "rows.3.Name"), "Match, 175");
+    ck_assert_str_eq(string_at(swept.json, "rows.4.in_drag"), "G1");
+    ck_assert_str_eq(string_at(swept.json, "rows.4.column_5_x_m"), "b");
+    assert_near(number_at(swept.json, "rows.5.y_m"), -15.13401819, 1e-6);
+    assert_near(number_at(swept.json, "rows.4.y_m"),
+                last_row(fly(W1 "|drag=G1|range=1000m"))->position.y, 1e-6);
+}
+END_TEST
+
+START_TEST(columns_says_what_a_tables_headings_do_not)
+{
+    write_file("series.csv", "Shot,Reading\n1,2624.671916010499\n");
+    const outcome swept =
+        ballref(SWEEP "--range 1000m --from series.csv --columns Reading=speed:fps --format json");
+
+    ck_assert_msg(swept.status == 0, "%s", swept.err);
+    assert_near(number_at(swept.json, "rows.0.y_m"), -15.13401819, 1e-6);
+}
+END_TEST
+
+/* Fired by `tick` with the elevation that the sweep prints, the game meets its zero. */
+START_TEST(a_game_that_aims_itself_gives_its_own_elevation)
+{
+    const char *game = "--model euler --tick-rate 30Hz --range 600m --format json";
+    json_t *swept = ballref(SWEEP "%s --zero 600m --aim-with model --vary '%s", game,
+                            _i ? "speed=normal(800m/s,0m/s)' --shots 2" : "speed=800m/s'")
+                        .json;
+    json_t *rows = value_at(ballref("tick " W1_OPTIONS " %s --elevation %.17grad", game,
+                                    number_at(swept, "rows.-1.elevation_rad"))
+                                .json,
+                            "rows");
+    const double x[] = {number_at(rows, "-2.x_m"), number_at(rows, "-1.x_m")};
+    const double y[] = {number_at(rows, "-2.y_m"), number_at(rows, "-1.y_m")};
+
+    assert_near(y[0] + (y[1] - y[0]) * (600 - x[0]) / (x[1] - x[0]), 0, 1e-6);
+    assert_near(number_at(swept, "rows.-1.miss_m"), 0, 2e-6);
+    assert_near(number_at(swept, "rows.-1.path_m"), 0, 1e-6);
+}
+END_TEST
+
+START_TEST(no_input_is_replaced_and_no_old_part_survives)
+{
+    const char *curve = "mach,cd\n0,0.2\n1,0.4\n3,0.3\n";
+    const char *command =
+        "sweep --mass 10g --diameter 8mm --speed 800m/s --range 100m --format csv";
+
+    write_file("curve.csv", curve);
+    write_file("loads.csv", "drag,altitude_m\ncurve.csv,0\n");
+    ck_assert_int_eq(ballref("%s --vary drag=curve.csv --output curve.csv", command).status, 2);
+    ck_assert_int_eq(ballref("%s --from loads.csv --output curve.csv", command).status, 2);
+    ck_assert_str_eq(read_file("curve.csv"), curve);
+
+    write_file("part.csv", "old\n");
+    ck_assert_int_eq(
+        ballref("%s --vary drag=curve.csv --shard 2/5 --output part.csv", command).status, 0);
+    ck_assert_str_eq(read_file("part.csv"), "");
+}
+END_TEST
+
+/* Each thread's stack is larger than the memory allowed, so none can be made. */
+START_TEST(threads_that_cannot_be_made_are_an_error_only_if_they_were_asked_for)
+{
+    const char *command = "ulimit -s 4000000 && ulimit -v 2000000 && \"$BALLREF\" " SWEEP
+                          "--range 99m --vary speed=700m/s:900m/s:5000 --format csv";
+
+    if (shell("%s --threads 1", command).status != 0) {
+        return; /* those limits are not ours to set, or a sanitizer needs the address space */
+    }
+    const outcome refused = shell("%s --threads 3", command);
+    ck_assert_int_eq(refused.status, 3);
+    ck_assert_str_eq(refused.out, "");
+    assert_contains(refused.err, "threads");
+    ck_assert_str_eq(shell("%s | wc -l", command).out, "5001\n");
+}
+END_TEST
+
 START_TEST(a_failed_shot_is_reported_and_the_sweep_goes_on)
 {
     const outcome swept = ballref(
@@ -194,6 +280,9 @@ static const char *const REFUSALS[][2] = {
     {"--vary bc=0.2,0.3", "speed: it is missing"},
     {"--speed 800m/s --vary model=euler,uler", "uler"},
     {"--speed 800m/s", "--vary"},
+    {"--vary speed=800m/s --re-aim", "random"},
+    {"--vary speed=800m/s --show time", "--plot"},
+    {"--vary speed=800m/s --columns speed:mps", "--from"},
     {"--from bad.csv", "bad.csv:3: speed"},
 };
 
@@ -258,6 +347,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, means_and_deviations_are_those_of_the_distributions);
     tcase_add_loop_test(tests, random_shots_share_the_nominal_aim_unless_told_otherwise, 0, 2);
     tcase_add_test(tests, a_table_of_shots_is_read_in_its_own_units);
+    tcase_add_test(tests, a_table_sets_words_and_its_names_come_through);
+    tcase_add_test(tests, columns_says_what_a_tables_headings_do_not);
+    tcase_add_loop_test(tests, a_game_that_aims_itself_gives_its_own_elevation, 0, 2);
+    tcase_add_test(tests, no_input_is_replaced_and_no_old_part_survives);
+    tcase_add_test(tests, threads_that_cannot_be_made_are_an_error_only_if_they_were_asked_for);
     tcase_add_test(tests, a_failed_shot_is_reported_and_the_sweep_goes_on);
     tcase_add_loop_test(tests, bad_input_is_named_and_prints_no_result, 0, COUNT(REFUSALS));
     tcase_add_test(tests, a_stopped_sweep_leaves_nothing_that_looks_whole);

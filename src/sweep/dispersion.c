@@ -1,6 +1,8 @@
-/* Group size, CEP and hit probability, in memory that does not grow with the shots. */
-#include "cli/sweep/sweep.h"
+#include "sweep/dispersion.h"
 
+#include "base/vec3.h"
+
+#include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,7 +14,7 @@
  * 0.05 % of a distance wide. */
 enum { GROUP_SHOTS = 5, DROPPED_BITS = 13, BINS = 1 << (31 - DROPPED_BITS) };
 
-struct group {
+struct bref_dispersion {
     bref_vec3 centre;
     double hit_radius;
     uint64_t shots, hits;
@@ -23,36 +25,28 @@ struct group {
     uint64_t bins[BINS];
 };
 
-static double square_of(bref_vec3 a)
+static bref_vec3 impact_of(const bref_row *row)
 {
-    return a.x * a.x + a.y * a.y + a.z * a.z;
+    return (bref_vec3){row->range, row->path, row->windage};
 }
 
-static bref_vec3 between(bref_vec3 a, bref_vec3 b)
+bref_dispersion *bref_dispersion_new(const bref_row *nominal, double hit_radius)
 {
-    return (bref_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-bref_vec3 group_offset(const group *spread, const double results[])
-{
-    return between(
-        (bref_vec3){results[RESULT_RANGE], results[RESULT_PATH], results[RESULT_WINDAGE]},
-        spread->centre);
-}
-
-group *group_new(const double nominal[], double hit_radius)
-{
-    group *spread = must_have(calloc(1, sizeof *spread));
-    spread->centre = group_offset(spread, nominal);
-    spread->hit_radius = hit_radius;
+    bref_dispersion *spread = calloc(1, sizeof *spread);
+    if (spread) {
+        spread->centre = impact_of(nominal);
+        spread->hit_radius = hit_radius;
+    }
     return spread;
 }
 
-void group_add(group *spread, const double results[])
+void bref_dispersion_add(bref_dispersion *spread, const bref_shot_result *shot)
 {
-    const bref_vec3 offset = group_offset(spread, results);
-    const double square = square_of(offset);
-    const float rounded = square < 1e38 ? (float)square : INFINITY;
+    const bref_vec3 offset = shot->status == BREF_OK
+                                 ? vec3_sub(impact_of(&shot->row), spread->centre)
+                                 : (bref_vec3){NAN, NAN, NAN};
+    const double square = vec3_dot(offset, offset);
+    const float rounded = square < FLT_MAX ? (float)square : INFINITY;
     uint32_t bits = 0;
 
     memcpy(&bits, &rounded, sizeof bits);
@@ -63,8 +57,8 @@ void group_add(group *spread, const double results[])
         return;
     }
     for (int i = 0; i < spread->open_count; i++) {
-        const double width2 = square_of(between(offset, spread->open[i]));
-        spread->widest2 = width2 > spread->widest2 ? width2 : spread->widest2;
+        const bref_vec3 gap = vec3_sub(offset, spread->open[i]);
+        spread->widest2 = fmax(spread->widest2, vec3_dot(gap, gap));
     }
     spread->open[spread->open_count++] = offset;
     if (spread->open_count == GROUP_SHOTS) {
@@ -76,18 +70,19 @@ void group_add(group *spread, const double results[])
     }
 }
 
-estimate group_size(const group *spread)
+/* The interval is Student's. */
+static bref_sweep_estimate group_size(const bref_dispersion *spread)
 {
     const double count = spread->groups;
     const double mean = spread->size_sum / count;
     const double variance = fmax(spread->size_squares - mean * spread->size_sum, 0) / (count - 1);
     const double margin =
         count > 1 ? gsl_cdf_tdist_Pinv(0.975, count - 1) * sqrt(variance / count) : NAN;
-    return (estimate){mean, mean - margin, mean + margin};
+    return (bref_sweep_estimate){mean, mean - margin, mean + margin};
 }
 
 /* The distance of the rank-th nearest shot, from 1. */
-static double distance_at(const group *spread, double rank)
+static double distance_at(const bref_dispersion *spread, double rank)
 {
     double nearer = 0;
 
@@ -107,23 +102,30 @@ static double distance_at(const group *spread, double rank)
 }
 
 /* The interval is that of a median, from order statistics: it assumes no distribution. */
-estimate group_cep(const group *spread)
+static bref_sweep_estimate cep(const bref_dispersion *spread)
 {
     const double middle = ((double)spread->shots + 1) / 2;
     const double margin = Z_95 * sqrt((double)spread->shots) / 2;
-    return (estimate){(distance_at(spread, floor(middle)) + distance_at(spread, ceil(middle))) / 2,
-                      distance_at(spread, floor(middle - margin)),
-                      distance_at(spread, ceil(middle + margin))};
+    return (bref_sweep_estimate){
+        (distance_at(spread, floor(middle)) + distance_at(spread, ceil(middle))) / 2,
+        distance_at(spread, floor(middle - margin)), distance_at(spread, ceil(middle + margin))};
 }
 
 /* Wilson's score interval. */
-estimate group_hit_probability(const group *spread)
+static bref_sweep_estimate hit_probability(const bref_dispersion *spread)
 {
     const double shots = (double)spread->shots;
     const double hits = spread->hit_radius > 0 ? (double)spread->hits : NAN;
     const double centre = (hits + Z_95 * Z_95 / 2) / (shots + Z_95 * Z_95);
     const double margin =
         Z_95 * sqrt(hits * (shots - hits) / shots + Z_95 * Z_95 / 4) / (shots + Z_95 * Z_95);
-    return (estimate){hits / shots, hits == 0 ? 0 : centre - margin,
-                      hits == shots ? 1 : centre + margin};
+    return (bref_sweep_estimate){hits / shots, hits == 0 ? 0 : centre - margin,
+                                 hits == shots ? 1 : centre + margin};
+}
+
+void bref_dispersion_summarize(const bref_dispersion *spread, bref_sweep_summary *out)
+{
+    out->group_size = group_size(spread);
+    out->cep = cep(spread);
+    out->hit_probability = hit_probability(spread);
 }
