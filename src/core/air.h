@@ -3,9 +3,12 @@
 #ifndef BREF_CORE_AIR_H
 #define BREF_CORE_AIR_H
 
-#include "input/scenario.h"
+#include "base/error.h"
 
-enum { BREF_AIR_EDGE_COUNT = 8, BREF_AIR_TERMS = 5 };
+enum { BREF_AIR_EDGE_COUNT = 8 };
+
+/* The standard's radius of the Earth (m), for geopotential heights. */
+#define BREF_AIR_EARTH_RADIUS 6356766.0
 
 /* Altitudes at which the lapse rate changes; layer i ends at edge i. Below the first the air keeps
  * that edge's state; above the last it keeps its temperature and thins on. */
@@ -18,11 +21,18 @@ typedef struct bref_air_layer {
     double weight; /* g / R in K/m; 0 where the air does not change */
 } bref_air_layer;
 
-/* Density and slowness as polynomials in (height - centre), exact to rounding within `reach`. */
-typedef struct bref_air_series {
-    double centre, reach;
-    double density[BREF_AIR_TERMS], slowness[BREF_AIR_TERMS];
-} bref_air_series;
+/* The conditions at the muzzle. */
+typedef struct bref_weather {
+    double altitude;    /* m above sea level */
+    double temperature; /* K; 0 for the standard's at that altitude */
+    double humidity;    /* relative, 0 to 1 */
+    /* The first of these three that is not 0 sets the pressure. With none, it is the standard's. */
+    double density;            /* kg/m3 */
+    double pressure;           /* Pa, at the muzzle */
+    double sea_level_pressure; /* Pa */
+    bool uniform;              /* the air does not change with height */
+    bool dry_sound;            /* the speed of sound ignores the humidity */
+} bref_weather;
 
 typedef struct bref_air {
     bref_air_state muzzle;
@@ -30,20 +40,26 @@ typedef struct bref_air {
     bool layered;
     int muzzle_layer;
     bref_air_layer layer;   /* the muzzle's */
-    bref_air_series series; /* about the muzzle */
 } bref_air;
 
 typedef struct bref_air_sample {
     double density, slowness; /* kg/m3; one over the speed of sound */
 } bref_air_sample;
 
-bref_status bref_air_build(const bref_scenario *scenario, bref_air *air, bref_error *err);
+/* Fails if the water vapour alone would pass the pressure. */
+bref_status bref_air_new(const bref_weather *weather, bref_air *air, bref_error *err);
+
+/* Dry standard air at an altitude. */
+bref_air_state bref_air_standard(double altitude);
+
+/* The same law through another altitude. */
+bref_air_layer bref_air_layer_through(const bref_air_layer *layer, double altitude);
 
 /* Heights are above the muzzle. */
 int bref_air_layer_index(const bref_air *air, double height);
 bref_air_layer bref_air_layer_at(const bref_air *air, int index);
 bref_air_sample bref_air_in_layer(const bref_air *air, const bref_air_layer *layer, double height);
-bref_air_series bref_air_series_at(const bref_air *air, const bref_air_layer *layer, double height);
+double bref_air_slowness(const bref_air *air, const bref_air_layer *layer, double height);
 bref_air_sample bref_air_at(const bref_air *air, double height);
 
 #endif

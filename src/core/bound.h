@@ -1,11 +1,17 @@
+/* The estimated bound on each row's global error. It is the sum of:
+ *   - the most that the row, or one before it, moved from a coarse pass to a far finer one;
+ *   - the finer pass's own local error estimates, and that of its dense output;
+ *   - rounding, as a random walk over the steps; and the error of a zero.
+ * All of that is at a given time. A row that is found at a range or on the ground has it times the
+ * condition number of that crossing. */
 #ifndef BREF_CORE_BOUND_H
 #define BREF_CORE_BOUND_H
 
-#include "measure/solver.h"
+#include "core/shot.h"
 
-/* Flies the solver's shot and fills in its rows, each with its error. It refines until all are
- * within the tolerance, or rounding is met. */
-bref_status bref_bound_rows(bref_solver *solver, const bref_scenario *scenario,
-                            bref_trajectory *out, bref_error *err);
+/* Gives the rows of the fine path their errors, and notes an unmet tolerance. Returns whether a
+ * finer pass could bring a row that is outside the tolerance within it. */
+bool bref_bound_rows(const bref_shot_spec *spec, const bref_model *model, const bref_launch *launch,
+                     const bref_path *coarse, const bref_path *fine, bref_trajectory *out);
 
 #endif

@@ -2,7 +2,19 @@
 #ifndef BREF_CORE_EARTH_H
 #define BREF_CORE_EARTH_H
 
-#include "input/scenario.h"
+#include "base/vec3.h"
+
+typedef enum bref_earth_shape { BREF_FLAT, BREF_SPHERE, BREF_WGS84 } bref_earth_shape;
+
+/* Where the shot is fired. */
+typedef struct bref_site {
+    bref_earth_shape shape;
+    bool rotates;
+    double gravity;             /* m/s2 downward, on a flat Earth */
+    double latitude, longitude; /* geodetic; north and east */
+    double azimuth;             /* of the x axis, clockwise from north */
+    double altitude;            /* m above sea level */
+} bref_site;
 
 typedef struct bref_earth {
     bool round;
@@ -24,7 +36,7 @@ typedef struct bref_place {
     bref_vec3 up;
 } bref_place;
 
-bref_status bref_earth_build(const bref_scenario *scenario, bref_earth *earth, bref_error *err);
+bref_earth bref_earth_new(const bref_site *site);
 
 bref_place bref_round_earth_place(const bref_earth *earth, bref_vec3 position);
 

@@ -5,16 +5,10 @@
 
 #include "base/real.h"
 
-/* Both polynomials pair their terms (Estrin's scheme): the solver waits on their latency. */
+/* By Estrin's scheme. */
 BREF_KERNEL real force_cubic(const real c[4], real x)
 {
     return (c[0] + c[1] * x) + (x * x) * (c[2] + c[3] * x);
-}
-
-BREF_KERNEL real force_quartic(const real c[5], real x)
-{
-    const real square = x * x;
-    return (c[0] + c[1] * x) + square * ((c[2] + c[3] * x) + square * c[4]);
 }
 
 BREF_KERNEL real force_dot(int axes, const real a[3], const real b[3])
@@ -40,6 +34,14 @@ BREF_KERNEL void force_frame(const real gravity[3], const real twice_omega[3], r
     out[0] = gravity[0] - (w[1] * v[2] - w[2] * v[1]) - damping * v[0];
     out[1] = gravity[1] - (w[2] * v[0] - w[0] * v[2]) - damping * v[1];
     out[2] = gravity[2] - (w[0] * v[1] - w[1] * v[0]) - damping * v[2];
+}
+
+/* Adds lift, rate x (n x u), for a spin about the unit vector n. */
+BREF_KERNEL void force_lift(const real n[3], real rate, const real u[3], real sum[3])
+{
+    sum[0] += rate * (n[1] * u[2] - n[2] * u[1]);
+    sum[1] += rate * (n[2] * u[0] - n[0] * u[2]);
+    sum[2] += rate * (n[0] * u[1] - n[1] * u[0]);
 }
 
 /* dv/dt, given the rest of the forces and u, the velocity through the air. */

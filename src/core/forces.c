@@ -1,312 +1,247 @@
 #include "core/forces.h"
 
+#include "base/constants.h"
 #include "core/force_kernel.h"
-
-#include <gsl/gsl_errno.h>
+#include "core/power_bands.h"
 
 #define COMPONENTS(vector) ((const double[]){(vector).x, (vector).y, (vector).z})
 
-static void hold_drag(bref_regime *regime)
-{
-    const bref_drag_piece *piece =
-        bref_drag_pieces(&regime->model->drag) + regime->gauges[GAUGE_MACH].cell;
+/* Stands in for an airspeed of zero (m/s), where drag over airspeed is 0 / 0. */
+#define LEAST_AIRSPEED 1e-9
 
-    regime->start = piece->start;
-    for (int i = 0; i < 4; i++) {
-        regime->cubic[i] = regime->scale * piece->cubic[i];
+static bref_vec3 wind_at(const bref_forces *forces, const bref_place *place)
+{
+    const bref_vec3 wind = vec3_add_scaled(forces->wind, forces->shear, place->height);
+    return forces->model->earth.round ? bref_round_earth_carry(wind, place->up) : wind;
+}
+
+bref_vec3 bref_forces_wind(const bref_forces *forces, bref_vec3 position)
+{
+    const bref_place place = bref_earth_place(&forces->model->earth, position);
+    return wind_at(forces, &place);
+}
+
+double bref_forces_bc(const bref_forces *forces, double airspeed)
+{
+    const bref_bc_bands *bands = forces->model->drag.bands;
+    const bref_interval *band = &forces->interval[BY_AIRSPEED];
+
+    if (!bands) {
+        return forces->model->drag.bc;
     }
-}
-
-static void hold_band(bref_regime *regime)
-{
-    const bref_drag *drag = &regime->model->drag;
-    regime->scale =
-        drag->bands ? drag->scale * drag->bc / drag->bands->bc[regime->gauges[GAUGE_BC_BAND].cell]
-                    : drag->scale;
-    hold_drag(regime);
-}
-
-static void hold_air(bref_regime *regime)
-{
-    const bref_air *air = &regime->model->air;
-    const int layer = regime->gauges[GAUGE_AIR_LAYER].cell;
-
-    regime->air_layer = air->layer;
-    regime->air = bref_model_air_series(regime->model);
-    if (layer != air->muzzle_layer && bref_model_needs_layers(regime->model)) {
-        regime->air_layer = bref_air_layer_at(air, layer);
-        regime->air.reach = -1;
+    const double *bc = &bands->bc[band->index];
+    if (!bands->interpolated || isinf(band->high - band->low)) {
+        return bc[0];
     }
-    const bref_air_layer *law = &regime->air_layer;
-    regime->chill = -law->lapse / (2 * law->temperature * law->slowness * law->slowness);
+    return bc[0] + (bc[1] - bc[0]) * (airspeed - band->low) / (band->high - band->low);
 }
 
-void bref_regime_lead_air(bref_regime *regime, double height, double climb)
+/* The deceleration by drag over the airspeed (1/s). */
+static double drag_rate(const bref_forces *forces, bref_air_sample air, double airspeed)
 {
-    const double reach = fmax(regime->air.reach, 0);
-    if ((height - regime->air.centre) * copysign(1, climb) >= 0.7 * reach ||
-        fabs(height - regime->air.centre) > reach) {
-        regime->air = bref_air_series_at(&regime->model->air, &regime->air_layer,
-                                         height + copysign(0.9 * fmin(reach, 1e3), climb));
+    const bref_drag *drag = &forces->model->drag;
+    const double scale =
+        drag->bands ? drag->scale * drag->bc / bref_forces_bc(forces, airspeed) : drag->scale;
+
+    if (drag->law < BREF_DRAG_CONSTANT) {
+        return scale * airspeed;
     }
+    if (drag->law == BREF_DRAG_POWER_BANDS) {
+        const bref_power_law *law =
+            &bref_power_bands_of(drag->family)->laws[forces->interval[BY_POWER_BAND].index];
+        const double over_bc = scale * BREF_BC_UNIT / (M_PI / 8);
+        const double speed = fmax(airspeed, LEAST_AIRSPEED);
+        return over_bc * air.density / BREF_POWER_BANDS_DENSITY *
+               bref_power_law_retardation(law, speed) / speed;
+    }
+    const bref_drag_piece *cd = &bref_drag_pieces(drag)[forces->interval[BY_MACH].index];
+    return force_drag_rate(cd->cubic, cd->start, scale * air.density, air.slowness, airspeed);
 }
 
-static void hold_wind(bref_regime *regime)
+/* dv/dt = g - 2 Omega x v - d v + lift - drag, with u = v - wind. */
+BREF_FLATTEN bref_vec3 bref_forces_acceleration(const bref_forces *forces, const bref_state *state)
 {
-    const bref_wind *wind = &regime->model->wind;
+    const bref_model *model = forces->model;
+    const bref_earth *earth = &model->earth;
+    const bref_place place = bref_earth_place(earth, state->position);
+    const bref_air_sample air = bref_air_in_layer(&model->air, &forces->air, place.height);
+    const bref_vec3 gravity =
+        earth->round ? bref_round_earth_gravity(earth, state->position) : earth->gravity;
+    const bref_vec3 u = vec3_sub(state->velocity, wind_at(forces, &place));
+    const double airspeed = vec3_norm(u);
+    const double lift_rate = model->lift.scale * air.density * airspeed + model->lift.magnus;
+    double a[3];
+
+    force_frame(COMPONENTS(gravity), COMPONENTS(earth->twice_omega), model->damping,
+                COMPONENTS(state->velocity), a);
+    force_lift(COMPONENTS(model->lift.axis), lift_rate, COMPONENTS(u), a);
+    force_total(3, a, drag_rate(forces, air, airspeed), COMPONENTS(u), a);
+    return (bref_vec3){a[0], a[1], a[2]};
+}
+
+double bref_forces_drag_factor(const bref_forces *forces, const bref_state *state)
+{
+    const bref_place place = bref_earth_place(&forces->model->earth, state->position);
+    const bref_air_sample air = bref_air_in_layer(&forces->model->air, &forces->air, place.height);
+    const double airspeed =
+        fmax(vec3_distance(state->velocity, wind_at(forces, &place)), LEAST_AIRSPEED);
+    return drag_rate(forces, air, airspeed) / airspeed;
+}
+
+bref_readings bref_forces_read(const bref_forces *forces, const bref_state *state,
+                               bref_vec3 acceleration)
+{
+    const bref_air *air = &forces->model->air;
+    const bref_place place = bref_earth_place(&forces->model->earth, state->position);
+    const double climb = vec3_dot(state->velocity, place.up);
+    const bref_vec3 u = vec3_sub(state->velocity, wind_at(forces, &place));
+    const bref_vec3 du = vec3_add_scaled(acceleration, forces->shear, -climb);
+    const double airspeed = vec3_norm(u);
+    const double airspeed_rate = airspeed > 0 ? vec3_dot(u, du) / airspeed : vec3_norm(du);
+    const double slowness = bref_air_slowness(air, &forces->air, place.height);
+    /* The slowness goes with one over the root of the temperature. */
+    const double slowness_rate = -slowness * forces->air.lapse * climb / (2 * forces->air.temperature);
+
+    return (bref_readings){
+        .value = {state->position.x, place.height, air->altitude + place.height, airspeed,
+                  airspeed / BREF_FOOT, airspeed * slowness},
+        .rate = {state->velocity.x, climb, climb, airspeed_rate, airspeed_rate / BREF_FOOT,
+                 airspeed_rate * slowness + airspeed * slowness_rate}};
+}
+
+static void hold_wind(bref_forces *forces)
+{
+    const bref_wind *wind = &forces->model->wind;
     const bref_wind_list *layers = wind->layers;
-    const int zone = regime->gauges[GAUGE_WIND_ZONE].cell;
-    const size_t above = (size_t)regime->gauges[GAUGE_WIND_LAYER].cell;
+    const int zone = forces->interval[BY_DISTANCE].index;
+    const size_t above = (size_t)forces->interval[BY_HEIGHT].index;
 
-    regime->wind = zone > 0 ? wind->zones->wind[zone - 1] : wind->near;
-    regime->shear = (bref_vec3){0, 0, 0};
+    forces->wind = zone > 0 ? wind->zones->wind[zone - 1] : wind->near;
+    forces->shear = (bref_vec3){0, 0, 0};
     if (layers) {
         const size_t below = above > 0 ? above - 1 : 0;
         if (above > 0 && above < layers->count) {
-            regime->shear = vec3_scale(vec3_sub(layers->wind[above], layers->wind[below]),
+            forces->shear = vec3_scale(vec3_sub(layers->wind[above], layers->wind[below]),
                                        1 / (layers->at[above] - layers->at[below]));
         }
-        regime->wind = vec3_add(
-            regime->wind, vec3_add_scaled(layers->wind[below], regime->shear, -layers->at[below]));
+        forces->wind = vec3_add(
+            forces->wind, vec3_add_scaled(layers->wind[below], forces->shear, -layers->at[below]));
     }
 }
 
-static void place_gauge(bref_gauge *gauge, int cell)
+static bref_interval interval_of(const double *points, size_t count, int index)
 {
-    gauge->cell = cell;
-    gauge->low = cell > 0 ? gauge->edges[cell - 1] : -INFINITY;
-    gauge->high = cell < gauge->count ? gauge->edges[cell] : INFINITY;
+    return (bref_interval){points, (int)count, index, index > 0 ? points[index - 1] : -INFINITY,
+                           index < (int)count ? points[index] : INFINITY};
 }
 
-void bref_regime_set_cell(bref_regime *regime, bref_gauge_id gauge, int cell)
+static void hold_interval(bref_forces *forces, bref_event_function function, int index)
 {
-    place_gauge(&regime->gauges[gauge], cell);
-    if (gauge == GAUGE_MACH) {
-        hold_drag(regime);
-    } else if (gauge == GAUGE_AIR_LAYER) {
-        hold_air(regime);
-    } else if (gauge == GAUGE_BC_BAND) {
-        hold_band(regime);
-    } else {
-        hold_wind(regime);
+    bref_interval *interval = &forces->interval[function];
+
+    *interval = interval_of(interval->points, (size_t)interval->count, index);
+    if (function == BY_ALTITUDE) {
+        forces->air = bref_air_layer_at(&forces->model->air, index);
+    } else if (function < BY_ALTITUDE) {
+        hold_wind(forces);
     }
 }
 
-/* The cell that holds `value`, by bisection. */
-static int cell_of(const bref_gauge *gauge, double value)
+/* The interval that holds `value`, by bisection. */
+static int index_of(const bref_interval *interval, double value)
 {
     int low = 0;
-    for (int count = gauge->count; count > 0; count /= 2) {
-        low += value >= gauge->edges[low + (count - 1) / 2] ? (count + 1) / 2 : 0;
+    for (int count = interval->count; count > 0; count /= 2) {
+        low += value >= interval->points[low + (count - 1) / 2] ? (count + 1) / 2 : 0;
     }
     return low;
 }
 
-__attribute__((noinline)) static void move_gauge(bref_regime *regime, bref_gauge_id id,
-                                                 double value)
+/* Follows the event functions from `first` on. */
+static void follow_from(bref_forces *forces, bref_event_function first, const bref_state *state)
 {
-    const bref_gauge *gauge = &regime->gauges[id];
-    const bool next_below =
-        gauge->cell > 1 && value < gauge->low && value >= gauge->edges[gauge->cell - 2];
-    bref_regime_set_cell(regime, id, next_below ? gauge->cell - 1 : cell_of(gauge, value));
-}
+    bref_readings now = bref_forces_read(forces, state, (bref_vec3){0, 0, 0});
 
-static inline void follow_gauge(bref_regime *regime, bref_gauge_id id, double value)
-{
-    const bref_gauge *gauge = &regime->gauges[id];
-    if (value < gauge->low || value >= gauge->high) {
-        move_gauge(regime, id, value);
+    for (bref_event_function function = first; function < BREF_EVENT_FUNCTIONS; function++) {
+        const bref_interval *interval = &forces->interval[function];
+        const double value = now.value[function];
+        if (value < interval->low || value >= interval->high) {
+            hold_interval(forces, function, index_of(interval, value));
+            if (function < BY_AIRSPEED) {
+                now = bref_forces_read(forces, state, (bref_vec3){0, 0, 0});
+            }
+        }
     }
 }
 
-static inline bref_air_sample air_at(const bref_regime *regime, double height)
+BREF_FLATTEN void bref_forces_follow(bref_forces *forces, const bref_state *state)
 {
-    const double rise = height - regime->air.centre;
-    if (fabs(rise) <= regime->air.reach) {
-        return (bref_air_sample){force_quartic(regime->air.density, rise),
-                                 force_quartic(regime->air.slowness, rise)};
+    follow_from(forces, BY_DISTANCE, state);
+}
+
+void bref_forces_cross(bref_forces *forces, bref_event_function function, int side,
+                       const bref_state *state)
+{
+    hold_interval(forces, function, forces->interval[function].index + side);
+    if (function == BY_DISTANCE) { /* the airspeed jumps with the wind */
+        follow_from(forces, BY_AIRSPEED, state);
     }
-    return bref_air_in_layer(&regime->model->air, &regime->air_layer, height);
 }
 
-static inline bref_vec3 wind_at(const bref_regime *regime, const bref_place *place)
+void bref_forces_start(bref_forces *forces, const bref_model *model, const bref_state *state)
 {
-    if (regime->plain) {
-        return regime->wind;
+    const bref_drag *drag = &model->drag;
+    const bref_wind *wind = &model->wind;
+    bref_interval *interval = forces->interval;
+
+    forces->model = model;
+    forces->air = model->air.layer;
+    for (int function = 0; function < BREF_EVENT_FUNCTIONS; function++) {
+        interval[function] = interval_of(NULL, 0, 0);
     }
-    const bref_vec3 wind = vec3_add_scaled(regime->wind, regime->shear, place->height);
-    return regime->model->earth.round ? bref_round_earth_carry(wind, place->up) : wind;
-}
-
-bref_vec3 bref_regime_wind(const bref_regime *regime, bref_vec3 position)
-{
-    const bref_place place = bref_earth_place(&regime->model->earth, position);
-    return wind_at(regime, &place);
-}
-
-BREF_KERNEL void follow_airspeed(bref_regime *regime, const bref_state *state,
-                                 const bref_place *place)
-{
-    const double airspeed = vec3_distance(state->velocity, wind_at(regime, place));
-    follow_gauge(regime, GAUGE_BC_BAND, airspeed);
-    follow_gauge(regime, GAUGE_MACH, airspeed * air_at(regime, place->height).slowness);
-}
-
-void bref_regime_follow_airspeed(bref_regime *regime, const bref_state *state)
-{
-    const bref_place place = bref_earth_place(&regime->model->earth, state->position);
-    follow_airspeed(regime, state, &place);
-}
-
-void bref_regime_follow(bref_regime *regime, const bref_state *state)
-{
-    const bref_place place = bref_earth_place(&regime->model->earth, state->position);
-
-    follow_gauge(regime, GAUGE_WIND_ZONE, state->position.x);
-    follow_gauge(regime, GAUGE_WIND_LAYER, place.height);
-    follow_gauge(regime, GAUGE_AIR_LAYER, regime->model->air.altitude + place.height);
-    follow_airspeed(regime, state, &place);
-}
-
-static void use_gauge(bref_regime *regime, bref_gauge_id id, const double *edges, size_t count,
-                      int cell)
-{
-    regime->gauges[id].edges = edges;
-    regime->gauges[id].count = (int)count;
-    place_gauge(&regime->gauges[id], count ? cell : 0);
-    regime->gauges_used = count ? (int)id + 1 : regime->gauges_used;
-}
-
-void bref_regime_start(bref_regime *regime, const bref_model *model, const bref_state *state)
-{
-    const bref_drag_curve *curve = model->drag.curve;
-    const bref_bc_bands *bands = model->drag.bands;
-    const bref_wind_list *layers = model->wind.layers;
-    const bref_wind_list *zones = model->wind.zones;
-
-    regime->model = model;
-    regime->plain = !model->earth.round && !layers;
-    regime->gauges_used = 0;
-    use_gauge(regime, GAUGE_MACH, curve ? curve->mach : NULL, curve ? curve->count : 0, 0);
-    use_gauge(regime, GAUGE_AIR_LAYER, BREF_AIR_EDGES,
-              bref_model_needs_layers(model) ? BREF_AIR_EDGE_COUNT : 0, model->air.muzzle_layer);
-    use_gauge(regime, GAUGE_BC_BAND, bands ? bands->above : NULL, bands ? bands->count : 0, 0);
-    use_gauge(regime, GAUGE_WIND_LAYER, layers ? layers->at : NULL, layers ? layers->count : 0, 0);
-    use_gauge(regime, GAUGE_WIND_ZONE, zones ? zones->at : NULL, zones ? zones->count : 0, 0);
-    hold_band(regime);
-    hold_air(regime);
-    hold_wind(regime);
-    bref_regime_follow(regime, state);
-}
-
-BREF_KERNEL void accelerate(const bref_regime *regime, const double v[3], bref_vec3 wind,
-                            bref_vec3 gravity, bref_air_sample air, double out[3])
-{
-    const bref_model *model = regime->model;
-    const double u[3] = {v[0] - wind.x, v[1] - wind.y, v[2] - wind.z};
-    const double airspeed = sqrt(force_dot(3, u, u));
-    double rest[3];
-
-    force_frame(COMPONENTS(gravity), COMPONENTS(model->earth.twice_omega), model->damping, v, rest);
-    force_total(3, rest,
-                force_drag_rate(regime->cubic, regime->start, air.density, air.slowness, airspeed),
-                u, out);
-}
-
-__attribute__((noinline)) static void accelerate_anywhere(const bref_regime *regime,
-                                                          const double state[6], double out[3])
-{
-    const bref_earth *earth = &regime->model->earth;
-    const bref_vec3 position = {state[0], state[1], state[2]};
-    const bref_place place = bref_earth_place(earth, position);
-    const bref_vec3 gravity =
-        earth->round ? bref_round_earth_gravity(earth, position) : earth->gravity;
-
-    accelerate(regime, state + 3, wind_at(regime, &place), gravity, air_at(regime, place.height),
-               out);
-}
-
-int bref_regime_derivative(double time, const double state[], double rate[], void *regime)
-{
-    const bref_regime *held = regime;
-    const double v[3] = {state[3], state[4], state[5]};
-
-    (void)time;
-    if (held->plain && fabs(state[1] - held->air.centre) <= held->air.reach) {
-        accelerate(held, v, held->wind, held->model->earth.gravity, air_at(held, state[1]),
-                   rate + 3);
-    } else {
-        accelerate_anywhere(held, state, rate + 3);
+    if (wind->zones) {
+        interval[BY_DISTANCE] = interval_of(wind->zones->at, wind->zones->count, 0);
     }
-    rate[0] = v[0];
-    rate[1] = v[1];
-    rate[2] = v[2];
-    return GSL_SUCCESS;
-}
-
-BREF_FLATTEN bref_vec3 bref_regime_acceleration(const bref_regime *regime, const bref_state *state)
-{
-    const bref_vec3 r = state->position;
-    const bref_vec3 v = state->velocity;
-    double rate[6];
-
-    bref_regime_derivative(0, (const double[]){r.x, r.y, r.z, v.x, v.y, v.z}, rate, (void *)regime);
-    return (bref_vec3){rate[3], rate[4], rate[5]};
-}
-
-BREF_FLATTEN bref_vec3 bref_regime_follow_acceleration(bref_regime *regime, const bref_state *state)
-{
-    if (regime->gauges_used) {
-        bref_regime_follow(regime, state);
+    if (wind->layers) {
+        interval[BY_HEIGHT] = interval_of(wind->layers->at, wind->layers->count, 0);
     }
-    return bref_regime_acceleration(regime, state);
+    if (bref_model_needs_layers(model)) {
+        interval[BY_ALTITUDE] =
+            interval_of(BREF_AIR_EDGES, BREF_AIR_EDGE_COUNT, model->air.muzzle_layer);
+    } else { /* no force depends on the air's change, and its formula may not hold up there */
+        forces->air.lapse = forces->air.weight = 0;
+    }
+    if (drag->bands) {
+        interval[BY_AIRSPEED] = interval_of(drag->bands->above, drag->bands->count, 0);
+    }
+    if (drag->law == BREF_DRAG_POWER_BANDS) {
+        const bref_power_bands *bands = bref_power_bands_of(drag->family);
+        interval[BY_POWER_BAND] = interval_of(bands->limits, bands->count, 0);
+    }
+    if (drag->curve) {
+        interval[BY_MACH] = interval_of(drag->curve->mach, drag->curve->count, 0);
+    }
+    hold_wind(forces);
+    bref_forces_follow(forces, state);
 }
 
-void bref_regime_read(const bref_regime *regime, const bref_state *state, bref_vec3 acceleration,
-                      bref_readings *out)
+bref_vec3 bref_forces_follow_acceleration(bref_forces *forces, const bref_state *state)
 {
-    const bref_place place = bref_earth_place(&regime->model->earth, state->position);
-    const bref_air_sample air = air_at(regime, place.height);
-    const bref_vec3 u = vec3_sub(state->velocity, wind_at(regime, &place));
-    const double climb = vec3_dot(state->velocity, place.up);
-    const bref_vec3 change = vec3_add_scaled(acceleration, regime->shear, -climb);
-    const double airspeed = vec3_norm(u);
-    const double gain = airspeed > 0 ? vec3_dot(u, change) / airspeed : vec3_norm(change);
-    const double chill = air.slowness * air.slowness * air.slowness * regime->chill;
-
-    out->density = air.density;
-    out->slowness = air.slowness;
-    out->value[GAUGE_MACH] = airspeed * air.slowness;
-    out->rate[GAUGE_MACH] = gain * air.slowness + airspeed * chill * climb;
-    out->value[GAUGE_AIR_LAYER] = regime->model->air.altitude + place.height;
-    out->rate[GAUGE_AIR_LAYER] = climb;
-    out->value[GAUGE_BC_BAND] = airspeed;
-    out->rate[GAUGE_BC_BAND] = gain;
-    out->value[GAUGE_WIND_LAYER] = place.height;
-    out->rate[GAUGE_WIND_LAYER] = climb;
-    out->value[GAUGE_WIND_ZONE] = state->position.x;
-    out->rate[GAUGE_WIND_ZONE] = state->velocity.x;
-}
-
-double bref_regime_drag_factor(const bref_regime *regime, double mach, double density)
-{
-    return force_cubic(regime->cubic, mach - regime->start) * density;
+    bref_forces_follow(forces, state);
+    return bref_forces_acceleration(forces, state);
 }
 
 double bref_model_mach(const bref_model *model, const bref_state *state)
 {
     const bref_air *air = &model->air;
     const double height = bref_earth_place(&model->earth, state->position).height;
-    const bool near =
-        fabs(height) <= air->series.reach && bref_air_layer_index(air, height) == air->muzzle_layer;
-    const double slowness =
-        near ? force_quartic(air->series.slowness, height) : bref_air_at(air, height).slowness;
+    const bref_air_layer layer = bref_air_layer_at(air, bref_air_layer_index(air, height));
     bref_vec3 wind = model->wind.near;
 
     if (model->wind.zones || model->wind.layers || model->earth.round) {
-        bref_regime regime;
-        bref_regime_start(&regime, model, state);
-        wind = bref_regime_wind(&regime, state->position);
+        bref_forces forces;
+        bref_forces_start(&forces, model, state);
+        wind = bref_forces_wind(&forces, state->position);
     }
-    return vec3_distance(state->velocity, wind) * slowness;
+    return vec3_distance(state->velocity, wind) * bref_air_slowness(air, &layer, height);
 }

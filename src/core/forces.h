@@ -1,6 +1,9 @@
-/* The forces are smooth only in pieces: between two knots of the drag table, in one bc band, one
- * layer of air, one wind zone and one wind layer. A regime is one such piece. Its formulas hold,
- * smoothly, past its edges, so a high-order step may keep it from start to end. */
+/* The right-hand side of the equations of motion.
+ *
+ * It is smooth only in pieces: between two knots of the drag table, in one band of airspeed, one
+ * layer of air, one wind layer and one wind zone. Each of those is an interval of an event function
+ * of the state. A bref_forces holds one smooth piece, whose formulas go on smoothly past its ends,
+ * so that a Runge-Kutta step keeps its order on it. */
 #ifndef BREF_CORE_FORCES_H
 #define BREF_CORE_FORCES_H
 
@@ -10,75 +13,63 @@ typedef struct bref_state {
     bref_vec3 position, velocity;
 } bref_state;
 
-/* A quantity with edges at which the forces change. */
-typedef enum bref_gauge_id {
-    GAUGE_MACH,
-    GAUGE_AIR_LAYER, /* reads altitude */
-    GAUGE_BC_BAND,   /* reads airspeed */
-    GAUGE_WIND_LAYER,
-    GAUGE_WIND_ZONE,
-    GAUGE_COUNT
-} bref_gauge_id;
+/* The event functions. From BY_AIRSPEED on, they depend on the wind. */
+typedef enum bref_event_function {
+    BY_DISTANCE,   /* x, for the wind zones */
+    BY_HEIGHT,     /* above the muzzle, for the wind layers */
+    BY_ALTITUDE,   /* for the layers of the air */
+    BY_AIRSPEED,   /* for the bands of bc */
+    BY_POWER_BAND, /* the airspeed in ft/s */
+    BY_MACH,       /* for the knots of the drag table */
+    BREF_EVENT_FUNCTIONS
+} bref_event_function;
 
-typedef struct bref_gauge {
-    const double *edges; /* rising */
-    int count, cell;     /* cell i ends at edge i */
-    double low, high;    /* of that cell, infinite at the ends */
-} bref_gauge;
+/* Where the forces are discontinuous in one event function, and the interval that is held. */
+typedef struct bref_interval {
+    const double *points; /* rising */
+    int count, index;     /* interval i ends at point i */
+    double low, high;     /* of that interval; infinite at the two ends */
+} bref_interval;
 
-typedef struct bref_regime {
+typedef struct bref_forces {
     const bref_model *model;
-    int gauges_used; /* the rest have no edges */
-    bool plain;      /* a flat Earth and no wind shear */
-    bref_gauge gauges[GAUGE_COUNT];
-
-    double scale;             /* the model's, for this bc band */
-    double start, cubic[4];   /* scale x Cd, in Mach - start */
-    bref_air_layer air_layer; /* as the drag law sees it */
-    bref_air_series air;
-    double chill;          /* slowness grows with height at chill x slowness^3 */
+    bref_interval interval[BREF_EVENT_FUNCTIONS];
+    bref_air_layer air;
     bref_vec3 wind, shear; /* the wind is wind + shear x height */
-} bref_regime;
+} bref_forces;
 
-/* What the gauges read at a state, and how fast that changes. The rates only guide the steps:
- * they leave out the Earth's curvature. */
+/* The event functions at a state, and their rates of change. The rates only guide the search for
+ * a discontinuity: they leave out that the wind turns with a round Earth. */
 typedef struct bref_readings {
-    double value[GAUGE_COUNT], rate[GAUGE_COUNT];
-    double density, slowness;
+    double value[BREF_EVENT_FUNCTIONS], rate[BREF_EVENT_FUNCTIONS];
 } bref_readings;
 
-/* Finds the regime of a state. The model must outlive it. */
-void bref_regime_start(bref_regime *regime, const bref_model *model, const bref_state *state);
+/* Holds the smooth piece of a state. The model must outlive it. */
+void bref_forces_start(bref_forces *forces, const bref_model *model, const bref_state *state);
 
-void bref_regime_set_cell(bref_regime *regime, bref_gauge_id gauge, int cell);
+/* Moves to the smooth piece of another state. */
+void bref_forces_follow(bref_forces *forces, const bref_state *state);
 
-/* Moves to the regime of a state, which is quick if that is near. */
-void bref_regime_follow(bref_regime *regime, const bref_state *state);
+/* Moves to the next interval of one event function, below (-1) or above (+1), at a state. */
+void bref_forces_cross(bref_forces *forces, bref_event_function function, int side,
+                       const bref_state *state);
 
-/* The same for the gauges that read the airspeed, which jumps at the edge of a wind zone. */
-void bref_regime_follow_airspeed(bref_regime *regime, const bref_state *state);
+/* These use the formulas of the piece that is held, wherever the state is. */
+bref_vec3 bref_forces_acceleration(const bref_forces *forces, const bref_state *state);
+bref_vec3 bref_forces_wind(const bref_forces *forces, bref_vec3 position);
+bref_readings bref_forces_read(const bref_forces *forces, const bref_state *state,
+                               bref_vec3 acceleration);
 
-/* Keeps the air's series, which is quicker than its formula, ahead of a flight. */
-void bref_regime_lead_air(bref_regime *regime, double height, double climb);
+/* The deceleration by drag over the airspeed squared (1/m). */
+double bref_forces_drag_factor(const bref_forces *forces, const bref_state *state);
 
-/* dv/dt by this regime's formulas, wherever the state is. */
-bref_vec3 bref_regime_acceleration(const bref_regime *regime, const bref_state *state);
-
-/* The same in the form that GSL's steppers call, with the regime as their parameter. */
-int bref_regime_derivative(double time, const double state[], double rate[], void *regime);
+/* The bc (lb/in2) that holds at an airspeed. */
+double bref_forces_bc(const bref_forces *forces, double airspeed);
 
 /* The model's true dv/dt at a state: follows it, then evaluates. */
-bref_vec3 bref_regime_follow_acceleration(bref_regime *regime, const bref_state *state);
-
-bref_vec3 bref_regime_wind(const bref_regime *regime, bref_vec3 position);
-
-void bref_regime_read(const bref_regime *regime, const bref_state *state, bref_vec3 acceleration,
-                      bref_readings *out);
+bref_vec3 bref_forces_follow_acceleration(bref_forces *forces, const bref_state *state);
 
 /* The Mach number of a state, whatever the drag law. */
 double bref_model_mach(const bref_model *model, const bref_state *state);
-
-/* Deceleration by drag over airspeed squared (1/m), at a Mach number in air of that density. */
-double bref_regime_drag_factor(const bref_regime *regime, double mach, double density);
 
 #endif

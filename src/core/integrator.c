@@ -1,46 +1,74 @@
 #include "core/integrator.h"
 
 #include "base/constants.h"
-#include "base/search.h"
 #include "core/discontinuity.h"
-#include "core/progress.h"
-#include "fast/cpu.h"
-#include "fast/step_control.h"
+#include "core/step_size.h"
 
+#include <float.h>
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_minmax.h>
 
-/* `share` is the part of the tolerance that one step's error estimate may take. It was set from
- * random flights, to leave the whole flight's error below the tolerance. `actual` is
- * the most that the step's true error is of its estimate. */
-static const struct {
+/* `share` is the part of the tolerance that one step's error estimate may take. The estimate is of
+ * the pair's lower order, so the step taken is better by a margin that differs from pair to pair.
+ * tests/core/random_shots.c prints what each share leaves of the tolerance, and fails without it.
+ */
+typedef struct method {
     const gsl_odeiv2_step_type *const *type;
-    double order; /* the power of the step in the error estimate */
+    int order; /* the power of the step in the error estimate */
     unsigned evaluations;
-    double share, actual;
-} STEPPERS[] = {
-    [BREF_RKCK] = {&gsl_odeiv2_step_rkck, 5, 6, STRIDE_SHARE, 1},
-    [BREF_RKF45] = {&gsl_odeiv2_step_rkf45, 5, 6, 0.03, 1},
-    [BREF_RK8PD] = {&gsl_odeiv2_step_rk8pd, 8, 13, 0.1, 1},
+    double share;
+    double error_over_estimate; /* at most */
+} method;
+
+static const method METHODS[] = {
+    [BREF_RKCK] = {&gsl_odeiv2_step_rkck, 5, 6, 0.2, 1},
+    [BREF_RKF45] = {&gsl_odeiv2_step_rkf45, 5, 6, 0.02, 1},
+    [BREF_RK8PD] = {&gsl_odeiv2_step_rk8pd, 8, 13, 0.05, 1},
     [BREF_RK4] = {&gsl_odeiv2_step_rk4, 5, 11, 0.003, 1},
     [BREF_RK2] = {&gsl_odeiv2_step_rk2, 3, 3, 0.1, 0.1},
 };
 
+/* Errors (m) that a step is allowed: at most, since the estimates of longer steps are not to be
+ * trusted; and in a rough flight. */
+#define GREATEST_ALLOWANCE 3e-4
 #define ROUGH_ALLOWANCE 0.02
-enum { MAX_RETRIES = 200, MAX_JUMPS = 2000 };
+
+/* The part of a step's allowance that the kink at zero airspeed may take. */
+#define KINK_SHARE 0.02
+
+/* A step is planned to end just past the next discontinuity. If that lies in its last twentieth,
+ * the step is cut there by the dense output, whose error falls to zero at the step's end. */
+#define OVERSHOOT 1.01
+#define LATEST_CUT 0.95
+
+/* As a share of the step that the error allows. A shorter one might move nothing but for rounding.
+ */
+#define LEAST_PLANNED 1e-6
+
+/* Shares of a value that are only its rounding. */
+#define SAME_TIME 1e-13
+#define SAME_FORCE 1e-9
+
+/* A flight this far out (m) has run away: rounding there is above a millimetre. */
+#define RUNAWAY 1e15
+
+enum { MAX_ATTEMPTS = 200, MAX_JUMPS = 2000 };
+
+static const bref_discontinuity NONE = {.time = INFINITY};
 
 typedef struct flight {
-    bref_progress on;
-    gsl_odeiv2_step *step;
-    gsl_odeiv2_system system;
-    bref_stepper stepper;
-    bool rough;
-    bool stale; /* `now` is of an earlier node */
-    bref_readings *now, *next;
-    int zone;  /* of the wind, when `now` was read */
-    int jumps; /* from one wind zone or bc band to another */
-    int axes;  /* of the quick loop; 0 if the flight is not plain */
-    gsl_odeiv2_step *cruise_step;
+    const bref_integrator *integrator;
+    const method *method;
+    gsl_odeiv2_step *stepper;
+    const bref_goal *goal;
+    bref_path *path;
+    bref_forces forces;
+    bool piecewise;        /* steps end on the discontinuities */
+    bool new_piece;        /* the next step is the first in its smooth piece */
+    double allowance;      /* m, for one step */
+    double next_step;      /* s, as the error control asks */
+    double velocity_error; /* m/s: the sum of the local estimates */
+    int jumps;             /* of the forces */
 } flight;
 
 void bref_integrator_release(bref_integrator *integrator)
@@ -53,270 +81,227 @@ void bref_integrator_release(bref_integrator *integrator)
     }
 }
 
-/* The stepper for 5, 6 or 7 equations; NULL without memory. */
-static gsl_odeiv2_step *step_for(bref_integrator *integrator, int equations)
+gsl_odeiv2_step *bref_integrator_step(bref_integrator *integrator, size_t equations)
 {
-    const gsl_odeiv2_step_type *type = *STEPPERS[integrator->stepper].type;
-    gsl_odeiv2_step **step = &integrator->steps[equations - 5];
+    const gsl_odeiv2_step_type *type = *METHODS[integrator->stepper].type;
+    gsl_odeiv2_step **step = &integrator->steps[equations];
 
     if (*step && (*step)->type != type) {
         gsl_odeiv2_step_free(*step);
         *step = NULL;
     }
-    return *step = *step ? *step : gsl_odeiv2_step_alloc(type, (size_t)equations);
+    return *step = *step ? *step : gsl_odeiv2_step_alloc(type, equations);
 }
 
-static int rough_derivative(double time, const double state[], double rate[], void *regime)
+static bref_state state_of(const double y[BREF_EQUATIONS])
 {
-    bref_regime_follow(
-        regime, &(bref_state){{state[0], state[1], state[2]}, {state[3], state[4], state[5]}});
-    return bref_regime_derivative(time, state, rate, regime);
+    return (bref_state){{y[0], y[1], y[2]}, {y[3], y[4], y[5]}};
 }
 
-/* Drag has a kink where the airspeed is zero, as at the top of a vertical shot, and error
- * estimates fail within reach of it. Keep away, down to a step in which drag does not matter. */
-static double clear_of_standstill(const flight *run, const bref_node *node, double step,
-                                  double harmless)
+static void unpack(bref_vec3 first, bref_vec3 second, double y[BREF_EQUATIONS])
 {
-    const double airspeed = run->now->value[GAUGE_BC_BAND];
-    const double push2 = vec3_dot(node->leaving, node->leaving);
-
-    if (9 * step * step * push2 <= airspeed * airspeed || run->on.regime.scale == 0) {
-        return step;
-    }
-    const double factor = fabs(
-        bref_regime_drag_factor(&run->on.regime, run->now->value[GAUGE_MACH], run->now->density));
-    const double limit = fmax(airspeed / (3 * sqrt(push2)), cbrt(harmless / (factor * push2)));
-    return fmin(step, limit);
+    y[0] = first.x;
+    y[1] = first.y;
+    y[2] = first.z;
+    y[3] = second.x;
+    y[4] = second.y;
+    y[5] = second.z;
 }
 
-static double plan_step(const flight *run, const bref_node *node, bref_attempt *attempt)
+/* The system that GSL solves: y is the position and the velocity. */
+static int derivative(double time, const double y[], double dydt[], void *context)
 {
-    const double step = clear_of_standstill(run, node, run->on.wanted, attempt->harmless);
-    int side = 0;
-    const double to_knot =
-        run->rough ? INFINITY : bref_edges_time_to_knot(&run->on.regime, run->now, &side);
+    flight *run = context;
+    const bref_state state = state_of(y);
 
-    if (run->on.first_cut > 0 && run->on.entering) {
-        return run->on.first_cut * GSL_MIN(step, to_knot);
+    (void)time;
+    if (!run->piecewise) {
+        bref_forces_follow(&run->forces, &state);
     }
-    attempt->aim_gauge = GAUGE_MACH;
-    attempt->aim_side = to_knot <= STRIDE_STRETCH * step ? side : 0;
-    return stride_toward(to_knot, step);
+    unpack(state.velocity, bref_forces_acceleration(&run->forces, &state), dydt);
+    return GSL_SUCCESS;
 }
 
-/* One call of GSL's stepper. x and y of the result are its error in position and in velocity. */
-static bref_sample apply_step(flight *run, const bref_node *from, bref_node *to, double step)
+/* Takes one step from node[0] to node[1].time, and sizes the next. Returns whether its error is
+ * within what is `allowed` (m), where an error in velocity counts over `time_to_go`. */
+static bool take_step(flight *run, bref_node node[2], double allowed, double time_to_go,
+                      bref_local_error *error)
 {
-    const bref_vec3 r = from->state.position;
-    const bref_vec3 v = from->state.velocity;
-    const double rate[6] = {v.x, v.y, v.z, from->leaving.x, from->leaving.y, from->leaving.z};
-    double y[6] = {r.x, r.y, r.z, v.x, v.y, v.z};
-    double error[6];
-    double end_rate[6];
+    const gsl_odeiv2_system system = {derivative, NULL, BREF_EQUATIONS, run};
+    const double step = node[1].time - node[0].time;
+    double y[BREF_EQUATIONS];
+    double y_error[BREF_EQUATIONS];
+    double dydt_in[BREF_EQUATIONS];
+    double dydt_out[BREF_EQUATIONS];
 
-    gsl_odeiv2_step_apply(run->step, from->time, step, y, error, rate, end_rate, &run->system);
-    run->on.path->evaluations += STEPPERS[run->stepper].evaluations;
-    to->state = (bref_state){{y[0], y[1], y[2]}, {y[3], y[4], y[5]}};
-    to->arriving = to->leaving = (bref_vec3){end_rate[3], end_rate[4], end_rate[5]};
-    bref_sample size = {fabs(error[0]) + fabs(error[1]) + fabs(error[2]),
-                        fabs(error[3]) + fabs(error[4]) + fabs(error[5])};
-    if (run->stepper == BREF_RK8PD) { /* its steps can outrun the dense output */
-        const bref_segment segment = bref_segment_between(from, to, false);
-        size.x += bref_segment_error(&segment);
+    unpack(node->state.position, node->state.velocity, y);
+    unpack(node->state.velocity, node->leaving, dydt_in);
+    gsl_odeiv2_step_apply(run->stepper, node->time, step, y, y_error, dydt_in, dydt_out, &system);
+    run->path->evaluations += run->method->evaluations;
+    node[1].state = state_of(y);
+    node[1].arriving = node[1].leaving = state_of(dydt_out).velocity;
+
+    const bref_state estimate = state_of(y_error);
+    *error = (bref_local_error){vec3_norm1(estimate.position), vec3_norm1(estimate.velocity)};
+    if (run->integrator->stepper == BREF_RK8PD) { /* its steps can outrun the dense output */
+        const bref_segment segment = bref_segment_between(node, node + 1, false);
+        error->position += bref_segment_error(&segment);
+    } else if (run->integrator->stepper ==
+               BREF_RK4) { /* its estimate has the velocity's rounding */
+        allowed += 2 * DBL_EPSILON * vec3_norm1(node->state.velocity) * time_to_go;
     }
-    return size;
+
+    double next = step;
+    bool good = false;
+    if (run->integrator->control) {
+        good = gsl_odeiv2_control_hadjust(run->integrator->control, run->stepper, y, y_error,
+                                          dydt_out, &next) != GSL_ODEIV_HADJ_DEC;
+    } else {
+        const double ratio =
+            (error->position + error->velocity * GSL_MAX(time_to_go, step)) / allowed;
+        next *= bref_step_factor(ratio, run->method->order);
+        good = ratio <= 1;
+    }
+    /* A step that a discontinuity kept short, and that could grow, says little of longer ones. */
+    run->next_step = next > 2 * step ? GSL_MAX(next, run->next_step) : next;
+    return good;
 }
 
-/* The factor by which a step with this share of its allowed error should change. */
-static double step_factor(const flight *run, double share)
+/* The step that the error asks for, or one to the next discontinuity, or half way there. */
+static double plan_step(const flight *run, const bref_node *node, const bref_readings *now,
+                        double harmless)
 {
-    const double order = STEPPERS[run->stepper].order;
-    if (order == 5) {
-        return stride_wanted(stride_room_after(0, 1, share));
+    double step =
+        bref_step_near_rest(&run->forces, node, now->value[BY_AIRSPEED], harmless, run->next_step);
+
+    if (run->piecewise) {
+        const double due =
+            OVERSHOOT * bref_discontinuity_predict(&run->forces, node, now, 2 * step);
+        step = due <= step ? GSL_MAX(due, LEAST_PLANNED * step) : GSL_MIN(due / 2, step);
     }
-    return fmin(fmax(0.7 * pow(share, -1 / order), 0.1), 2);
+    return run->new_piece && run->integrator->first_cut > 0 ? step * run->integrator->first_cut
+                                                            : step;
 }
 
-static void note_limits(const flight *run)
+/* Goes on to the next smooth piece at a node. */
+static void cross(flight *run, bref_node *node, bref_discontinuity at)
 {
-    const bref_gauge *mach = &run->on.regime.gauges[GAUGE_MACH];
-    const bref_gauge *layer = &run->on.regime.gauges[GAUGE_AIR_LAYER];
+    const bref_vec3 before = node->leaving;
 
-    if (isinf(mach->high - mach->low) && mach->count) {
-        run->on.path->notes |= BREF_NOTE_LEFT_DRAG_TABLE;
-    }
-    if (isinf(layer->high - layer->low) && layer->count) {
-        run->on.path->notes |= BREF_NOTE_LEFT_ATMOSPHERE;
-    }
+    bref_forces_cross(&run->forces, at.function, at.side, &node->state);
+    node->leaving = bref_forces_acceleration(&run->forces, &node->state);
+    run->path->evaluations++;
+    run->jumps += vec3_norm1(vec3_sub(node->leaving, before)) > SAME_FORCE * vec3_norm1(before);
+    run->new_piece = true;
 }
 
-/* Reads the forces and gauges anew at a node, where the regime may have jumped. */
-static void restart(flight *run, bref_node *node)
+/* Moves the end of a step back to `time`. */
+static void cut_step(flight *run, bref_node node[2], double time)
 {
-    if (run->zone != run->on.regime.gauges[GAUGE_WIND_ZONE].cell) {
-        run->zone = run->on.regime.gauges[GAUGE_WIND_ZONE].cell;
-        bref_regime_follow_airspeed(&run->on.regime, &node->state);
-    }
-    node->leaving = bref_regime_acceleration(&run->on.regime, &node->state);
-    bref_regime_read(&run->on.regime, &node->state, node->leaving, run->now);
+    const bref_segment segment = bref_segment_between(node, node + 1, false);
+
+    node[1].state = bref_step_state(node, &segment, false, time);
+    node[1].time = time;
+    node[1].arriving = node[1].leaving = bref_forces_acceleration(&run->forces, &node[1].state);
+    run->path->evaluations++;
 }
 
-/* Adds one node to the path. */
+static void accept_step(flight *run, bref_node node[2], bref_local_error error)
+{
+    const bref_interval *mach = &run->forces.interval[BY_MACH];
+    const bref_interval *layer = &run->forces.interval[BY_ALTITUDE];
+    const double margin = run->method->error_over_estimate;
+
+    run->velocity_error += margin * error.velocity;
+    node[1].error = node[0].error + margin * error.position +
+                    run->velocity_error * (node[1].time - node[0].time);
+    run->path->count++;
+    run->new_piece = false;
+    if (mach->count && isinf(mach->high - mach->low)) {
+        run->path->notes |= BREF_NOTE_LEFT_DRAG_TABLE;
+    }
+    if (layer->count && isinf(layer->high - layer->low)) {
+        run->path->notes |= BREF_NOTE_LEFT_ATMOSPHERE;
+    }
+}
+
+/* Adds one node to the path. False if no step will do. */
 static bool advance(flight *run)
 {
-    bref_node *from = &run->on.path->nodes[run->on.path->count - 1];
-    bref_node *to = from + 1;
-    const double left = run->on.goal->time - from->time;
-    const double weight = bref_horizon(&run->on, from, run->now->value[GAUGE_WIND_LAYER],
-                                       run->now->rate[GAUGE_WIND_LAYER]);
-    /* rk4's estimate is a difference of two velocities, and has their rounding. */
-    const double noise =
-        run->stepper == BREF_RK4 ? 2 * DBL_EPSILON * vec3_norm1(from->state.velocity) * weight : 0;
-    const double allowed = bref_allowed_from(&run->on, from) + noise;
-    bref_attempt attempt = {from, to, run->now, run->next,
-                            .harmless = STRIDE_SLIP_SHARE * allowed / (weight + 1e-3)};
-    double step = plan_step(run, from, &attempt);
+    bref_node *node = &run->path->nodes[run->path->count - 1];
+    const double time_to_go = bref_time_to_go(run->goal, run->forces.model, node);
+    const double allowed = bref_step_allowance(run->allowance, run->path);
+    bref_readings now = bref_forces_read(&run->forces, &node->state, node->leaving);
+    double step = plan_step(run, node, &now, KINK_SHARE * allowed / time_to_go);
+    bref_discontinuity found = NONE;
 
-    for (int retry = 0; retry < MAX_RETRIES; retry++) {
-        attempt.aim_side = step < left ? attempt.aim_side : 0;
-        to->time = step < left ? from->time + step : run->on.goal->time;
-        to->time = to->time > from->time ? to->time : nextafter(from->time, INFINITY);
-        step = to->time - from->time;
-        note_limits(run);
-
-        const bref_sample error = apply_step(run, from, to, step);
-        const double share = (error.x + error.y * GSL_MAX(weight, step)) / allowed;
-        if (!(share <= 1)) {
-            step = run->on.wanted = step * step_factor(run, share);
-            attempt.aim_side = 0;
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        bref_local_error error;
+        node[1].time = GSL_MIN(node->time + step, run->goal->time);
+        if (!(node[1].time > node->time)) {
+            node[1].time = nextafter(node->time, INFINITY);
+        }
+        step = node[1].time - node->time;
+        if (!take_step(run, node, allowed, time_to_go, &error)) {
+            step = run->next_step;
             continue;
         }
-        const double taken = step;
-        bref_regime_read(&run->on.regime, &to->state, to->arriving, run->next);
-        if (run->rough || bref_edges_settle(&run->on.regime, &attempt, &step)) {
-            if (share > 0.02 || 2 * taken > run->on.wanted) {
-                run->on.wanted = taken * step_factor(run, share);
-            }
-            const double actual = STEPPERS[run->stepper].actual;
-            bref_accept_node(&run->on, to, actual * error.x, actual * error.y, attempt.slip);
-            run->on.entering = attempt.crossed;
+        if (run->piecewise) {
+            /* If a step that is taken again does not find it again, only rounding hides it. */
+            const bref_discontinuity again = bref_discontinuity_locate(&run->forces, node, &now);
+            found = again.side || found.time > node[1].time ? again : found;
+        }
+        const double smooth_for = found.time - node->time;
+        if (smooth_for <= SAME_TIME * node->time) {
+            /* It leaves its piece at once. Halving ends the to and fro of one that rides there. */
+            cross(run, node, found);
+            now = bref_forces_read(&run->forces, &node->state, node->leaving);
+            step /= 2;
+            found = NONE;
+        } else if (smooth_for < LATEST_CUT * step) {
+            step = OVERSHOOT * smooth_for;
+        } else if (found.side) {
+            cut_step(run, node, found.time);
+            accept_step(run, node, error);
+            cross(run, node + 1, found);
+            return true;
+        } else {
+            accept_step(run, node, error);
             return true;
         }
-        restart(run, from);
     }
     return false;
 }
 
-/* Whether the quick loop added any nodes. It keeps clear of the air's edges. */
-static bool cruise(flight *run)
+static bref_status fly(flight *run, bref_error *err)
 {
-    const bref_gauge *layer = &run->on.regime.gauges[GAUGE_AIR_LAYER];
-    const bref_air_series *air = &run->on.regime.air;
-    const double altitude = run->on.regime.model->air.altitude + air->centre;
-    const size_t count = run->on.path->count;
-    bref_cruise *loop = bref_cruise_portable;
+    const bref_model *model = run->forces.model;
+    bref_path *path = run->path;
 
-    if (!run->axes || (layer->count && !(altitude - 2 * air->reach > layer->low &&
-                                         altitude + 2 * air->reach < layer->high &&
-                                         isfinite(layer->high - layer->low)))) {
-        return false;
-    }
-#ifdef __x86_64__
-    loop = bref_cpu_best() == BREF_CPU_PORTABLE ? loop : bref_cruise_avx2;
-#endif
-    loop(&run->on, run->axes, run->cruise_step);
-    run->stale = run->stale || run->on.path->count > count;
-    return run->on.path->count > count;
-}
-
-static bool add_nodes(flight *run)
-{
-    bref_node *from = &run->on.path->nodes[run->on.path->count - 1];
-
-    if (cruise(run)) {
-        return true;
-    }
-    if (run->on.span) {
-        return false;
-    }
-    if (run->stale) {
-        run->stale = false;
-        restart(run, from);
-    }
-    const int zone = run->zone;
-    const int band = run->on.regime.gauges[GAUGE_BC_BAND].cell;
-    if (!advance(run)) {
-        return false;
-    }
-    bref_readings *spare = run->now;
-    run->now = run->next;
-    run->next = spare;
-    if (run->on.regime.gauges_used > GAUGE_BC_BAND) {
-        restart(run, from + 1);
-    }
-    run->jumps += zone != run->zone || band != run->on.regime.gauges[GAUGE_BC_BAND].cell;
-    return true;
-}
-
-static bref_status take_off(flight *run, const bref_model *model, const bref_state *start,
-                            bref_error *err)
-{
-    bref_progress *on = &run->on;
-
-    on->span = NULL;
-    bref_path_reset(on->path, false, bref_model_spin_scale(model, vec3_norm(start->velocity)));
-    BREF_TRY(bref_path_grow(on->path, err));
-    bref_regime_start(&on->regime, model, start);
-    const bref_vec3 acceleration = bref_regime_acceleration(&on->regime, start);
-    on->path->nodes[on->path->count++] = (bref_node){0, *start, acceleration, acceleration, 0};
-    on->path->evaluations = 1;
-    on->wanted = stride_wanted(
-        stride_first_room(vec3_norm1(start->velocity), vec3_norm1(acceleration), on->allowance));
-    on->entering = true;
-    on->speed_drift = 0;
-    run->zone = on->regime.gauges[GAUGE_WIND_ZONE].cell;
-    run->stale = true;
-    run->jumps = 0;
-    return BREF_OK;
-}
-
-static bref_status fly(flight *run, const bref_model *model, const bref_state *start,
-                       bref_error *err)
-{
-    bref_path *path = run->on.path;
-    bref_regime *regime = &run->on.regime;
-
-    BREF_TRY(take_off(run, model, start, err));
     do {
-        if (path->count + BREF_CRUISE_NODES > path->capacity || path->count > BREF_MAX_STEPS) {
-            BREF_TRY(bref_path_grow(path, err));
-        }
-        if (!add_nodes(run)) {
-            return bref_fail(
-                err, BREF_ERR_CONVERGENCE,
-                "the solver finds no step that meets the tolerance, %g s into the flight",
-                path->nodes[path->count - 1].time);
-        }
+        BREF_TRY(bref_path_grow(path, err));
+        const bool advanced = advance(run);
         const bref_node *node = &path->nodes[path->count - 1];
-        if (!(vec3_norm1(node->state.position) < 1e15)) {
-            return bref_fail(err, BREF_ERR_INPUT,
-                             "damping: the flight runs away, past 1e15 m after %g s", node->time);
-        }
         if (run->jumps > MAX_JUMPS) {
             return bref_fail(err, BREF_ERR_INPUT,
                              "%s: %g s into the flight, the projectile is trapped on an edge where "
                              "the two sides push it back and forth; end the flight sooner",
-                             model->wind.zones ? "wind-zones" : "bc", node->time);
+                             model->wind.zones   ? "wind-zones"
+                             : model->drag.bands ? "bc"
+                                                 : "drag",
+                             node->time);
         }
-        const double height =
-            run->stale ? node->state.position.y : run->now->value[GAUGE_WIND_LAYER];
-        if (fabs(height - regime->air.centre) > 0.7 * regime->air.reach) {
-            bref_regime_lead_air(regime, height,
-                                 run->stale ? node->state.velocity.y
-                                            : run->now->rate[GAUGE_WIND_LAYER]);
+        if (!advanced) {
+            return bref_fail(
+                err, BREF_ERR_CONVERGENCE,
+                "the solver finds no step that meets the tolerance, %g s into the flight",
+                node->time);
         }
-    } while (!bref_path_meets(path, &regime->model->earth, run->on.goal));
+        if (!(vec3_norm1(node->state.position) < RUNAWAY)) {
+            return bref_fail(err, BREF_ERR_INPUT,
+                             "damping: the flight runs away, past 1e15 m after %g s", node->time);
+        }
+    } while (!bref_path_meets(path, &model->earth, run->goal));
     return BREF_OK;
 }
 
@@ -324,34 +309,27 @@ bref_status bref_integrate(bref_integrator *integrator, const bref_model *model,
                            const bref_state *start, const bref_goal *goal, double tolerance,
                            bref_path *path, bref_error *err)
 {
-    bref_readings readings[2];
-    flight run; /* not zeroed: the regime is large */
+    const method *pair = &METHODS[integrator->stepper];
+    const bool rough = tolerance == BREF_ROUGH;
+    flight run = {.integrator = integrator,
+                  .method = pair,
+                  .stepper = bref_integrator_step(integrator, BREF_EQUATIONS),
+                  .goal = goal,
+                  .path = path,
+                  .piecewise = !rough && !integrator->ignores_discontinuities,
+                  .new_piece = true,
+                  .allowance =
+                      rough ? ROUGH_ALLOWANCE : fmin(pair->share * tolerance, GREATEST_ALLOWANCE)};
 
-    run.stepper = integrator->stepper;
-    run.rough = tolerance == BREF_ROUGH;
-    run.axes = run.rough || run.stepper != BREF_RKCK || model->drag.scale == 0
-                   ? 0
-                   : bref_plain_axes(model, start);
-    run.step = step_for(integrator, 6);
-    run.cruise_step = run.axes ? step_for(integrator, 2 * run.axes + 1) : run.step;
-    if (!run.step || !run.cruise_step) {
+    if (!run.stepper) {
         return bref_fail_memory(err);
     }
-    run.system = (gsl_odeiv2_system){run.rough ? rough_derivative : bref_regime_derivative, NULL, 6,
-                                     &run.on.regime};
-    run.now = readings;
-    run.next = readings + 1;
-    run.on.goal = goal;
-    run.on.path = path;
-    run.on.allowance =
-        run.rough ? ROUGH_ALLOWANCE
-                  : fmin(tolerance * STEPPERS[run.stepper].share, stride_allowance(tolerance));
-    run.on.first_cut = integrator->first_cut;
-    run.on.spanning = integrator->end_only && (goal->range < INFINITY || goal->floor == -INFINITY);
-    const bref_status status = fly(&run, model, start, err);
-    if (!run.on.span) {
-        return status;
-    }
-    run.on.spanning = false; /* a span is right only as a whole */
-    return fly(&run, model, start, err);
+    bref_path_reset(path, false, bref_model_spin_scale(model, start->velocity));
+    BREF_TRY(bref_path_grow(path, err));
+    bref_forces_start(&run.forces, model, start);
+    const bref_vec3 acceleration = bref_forces_acceleration(&run.forces, start);
+    path->nodes[path->count++] = (bref_node){0, *start, acceleration, acceleration, 0};
+    path->evaluations = 1;
+    run.next_step = bref_step_first(path->nodes, run.allowance);
+    return fly(&run, err);
 }

@@ -6,6 +6,13 @@
 
 #include <stdlib.h>
 
+/* In a step below this share of the time flown, rounding in the positions would swamp the
+ * polynomial's slope, and a linear velocity is better. */
+#define SHORT_STEP 1e-5
+
+/* A flight within this angle (rad) of square to an axis does not advance along it. */
+#define LEAST_ADVANCE 1e-4
+
 void bref_path_reset(bref_path *path, bool straight, double spin_scale)
 {
     *path = (bref_path){.nodes = path->nodes,
@@ -32,6 +39,9 @@ bref_status bref_path_grow(bref_path *path, bref_error *err)
                                "use a looser tolerance or a stepper of higher order",
                                BREF_MAX_STEPS);
     }
+    if (path->count + BREF_PATH_SPARE <= path->capacity) {
+        return BREF_OK;
+    }
     bref_node *nodes = bref_array_reserve(path->nodes, &path->capacity,
                                           path->count + BREF_PATH_SPARE, sizeof *nodes);
     if (!nodes) {
@@ -41,6 +51,7 @@ bref_status bref_path_grow(bref_path *path, bref_error *err)
     return BREF_OK;
 }
 
+/* The quintic Hermite polynomial through both nodes' position, velocity and acceleration. */
 bref_segment bref_segment_between(const bref_node *first, const bref_node *second, bool straight)
 {
     const double h = second->time - first->time;
@@ -67,17 +78,16 @@ bref_segment bref_segment_between(const bref_node *first, const bref_node *secon
 
 bref_state bref_segment_state(const bref_segment *segment, double time)
 {
-    const double pace = 1 / segment->span;
-    const double share = (time - segment->start) * pace;
+    const double per_span = 1 / segment->span;
+    const double share = (time - segment->start) * per_span;
     bref_vec3 position = segment->c[5];
     bref_vec3 slope = {0, 0, 0};
 
-#pragma GCC unroll 5
     for (int i = 4; i >= 0; i--) {
         slope = vec3_add_scaled(position, slope, share);
         position = vec3_add_scaled(segment->c[i], position, share);
     }
-    return (bref_state){position, vec3_scale(slope, pace)};
+    return (bref_state){position, vec3_scale(slope, per_span)};
 }
 
 double bref_segment_error(const bref_segment *segment)
@@ -101,15 +111,13 @@ size_t bref_path_index(const bref_path *path, double time)
     return low;
 }
 
-static bref_state state_within(const bref_node *node, const bref_segment *segment, bool straight,
-                               double time)
+bref_state bref_step_state(const bref_node node[2], const bref_segment *segment, bool straight, double time)
 {
     if (time == node[0].time || time == node[1].time) {
         return node[time == node[1].time].state;
     }
     bref_state state = bref_segment_state(segment, time);
-    /* In a very short step, rounding in the positions would swamp the polynomial's slope. */
-    if (straight || segment->span < 1e-5 * node[1].time) {
+    if (straight || segment->span < SHORT_STEP * node[1].time) {
         const bref_vec3 change = vec3_sub(node[1].state.velocity, node[0].state.velocity);
         state.velocity = vec3_add_scaled(node[0].state.velocity, change,
                                          (time - segment->start) / segment->span);
@@ -121,7 +129,7 @@ BREF_FLATTEN bref_state bref_path_state(const bref_path *path, double time)
 {
     const bref_node *node = &path->nodes[bref_path_index(path, time)];
     const bref_segment segment = bref_segment_between(node, node + 1, path->straight);
-    return state_within(node, &segment, path->straight, time);
+    return bref_step_state(node, &segment, path->straight, time);
 }
 
 bref_vec3 bref_path_seen(const bref_path *path, double time)
@@ -140,7 +148,7 @@ typedef struct crossing {
 } crossing;
 
 /* x: the distance past the level; y: its rate. */
-static bref_sample progress(const bref_vec3 *axis, const bref_earth *earth, double level,
+static bref_sample excess(const bref_vec3 *axis, const bref_earth *earth, double level,
                             const bref_state *state)
 {
     if (earth) {
@@ -151,59 +159,62 @@ static bref_sample progress(const bref_vec3 *axis, const bref_earth *earth, doub
                          vec3_dot(*axis, state->velocity)};
 }
 
-static bref_sample progress_at(const crossing *search, double time)
+static bref_sample sample_at(const crossing *search, double time)
 {
     const bref_state state = bref_segment_state(&search->segment, time);
-    return progress(&search->axis, search->earth, search->level, &state);
+    return excess(&search->axis, search->earth, search->level, &state);
 }
 
 static double excess_at(double time, void *search)
 {
-    return progress_at(search, time).x;
+    return sample_at(search, time).x;
 }
 
 static double rate_at(double time, void *search)
 {
-    return progress_at(search, time).y;
+    return sample_at(search, time).y;
 }
 
-/* Halley's method on the range, for the usual row, where it takes two passes. */
-static bool solve_quickly(const crossing *search, bref_sample low, bref_sample high, double *time)
+/* Halley's method on the polynomial, for a range that grows steadily. Its convergence is cubic, so
+ * a last correction below HALLEY_TOLERANCE leaves less than rounding. */
+#define HALLEY_TOLERANCE 1e-6
+enum { HALLEY_PASSES = 3 };
+
+static bool solve_by_halley(const crossing *search, bref_sample low, bref_sample high, double *time)
 {
     double c[6];
     for (int i = 0; i < 6; i++) {
         c[i] = vec3_dot(search->axis, search->segment.c[i]);
     }
     c[0] -= search->level;
-    double share = low.y / (low.y - high.y);
-    for (int pass = 0; pass < 3; pass++) {
-        const double s = share;
+    double s = low.y / (low.y - high.y);
+    for (int pass = 0; pass < HALLEY_PASSES; pass++) {
         const double s2 = s * s;
         const double f = (c[0] + c[1] * s) + s2 * ((c[2] + c[3] * s) + s2 * (c[4] + c[5] * s));
         const double f1 = (c[1] + 2 * c[2] * s) + s2 * ((3 * c[3] + 4 * c[4] * s) + s2 * 5 * c[5]);
         const double half_f2 = (c[2] + 3 * c[3] * s) + s2 * (6 * c[4] + 10 * c[5] * s);
         const double change = f * f1 / (f1 * f1 - f * half_f2);
-        share -= change;
-        if (fabs(change) < 1e-6 && fabs(half_f2) < 4 * f1) {
-            *time = search->segment.start + share * search->segment.span;
+        s -= change;
+        if (fabs(change) < HALLEY_TOLERANCE && fabs(half_f2) < 4 * f1) {
+            *time = search->segment.start + s * search->segment.span;
             return *time >= low.x && *time <= high.x;
         }
     }
     return false;
 }
 
-static inline bool may_cross(bref_sample before, bref_sample after, bool straight)
+static bool may_cross(bref_sample before, bref_sample after, bool straight)
 {
     return after.x >= 0 || (!straight && before.y > 0 && after.y < 0);
 }
 
 /* Finds where the segment from `node` passes the level, even if it turns back within the step. */
-__attribute__((noinline)) BREF_FLATTEN static bool locate(crossing *search, const bref_node *node,
+BREF_FLATTEN static bool locate(crossing *search, const bref_node *node,
                                                           bool straight, double *time)
 {
     const bref_sample before =
-        progress(&search->axis, search->earth, search->level, &node[0].state);
-    const bref_sample after = progress(&search->axis, search->earth, search->level, &node[1].state);
+        excess(&search->axis, search->earth, search->level, &node[0].state);
+    const bref_sample after = excess(&search->axis, search->earth, search->level, &node[1].state);
     bref_sample low = {node[0].time, before.x};
     bref_sample high = {node[1].time, after.x};
     bref_sample root = low;
@@ -213,7 +224,7 @@ __attribute__((noinline)) BREF_FLATTEN static bool locate(crossing *search, cons
         bref_find_root(rate_at, search, (bref_sample){low.x, before.y},
                        (bref_sample){high.x, after.y}, 0, 0, &root);
         *(before.y > 0 ? &high : &low) = (bref_sample){root.x, excess_at(root.x, search)};
-    } else if (!search->earth && solve_quickly(search, low, high, time)) {
+    } else if (!search->earth && solve_by_halley(search, low, high, time)) {
         return true;
     }
     const bool found = low.y >= 0 ? before.y > 0 || after.y > 0
@@ -226,8 +237,8 @@ static void end_sooner(bref_path *path, const bref_vec3 *axis, const bref_earth 
                        double level, bref_ending ending)
 {
     const bref_node *node = &path->nodes[path->count - 2];
-    if (may_cross(progress(axis, earth, level, &node[0].state),
-                  progress(axis, earth, level, &node[1].state), path->straight)) {
+    if (may_cross(excess(axis, earth, level, &node[0].state),
+                  excess(axis, earth, level, &node[1].state), path->straight)) {
         crossing search = {.axis = *axis, .earth = earth, .level = level};
         double time = 0;
         if (locate(&search, node, path->straight, &time) && time <= path->end_time) {
@@ -253,7 +264,7 @@ BREF_FLATTEN bool bref_path_meets(bref_path *path, const bref_earth *earth, cons
 BREF_FLATTEN bool bref_path_reaches(const bref_path *path, bref_vec3 axis, double range,
                                     size_t *cursor, double *time, bref_state *state)
 {
-    bref_sample before = progress(&axis, NULL, range, &path->nodes[*cursor].state);
+    bref_sample before = excess(&axis, NULL, range, &path->nodes[*cursor].state);
     if (before.x == 0) {
         *time = path->nodes[*cursor].time;
         *state = path->nodes[*cursor].state;
@@ -261,12 +272,12 @@ BREF_FLATTEN bool bref_path_reaches(const bref_path *path, bref_vec3 axis, doubl
     }
     for (size_t i = *cursor; i + 1 < path->count && before.x < 0; i++) {
         const bref_node *node = &path->nodes[i];
-        const bref_sample after = progress(&axis, NULL, range, &node[1].state);
+        const bref_sample after = excess(&axis, NULL, range, &node[1].state);
         if (may_cross(before, after, path->straight)) {
             crossing search = {.axis = axis, .level = range};
             if (locate(&search, node, path->straight, time)) {
                 *cursor = i;
-                *state = state_within(node, &search.segment, path->straight, *time);
+                *state = bref_step_state(node, &search.segment, path->straight, *time);
                 return *time <= path->end_time;
             }
         }
@@ -281,7 +292,7 @@ bool bref_path_advances(const bref_path *path, bref_vec3 axis)
         const bref_vec3 velocity = i + 1 < path->count
                                        ? path->nodes[i].state.velocity
                                        : bref_path_state(path, path->end_time).velocity;
-        if (!(vec3_dot(velocity, axis) > 1e-4 * vec3_norm(velocity))) {
+        if (!(vec3_dot(velocity, axis) > LEAST_ADVANCE * vec3_norm(velocity))) {
             return false;
         }
     }

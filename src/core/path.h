@@ -2,13 +2,14 @@
 #ifndef BREF_CORE_PATH_H
 #define BREF_CORE_PATH_H
 
+#include "base/constants.h"
 #include "core/forces.h"
 
 typedef struct bref_node {
     double time;
     bref_state state;
     bref_vec3 arriving, leaving; /* dv/dt on each side: they differ at a jump in the forces */
-    double drift;                /* the steps' own error estimates, carried to here (m) */
+    double error; /* the local error estimates so far, carried to here (m) */
 } bref_node;
 
 /* A flight ends at the first of these that it meets. */
@@ -38,6 +39,12 @@ static inline bref_goal bref_goal_at_time(double time)
     return (bref_goal){time, {1, 0, 0}, INFINITY, -INFINITY};
 }
 
+/* How long to wait for a shot to go a distance: drag may leave it a twentieth of its speed. */
+static inline double bref_time_limit(double distance, double speed)
+{
+    return fmin(20 * distance / speed, BREF_MAX_FLIGHT_TIME);
+}
+
 /* Empties the path for a new flight. */
 void bref_path_reset(bref_path *path, bool straight, double spin_scale);
 void bref_path_release(bref_path *path);
@@ -58,6 +65,9 @@ typedef struct bref_segment {
 bref_segment bref_segment_between(const bref_node *first, const bref_node *second, bool straight);
 bref_state bref_segment_state(const bref_segment *segment, double time);
 
+/* The state between two nodes, given their segment. At a node it is that node's, exactly. */
+bref_state bref_step_state(const bref_node node[2], const bref_segment *segment, bool straight, double time);
+
 /* An estimate of what the quintic leaves out (m). */
 double bref_segment_error(const bref_segment *segment);
 
@@ -77,5 +87,12 @@ bool bref_path_reaches(const bref_path *path, bref_vec3 axis, double range, size
 
 /* Whether the distance along `axis` grows all the way. */
 bool bref_path_advances(const bref_path *path, bref_vec3 axis);
+
+/* How far an error in position moves the point where a path meets a surface with this unit normal,
+ * over that error: the condition number of the crossing. Infinite for a tangent. */
+static inline double bref_crossing_condition(bref_vec3 velocity, bref_vec3 normal)
+{
+    return vec3_norm(velocity) / fabs(vec3_dot(velocity, normal));
+}
 
 #endif

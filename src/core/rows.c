@@ -1,12 +1,15 @@
 #include "core/rows.h"
 
 #include "base/constants.h"
-#include "core/launch.h"
 
 #include <stdlib.h>
 
 /* A row this near the end, as a share of the spacing, is the end. */
 #define SAME_ROW 1e-7
+#define USUAL_ROWS 10
+
+/* A bore within this angle (rad) of square to the line of sight does not point down the range. */
+#define LEAST_SLANT 1e-3
 
 /* Height above the bore line at the same range, at right angles to the line of sight. For a bore
  * that does not point down the range, at right angles to the bore. */
@@ -17,13 +20,13 @@ static double drop_from_bore(const bref_sight *sight, bref_vec3 bore, bref_vec3 
     const double range = vec3_dot(position, sight->along);
     const double height = vec3_dot(position, sight->up);
 
-    if (along > 1e-3 * fabs(up)) {
+    if (along > LEAST_SLANT * fabs(up)) {
         return height - range * up / along;
     }
     return along == 0 && up == 0 ? height : (height * along - range * up) / hypot(along, up);
 }
 
-void bref_row_fill_shot(const bref_model *model, bref_vec3 bore, double spin_scale, double time,
+void bref_row_fill_shot(const bref_model *model, bref_vec3 launch, double spin_scale, double time,
                         const bref_state *state, bref_row *row)
 {
     const bref_vec3 view = bref_sight_view(&model->sight, state->position);
@@ -36,7 +39,7 @@ void bref_row_fill_shot(const bref_model *model, bref_vec3 bore, double spin_sca
     row->path = view.y;
     row->spin_drift = bref_spin_drift(spin_scale, time);
     row->windage = view.z + row->spin_drift;
-    row->drop = drop_from_bore(&model->sight, bore, state->position);
+    row->drop = drop_from_bore(&model->sight, vec3_sub(launch, model->shooter_velocity), state->position);
     row->speed = vec3_norm(state->velocity);
     row->mach = bref_model_mach(model, state);
     row->error = NAN;
@@ -73,36 +76,33 @@ BREF_FLATTEN bool bref_row_fill_at_range(const bref_model *model, const bref_pat
     return true;
 }
 
-static bref_status check_count(const bref_scenario *scenario, bref_key_id key, double spacings,
-                               bref_error *err)
+static bref_status check_count(const char *field, double spacings, bref_error *err)
 {
     return spacings - SAME_ROW <= BREF_MAX_ROWS - 1
                ? BREF_OK
-               : bref_refuse(scenario, key, err, "that makes %.6g rows, and the limit is %d",
-                             spacings + 1, BREF_MAX_ROWS);
+               : bref_fail(err, BREF_ERR_INPUT, "%s: that makes %.6g rows, and the limit is %d",
+                           field, spacings + 1, BREF_MAX_ROWS);
 }
 
-bref_status bref_rows_check_count(const bref_scenario *scenario, bref_error *err)
+bref_status bref_rows_check_count(const bref_shot_spec *spec, bref_error *err)
 {
-    if (bref_given(scenario, KEY_STEP)) {
-        return check_count(scenario, KEY_STEP, scenario->range / scenario->step, err);
+    if (spec->step > 0) {
+        return check_count("step", spec->range / spec->step, err);
     }
-    return bref_given(scenario, KEY_INTERVAL)
-               ? check_count(scenario, KEY_INTERVAL, scenario->duration / scenario->interval, err)
-               : BREF_OK;
+    return spec->interval > 0 ? check_count("interval", spec->duration / spec->interval, err) : BREF_OK;
 }
 
-bool bref_rows_by_range(const bref_scenario *scenario, const bref_model *model,
+bool bref_rows_by_range(const bref_shot_spec *spec, const bref_model *model,
                         const bref_path *path)
 {
-    if (bref_given(scenario, KEY_STEP) || bref_given(scenario, KEY_INTERVAL)) {
-        return bref_given(scenario, KEY_STEP);
+    if (spec->step > 0 || spec->interval > 0) {
+        return spec->step > 0;
     }
-    return bref_given(scenario, KEY_RANGE) ||
-           (!bref_given(scenario, KEY_DURATION) && bref_path_advances(path, model->sight.along));
+    return spec->range > 0 ||
+           (spec->duration == 0 && bref_path_advances(path, model->sight.along));
 }
 
-static void fill_at_time(const bref_model *model, const bref_path *path, double time, bref_row *row)
+void bref_row_fill_at_time(const bref_model *model, const bref_path *path, double time, bref_row *row)
 {
     const bref_state state = bref_path_state(path, time);
     bref_row_fill(model, path, time, &state, row);
@@ -111,37 +111,35 @@ static void fill_at_time(const bref_model *model, const bref_path *path, double 
 void bref_row_fill_at_end(const bref_model *model, const bref_path *path, double range,
                           bref_row *row)
 {
-    fill_at_time(model, path, path->end_time, row);
+    bref_row_fill_at_time(model, path, path->end_time, row);
     if (path->ending == BREF_END_RANGE) {
         bref_row_snap(model, range, row);
     }
 }
 
-bref_status bref_rows_fill(const bref_scenario *scenario, const bref_model *model,
+bref_status bref_rows_fill(const bref_shot_spec *spec, const bref_model *model,
                            const bref_path *path, bref_trajectory *out, bref_error *err)
 {
-    const bool by_range = bref_rows_by_range(scenario, model, path);
-    const bref_key_id key = by_range ? KEY_STEP : KEY_INTERVAL;
+    const bool by_range = bref_rows_by_range(spec, model, path);
+    const double given = by_range ? spec->step : spec->interval;
     size_t cursor = 0;
     bref_row last;
 
-    bref_row_fill_at_end(model, path, scenario->range, &last);
-    const double asked = by_range ? scenario->range : scenario->duration;
+    bref_row_fill_at_end(model, path, spec->range, &last);
+    const double asked = by_range ? spec->range : spec->duration;
     const double flown = by_range ? last.range : last.time;
     const double whole = asked > 0 ? asked : flown;
-    const double spacing = !bref_given(scenario, key) ? whole / 10
-                           : by_range                 ? scenario->step
-                                                      : scenario->interval;
+    const double spacing = given > 0 ? given : whole / USUAL_ROWS;
     const double spacings = fmax(1, whole / spacing);
 
-    BREF_TRY(check_count(scenario, key, spacings, err));
+    BREF_TRY(check_count(by_range ? "step" : "interval", spacings, err));
     const size_t count = (size_t)ceil(spacings - SAME_ROW);
     free(out->rows);
     out->rows = malloc((count + 1) * sizeof *out->rows);
     if (!out->rows) {
         return bref_fail_memory(err);
     }
-    fill_at_time(model, path, 0, out->rows);
+    bref_row_fill_at_time(model, path, 0, out->rows);
     for (out->row_count = 1; out->row_count < count; out->row_count++) {
         const double at = (double)out->row_count * spacing;
         bref_row *row = &out->rows[out->row_count];
@@ -149,18 +147,18 @@ bref_status bref_rows_fill(const bref_scenario *scenario, const bref_model *mode
             break;
         }
         if (!by_range) {
-            fill_at_time(model, path, at, row);
+            bref_row_fill_at_time(model, path, at, row);
         }
     }
     /* A flight that falls short has no end worth a row, unless that is on the ground. */
-    if (!bref_path_falls_short(scenario, path) ||
-        (path->ending == BREF_END_FLOOR && bref_given(scenario, KEY_GROUND))) {
+    if (!bref_spec_falls_short(spec, path) ||
+        (path->ending == BREF_END_FLOOR && spec->has_ground)) {
         out->rows[out->row_count++] = last;
     }
     return BREF_OK;
 }
 
-void bref_trajectory_describe(bref_trajectory *out, const bref_scenario *scenario,
+void bref_rows_describe(bref_trajectory *out, const bref_shot_spec *spec,
                               const bref_model *model, const bref_launch *launch,
                               const bref_path *path)
 {
@@ -169,8 +167,8 @@ void bref_trajectory_describe(bref_trajectory *out, const bref_scenario *scenari
     out->mass = model->bullet.mass;
     out->stability = bref_spin_stability(&model->bullet, launch->speed, &model->air.muzzle);
     out->round_earth = model->earth.round;
-    out->notes |= path->notes | bref_model_notes(scenario);
-    if (bref_path_falls_short(scenario, path)) {
+    out->notes |= path->notes;
+    if (bref_spec_falls_short(spec, path)) {
         out->notes = (out->notes | BREF_NOTE_OUT_OF_REACH) & ~(unsigned)BREF_NOTE_LEFT_ATMOSPHERE;
     }
 }

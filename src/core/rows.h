@@ -2,15 +2,17 @@
 #ifndef BREF_CORE_ROWS_H
 #define BREF_CORE_ROWS_H
 
-#include "core/path.h"
+#include "core/shot.h"
 
 /* The row of a state at `time`, on a path that supplies the bore's direction and the spin. */
 void bref_row_fill(const bref_model *model, const bref_path *path, double time,
                    const bref_state *state, bref_row *row);
 
-/* The same without a path. */
-void bref_row_fill_shot(const bref_model *model, bref_vec3 bore, double spin_scale, double time,
+/* The same without a path, from the velocity at the launch. */
+void bref_row_fill_shot(const bref_model *model, bref_vec3 launch, double spin_scale, double time,
                         const bref_state *state, bref_row *row);
+
+void bref_row_fill_at_time(const bref_model *model, const bref_path *path, double time, bref_row *row);
 
 /* Takes out the last digit's rounding, so that a level row at 100 m reads 100. */
 void bref_row_snap(const bref_model *model, double range, bref_row *row);
@@ -23,19 +25,19 @@ void bref_row_fill_at_end(const bref_model *model, const bref_path *path, double
 bool bref_row_fill_at_range(const bref_model *model, const bref_path *path, double range,
                             size_t *cursor, bref_row *row);
 
-/* Refuses keys that ask for too many rows, before anything is flown. */
-bref_status bref_rows_check_count(const bref_scenario *scenario, bref_error *err);
+/* Refuses a spacing that asks for too many rows, before anything is flown. */
+bref_status bref_rows_check_count(const bref_shot_spec *spec, bref_error *err);
 
 /* Whether the rows are spaced in range, not in time. */
-bool bref_rows_by_range(const bref_scenario *scenario, const bref_model *model,
+bool bref_rows_by_range(const bref_shot_spec *spec, const bref_model *model,
                         const bref_path *path);
 
-/* Replaces out->rows with those that the scenario asks for. */
-bref_status bref_rows_fill(const bref_scenario *scenario, const bref_model *model,
+/* Replaces out->rows with those that the shot asks for. */
+bref_status bref_rows_fill(const bref_shot_spec *spec, const bref_model *model,
                            const bref_path *path, bref_trajectory *out, bref_error *err);
 
 /* Fills in everything but the rows and events, and adds to the notes. */
-void bref_trajectory_describe(bref_trajectory *out, const bref_scenario *scenario,
+void bref_rows_describe(bref_trajectory *out, const bref_shot_spec *spec,
                               const bref_model *model, const bref_launch *launch,
                               const bref_path *path);
 

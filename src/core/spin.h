@@ -9,6 +9,9 @@ typedef struct bref_bullet {
     double mass, diameter, length, twist;
 } bref_bullet;
 
+/* The frontal area over the mass (m2/kg). */
+double bref_bullet_area_over_mass(const bref_bullet *bullet);
+
 /* Miller's gyroscopic stability Sg, corrected for speed and air; 0 without a twist. */
 double bref_spin_stability(const bref_bullet *bullet, double speed, const bref_air_state *air);
 

@@ -4,6 +4,7 @@
 
 #include "core/forces.h"
 #include "game/rule.h"
+#include "input/model.h"
 
 /* What can be fitted. */
 typedef enum bref_param {

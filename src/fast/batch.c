@@ -1,7 +1,7 @@
 /* Setting a batch up, and sharing its shots among threads. */
 #include "fast/batch.h"
 
-#include "core/condition.h"
+#include "fast/condition.h"
 #include "fast/cpu.h"
 #include "fast/step_control.h"
 #include "fast/threads.h"
@@ -77,7 +77,7 @@ static bref_usual_flight usual_flight(const bref_scenario *given, bool by_range)
     const bool whole = bref_model_build(given, &model, NULL) == BREF_OK;
 
     return (bref_usual_flight){
-        stride_allowance(given->tolerance / (by_range ? BREF_LEAST_LEVERAGE : 1)),
+        stride_allowance(given->tolerance / (by_range ? BREF_LEAST_CONDITION : 1)),
         whole ? model.drag.scale * model.air.muzzle.density : 2e-3,
         bref_given(given, KEY_RANGE) ? given->range : 1000};
 }
@@ -136,7 +136,7 @@ static bref_worker *worker_new(const bref_batch *batch)
     if (worker) {
         worker->batch = batch;
         worker->scenario = batch->scenario;
-        worker->solver = (bref_solver){.integrator.end_only = !batch->options.bound};
+        worker->solver = (bref_solver){0};
         worker->built = false;
     }
     return worker;

@@ -1,9 +1,10 @@
 /* A chunk of a batch's shots, through the lanes. What they cannot take goes to GSL, one by one. */
 #include "base/constants.h"
-#include "core/condition.h"
-#include "core/progress.h"
 #include "core/rows.h"
 #include "fast/batch.h"
+#include "fast/condition.h"
+#include "fast/progress.h"
+#include "fast/single.h"
 #include "game/miss.h"
 
 typedef struct chunk {
@@ -45,16 +46,21 @@ static void find_zeros(chunk *shots)
     const bref_scenario *scenario = &worker->scenario;
 
     for (size_t i = 0; i < shots->count; i++) {
-        const bool plain = bref_worker_build(worker, values_of(shots, i), NULL) == BREF_OK &&
-                           scenario->arc == BREF_LOW_ARC && scenario->chronograph == 0;
+        bref_shot_spec spec;
+        const bool plain =
+            bref_worker_build(worker, values_of(shots, i), NULL) == BREF_OK &&
+            bref_spec_build(scenario, &worker->solver.model, &spec, NULL) == BREF_OK &&
+            spec.arc == BREF_LOW_ARC && spec.chronograph == 0 && spec.zero.incline == 0 &&
+            spec.zero.up == 0 && spec.zero.right == 0;
         worker->tasks[i].model = NULL;
         if (plain) {
-            worker->models[i] = bref_model_for_zeroing(&worker->solver.model);
+            const bref_aim_task zero =
+                bref_spec_zero_task(&spec, &worker->solver.model, spec.speed, &worker->models[i]);
             worker->tasks[i] = (bref_lane_task){
                 .model = &worker->models[i],
-                .velocity = {scenario->speed, 0, 0},
+                .velocity = {zero.speed, 0, 0},
                 .goal = {BREF_MAX_FLIGHT_TIME, {1, 0, 0}, scenario->zero, -INFINITY},
-                .tolerance = bref_zero_tolerance(scenario)};
+                .tolerance = zero.tolerance};
         }
     }
     bref_zero_in_lanes(worker, shots->count, shots->zeros);
@@ -65,7 +71,7 @@ static bref_status plan_shot(bref_worker *worker, double zero, bref_shot *shot)
 {
     bref_scenario *scenario = &worker->scenario;
     bref_solver *solver = &worker->solver;
-    const bref_flyer flyer = bref_reference_flyer(&solver->integrator, &solver->path);
+    const bref_flyer flyer = bref_fast_flyer(&solver->integrator, &solver->path);
     const int line = scenario->line[KEY_ZERO];
 
     if (!isnan(zero)) {
@@ -112,9 +118,8 @@ static void finish(chunk *shots, size_t index)
     const bref_model *model = task->model;
     bref_shot_result *out = &shots->outcomes[index];
 
-    bref_row_fill_shot(model, task->velocity,
-                       bref_model_spin_scale(model, vec3_norm(task->velocity)), task->time,
-                       &task->state, &out->row);
+    bref_row_fill_shot(model, task->velocity, bref_model_spin_scale(model, task->velocity),
+                       task->time, &task->state, &out->row);
     if (task->goal.range < INFINITY) {
         bref_row_snap(model, task->goal.range, &out->row);
     }
@@ -139,19 +144,19 @@ static bool fly_tasks(chunk *shots, bool first)
     for (size_t i = 0; i < shots->count; i++) {
         bref_lane_task *task = &tasks[i];
         guesses[i] = !task->model ? 1
-                     : first      ? bref_leverage_guess(task->model, task->velocity, &task->goal)
+                     : first      ? bref_condition_guess(task->model, task->velocity, &task->goal)
                                   : shots->leverages[i];
         task->tolerance = task->model ? shots->tolerances[i] / guesses[i] : 0;
     }
     shots->worker->batch->lanes(tasks, shots->count);
     for (size_t i = 0; i < shots->count; i++) {
         const bref_lane_task *task = &tasks[i];
-        shots->leverages[i] = task->done ? bref_leverage(task->model, task->velocity, &task->goal,
-                                                         ending_of(&task->goal), &task->state)
+        shots->leverages[i] = task->done ? bref_condition(task->model, task->velocity, &task->goal,
+                                                          ending_of(&task->goal), &task->state)
                                          : 0;
     }
     for (size_t i = 0; i < shots->count; i++) {
-        if (bref_leverage_exceeds(shots->leverages[i], guesses[i])) {
+        if (bref_condition_exceeds(shots->leverages[i], guesses[i])) {
             again = true;
             continue;
         }

@@ -8,7 +8,7 @@
 #define BREF_LANES 2
 #endif
 
-#include "core/progress.h"
+#include "fast/progress.h"
 #include "fast/cpu.h"
 #include "fast/packet.h"
 

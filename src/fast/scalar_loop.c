@@ -2,7 +2,7 @@
  *
  * Each stage waits for the one before, and a square root would be half of that wait. So the
  * airspeed is one more unknown. */
-#include "core/progress.h"
+#include "fast/progress.h"
 #include "fast/cpu.h"
 #include "fast/step_control.h"
 
@@ -58,20 +58,20 @@ BREF_KERNEL stride_piece piece_of(const bref_drag_piece *piece)
     return (stride_piece){piece->start, piece->end, {c[0], c[1], c[2], c[3]}};
 }
 
-BREF_KERNEL stride_forces forces_of(const bref_regime *regime, const bref_drag_piece *piece)
+BREF_KERNEL stride_forces forces_of(const bref_progress *run, const bref_drag_piece *piece)
 {
-    const bref_model *model = regime->model;
+    const bref_model *model = run->model;
     const bref_vec3 omega = model->earth.twice_omega;
     stride_forces forces = {.piece = piece_of(piece),
-                            .centre = regime->air.centre,
+                            .centre = run->air.centre,
                             .gravity = model->earth.gravity.y,
                             .damping = model->damping,
                             .twice_omega = {omega.x, omega.y, omega.z},
-                            .wind = {regime->wind.x, regime->wind.y, regime->wind.z}};
+                            .wind = {model->wind.near.x, model->wind.near.y, model->wind.near.z}};
 
     for (int i = 0; i < BREF_AIR_TERMS; i++) {
-        forces.density[i] = regime->scale * regime->air.density[i];
-        forces.slowness[i] = regime->air.slowness[i];
+        forces.density[i] = model->drag.scale * run->air.density[i];
+        forces.slowness[i] = run->air.slowness[i];
     }
     return forces;
 }
@@ -98,20 +98,14 @@ typedef enum outcome { STEP_TAKEN, STEP_REFUSED, STEP_UNFIT } outcome;
 
 BREF_KERNEL double plan_step(int axes, const cruiser *shot)
 {
-    const bref_progress *run = shot->run;
-    const double step = stride_plan(axes, &shot->forces->piece, &shot->at, shot->room);
-
-    if (__builtin_expect(shot->retry > 0 || run->first_cut > 0, 0)) {
-        return shot->retry > 0 ? shot->retry : step * (run->entering ? run->first_cut : 1);
-    }
-    return step;
+    return shot->retry > 0 ? shot->retry : stride_plan(axes, &shot->forces->piece, &shot->at, shot->room);
 }
 
 BREF_KERNEL const bref_drag_piece *piece_ahead(const cruiser *shot, bool flat, double left,
                                                double allowed)
 {
     const bref_drag_piece *piece = shot->piece;
-    const int64_t cells = shot->run->regime.gauges[GAUGE_MACH].count + 1;
+    const int64_t cells = shot->run->forces.interval[BY_MACH].count + 1;
 
     if (shot->at.mach_rate >= 0) {
         return piece + (piece + 1 < shot->table + cells);
@@ -154,9 +148,9 @@ BREF_KERNEL outcome try_step(int axes, cruiser *shot, bref_node *node)
     }
     if (!(from->airspeed > STRIDE_SLOWEST &&
           (from->mach_rate < 0 ||
-           shot->piece <= shot->table + run->regime.gauges[GAUGE_MACH].count) &&
+           shot->piece <= shot->table + run->forces.interval[BY_MACH].count) &&
           step > 1e-9 * time &&
-          fabs(from->r[1] + from->v[1] * step - forces->centre) <= run->regime.air.reach)) {
+          fabs(from->r[1] + from->v[1] * step - forces->centre) <= run->air.reach)) {
         return STEP_UNFIT;
     }
     /* GSL takes the first stage anew: that overlaps the planning, and copying it in would not. */
@@ -191,7 +185,6 @@ BREF_KERNEL outcome try_step(int axes, cruiser *shot, bref_node *node)
         time, {vector_of(axes, to.r), vector_of(axes, to.v)}, arriving, vector_of(axes, to.a), 0};
     bref_accept_node(run, node + 1, position_error, speed_error,
                      verdict.crosses ? verdict.slip : 0);
-    run->entering = verdict.crosses;
     if (verdict.crosses) {
         shot->piece = next;
         forces->piece = ahead;
@@ -212,13 +205,13 @@ BREF_KERNEL bool may_meet(const bref_goal *goal, const bref_node *to)
 BREF_KERNEL void cruise(int axes, bref_progress *run, gsl_odeiv2_step *stepper)
 {
     bref_path *path = run->path;
-    const bref_drag_piece *pieces = bref_drag_pieces(&run->regime.model->drag);
-    const bref_gauge *table = &run->regime.gauges[GAUGE_MACH];
-    const bref_drag_piece *first = run->span ? run->span : pieces + table->cell;
+    const bref_drag_piece *pieces = bref_drag_pieces(&run->model->drag);
+    const bref_interval *table = &run->forces.interval[BY_MACH];
+    const bref_drag_piece *first = run->piece;
     bref_node *node = &path->nodes[path->count - 1];
     const bref_vec3 r = node->state.position;
     const bref_vec3 v = node->state.velocity;
-    stride_forces forces = forces_of(&run->regime, first);
+    stride_forces forces = forces_of(run, first);
     double state[7];
 
     const gsl_odeiv2_system system = {axes == 2 ? derive_calm : derive_plain, NULL,
@@ -250,10 +243,7 @@ BREF_KERNEL void cruise(int axes, bref_progress *run, gsl_odeiv2_step *stepper)
         refusals = result == STEP_TAKEN ? 0 : refusals + 1;
     }
     run->wanted = stride_wanted(shot.room);
-    run->span = shot.piece > pieces + table->count ? shot.piece : NULL;
-    if (!run->span) {
-        bref_regime_set_cell(&run->regime, GAUGE_MACH, (int)(shot.piece - pieces));
-    }
+    run->piece = shot.piece;
 }
 
 void BREF_FOR_CPU(bref_cruise)(bref_progress *run, int axes, gsl_odeiv2_step *step)

@@ -1,6 +1,7 @@
 /* One shot of a batch. */
 #include "core/rows.h"
 #include "fast/batch.h"
+#include "fast/single.h"
 #include "game/game.h"
 #include "game/miss.h"
 
@@ -88,19 +89,15 @@ static bref_status fly_with_bound(bref_worker *worker, bref_shot_result *out, br
     return BREF_OK;
 }
 
-static bref_status fly_plainly(bref_worker *worker, bref_shot_result *out, bref_error *err)
+static bref_status fly_plainly(bref_worker *worker, const bref_shot_spec *spec,
+                               bref_shot_result *out, bref_error *err)
 {
     bref_solver *solver = &worker->solver;
-    const bref_flyer flyer = bref_reference_flyer(&solver->integrator, &solver->path);
 
-    BREF_TRY(bref_shot_plan(&worker->scenario, &solver->model, &flyer, &solver->shot, err));
-    solver->integrator.stepper = worker->scenario.stepper;
-
-    const bref_status status = bref_solver_fly_to_end(solver, &worker->scenario, &out->row, err);
-    solver->integrator.stepper = BREF_RKCK;
-
+    BREF_TRY(bref_single_fly(solver, spec, (bref_single_options){.end_only = true}, err));
+    bref_row_fill_at_end(&solver->model, &solver->path, spec->range, &out->row);
     out->notes = solver->path.notes | bref_model_notes(&worker->scenario);
-    return status;
+    return BREF_OK;
 }
 
 bref_status bref_worker_fly(bref_worker *worker, const bref_shots *shots, size_t index,
@@ -113,9 +110,12 @@ bref_status bref_worker_fly(bref_worker *worker, const bref_shots *shots, size_t
     out->in_lanes = false;
     out->miss = bref_miss_unknown();
     BREF_TRY(bref_worker_build(worker, shots->values + index * worker->batch->key_count, err));
-    BREF_TRY(worker->batch->options.bound ? fly_with_bound(worker, out, err)
-                                          : fly_plainly(worker, out, err));
-    if (bref_path_falls_short(scenario, &solver->path)) {
+    bref_shot_spec spec;
+    BREF_TRY(bref_spec_build(scenario, &solver->model, &spec, err));
+    BREF_TRY(worker->batch->options.bound
+                 ? fly_with_bound(worker, out, err)
+                 : bref_scenario_locate(scenario, fly_plainly(worker, &spec, out, err), err));
+    if (bref_spec_falls_short(&spec, &solver->path)) {
         return bref_fail(err, BREF_ERR_OUT_OF_REACH, "%s", bref_note_text(BREF_NOTE_OUT_OF_REACH));
     }
     out->elevation = out->reference_elevation = solver->shot.launch.elevation;

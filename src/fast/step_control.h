@@ -5,7 +5,7 @@
 #ifndef BREF_FAST_STEP_CONTROL_H
 #define BREF_FAST_STEP_CONTROL_H
 
-#include "core/air.h"
+#include "fast/air_series.h"
 #include "core/force_kernel.h"
 #include "fast/spans.h"
 
@@ -44,6 +44,12 @@ typedef struct stride_point {
     real airspeed, density, slowness, mach;
     real mach_rate, other_rate; /* dM/dt, and the part of it that is not drag's */
 } stride_point;
+
+BREF_KERNEL real force_quartic(const real c[5], real x)
+{
+    const real square = x * x;
+    return (c[0] + c[1] * x) + square * ((c[2] + c[3] * x) + square * c[4]);
+}
 
 BREF_KERNEL real stride_size(int axes, const real a[3])
 {

@@ -1,5 +1,5 @@
 /* Zeroing many flat shots side by side, by the secant method on the bore's slope. */
-#include "core/condition.h"
+#include "fast/condition.h"
 #include "fast/batch.h"
 
 enum { MAX_FLIGHTS = 6 };
@@ -54,7 +54,7 @@ void bref_zero_in_lanes(bref_worker *worker, size_t count, double elevations[])
                 task->velocity = (bref_vec3){level, level * zeros[i].slope, 0};
                 /* The first flight is only a guess. */
                 task->tolerance =
-                    flight == 0 ? 1e-3 : zeros[i].tolerance / (2 * BREF_LEAST_LEVERAGE);
+                    flight == 0 ? 1e-3 : zeros[i].tolerance / (2 * BREF_LEAST_CONDITION);
             }
         }
         worker->batch->lanes(worker->tasks, count);

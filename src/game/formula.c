@@ -29,10 +29,10 @@ static weights logarithmic(double rate, double t)
 double bref_muzzle_air_friction(const bref_model *model, double airspeed)
 {
     const bref_state muzzle = {{0, 0, 0}, {0, 0, 0}};
-    bref_regime regime;
+    bref_forces forces;
 
-    bref_regime_start(&regime, model, &muzzle);
-    return bref_air_friction_at(&regime, muzzle.position, airspeed);
+    bref_forces_start(&forces, model, &muzzle);
+    return bref_air_friction_at(&forces, muzzle.position, airspeed);
 }
 
 /* Without a damping, the closed form takes the d that slows it as the drag does at the muzzle in
@@ -40,7 +40,7 @@ double bref_muzzle_air_friction(const bref_model *model, double airspeed)
 void bref_formula_start(bref_ticker *ticker)
 {
     const bool rational_form = ticker->game->rule.scheme == SCHEME_CLOSED_FORM;
-    const bref_vec3 wind = bref_regime_wind(&ticker->regime, ticker->launch.position);
+    const bref_vec3 wind = bref_forces_wind(&ticker->forces, ticker->launch.position);
     const double over_ground = vec3_norm(ticker->launch.velocity);
     const double speed = over_ground == 0 ? ticker->game->usual_speed
                          : rational_form  ? over_ground
@@ -57,7 +57,7 @@ void bref_formula_place(bref_ticker *ticker)
 {
     const bref_scheme scheme = ticker->game->rule.scheme;
     const double t = bref_ticker_round(ticker, ticker->time);
-    const bref_vec3 wind = bref_regime_wind(&ticker->regime, ticker->launch.position);
+    const bref_vec3 wind = bref_forces_wind(&ticker->forces, ticker->launch.position);
     const bref_vec3 u = vec3_sub(ticker->launch.velocity, wind);
     const bref_vec3 g = ticker->model.earth.gravity;
     weights w = {{t, 1, 0}, {0, 0, 0}};

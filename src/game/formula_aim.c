@@ -55,7 +55,7 @@ bool bref_closed_form_aim(const bref_aim_task *task, bref_aim *out)
     const double speed = vec3_norm(shot.launch.velocity);
     const double d = shot.formula_rate;
     const bref_vec3 c = vec3_add_scaled(vec3_scale(task->model->earth.gravity, 0.5),
-                                        bref_regime_wind(&shot.regime, shot.launch.position), d);
+                                        bref_forces_wind(&shot.forces, shot.launch.position), d);
     const double p2 = vec3_dot(p, p);
     const double pull = 2 * vec3_dot(p, c) / p2;
     const int count = solve_quartic(2 * d, d * d - pull - speed * speed / p2, -d * pull,

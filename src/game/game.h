@@ -4,7 +4,7 @@
 
 #include "core/flyer.h"
 #include "game/rule.h"
-#include "input/scenario.h"
+#include "input/shot.h"
 
 typedef struct bref_game {
     bref_rule rule;

@@ -7,6 +7,7 @@
 #define BREF_GAME_MISS_H
 
 #include "core/path.h"
+#include "input/scenario.h"
 
 /* A point of a flight in the frame of the line of sight: x is the range, y the height above the
  * line, and z the windage, spin drift included. */

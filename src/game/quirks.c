@@ -13,9 +13,8 @@ void bref_quirks_start(bref_ticker *ticker)
     twice_omega->y *= 1 + quirks->extra_coriolis;
     twice_omega->z *= 1 + quirks->extra_eotvos;
     if (quirks->extra_spin_drift != 0 && ticker->game->rule.scheme != SCHEME_TUTORIAL) {
-        ticker->extra_spin_scale =
-            quirks->extra_spin_drift *
-            bref_model_spin_scale(&ticker->model, vec3_norm(ticker->launch.velocity));
+        ticker->extra_spin_scale = quirks->extra_spin_drift *
+                                   bref_model_spin_scale(&ticker->model, ticker->launch.velocity);
     }
 }
 
@@ -69,10 +68,10 @@ static bref_vec3 drag_excess(bref_ticker *ticker, const bref_state *state)
 {
     const bref_quirks *quirks = &ticker->game->rule.quirks;
     const bref_vec3 u =
-        vec3_sub(state->velocity, bref_regime_wind(&ticker->regime, state->position));
+        vec3_sub(state->velocity, bref_forces_wind(&ticker->forces, state->position));
     const double airspeed = vec3_norm(u);
     const double speed = vec3_norm(state->velocity);
-    const double k = bref_air_friction_at(&ticker->regime, state->position, airspeed);
+    const double k = bref_air_friction_at(&ticker->forces, state->position, airspeed);
     const bref_vec3 proper = vec3_scale(u, -k * airspeed);
     bref_vec3 drag = proper;
 
@@ -86,12 +85,12 @@ static bref_vec3 drag_excess(bref_ticker *ticker, const bref_state *state)
         drag.y = 0;
         break;
     case BREF_FORM_GROUND_MACH:
-        drag = vec3_scale(u, -bref_air_friction_at(&ticker->regime, state->position, speed) *
+        drag = vec3_scale(u, -bref_air_friction_at(&ticker->forces, state->position, speed) *
                                  airspeed);
         break;
     case BREF_FORM_GROUND_SPEED:
         drag = vec3_scale(vec3_unit(u),
-                          -bref_air_friction_at(&ticker->regime, state->position, speed) * speed *
+                          -bref_air_friction_at(&ticker->forces, state->position, speed) * speed *
                               speed);
         break;
     }

@@ -4,15 +4,13 @@
 #include "game/formula.h"
 #include "game/quirks.h"
 
-double bref_air_friction_at(bref_regime *regime, bref_vec3 position, double airspeed)
+double bref_air_friction_at(bref_forces *forces, bref_vec3 position, double airspeed)
 {
-    bref_state state = {position, bref_regime_wind(regime, position)};
-    bref_readings readings;
+    bref_state state = {position, bref_forces_wind(forces, position)};
 
     state.velocity.x += airspeed;
-    bref_regime_follow(regime, &state);
-    bref_regime_read(regime, &state, (bref_vec3){0, 0, 0}, &readings);
-    return bref_regime_drag_factor(regime, readings.value[GAUGE_MACH], readings.density);
+    bref_forces_follow(forces, &state);
+    return bref_forces_drag_factor(forces, &state);
 }
 
 bref_vec3 bref_ticker_apply_cap(const bref_ticker *ticker, bref_vec3 velocity, double h)
@@ -49,7 +47,7 @@ void bref_ticker_start(bref_ticker *ticker, const bref_game *game, const bref_mo
     if (ticker->quirky) {
         bref_quirks_start(ticker);
     }
-    bref_regime_start(&ticker->regime, &ticker->model, &ticker->state);
+    bref_forces_start(&ticker->forces, &ticker->model, &ticker->state);
     if (rule->scheme == SCHEME_TUTORIAL) {
         bref_tutorial_start(ticker);
     } else if (bref_rule_is_formula(rule)) {

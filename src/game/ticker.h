@@ -17,7 +17,7 @@ typedef struct bref_tutorial {
 typedef struct bref_ticker {
     const bref_game *game;
     bref_model model; /* without the damping, unless the rule takes that as a force */
-    bref_regime regime;
+    bref_forces forces;
     const bref_tableau *tableau;
     bref_vec3 world_right; /* for quirks that act along the world's axes */
     double damping, extra_spin_scale;
@@ -95,7 +95,7 @@ static inline bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 vel
 void bref_scheme_tick(bref_ticker *ticker, double h);
 
 /* The k of -k |u| u that equals the drag at this place and airspeed. */
-double bref_air_friction_at(bref_regime *regime, bref_vec3 position, double airspeed);
+double bref_air_friction_at(bref_forces *forces, bref_vec3 position, double airspeed);
 
 bool bref_tutorial_is_defined(const bref_rule *rule, const bref_model *model);
 double bref_tutorial_stability(unsigned slips, const bref_model *model);
@@ -110,7 +110,7 @@ static inline bref_vec3 bref_ticker_forces(bref_ticker *ticker, const bref_state
 {
     return ticker->game->rule.scheme == SCHEME_TUTORIAL
                ? bref_tutorial_forces(ticker, state)
-               : bref_regime_follow_acceleration(&ticker->regime, state);
+               : bref_forces_follow_acceleration(&ticker->forces, state);
 }
 
 #endif

@@ -64,12 +64,14 @@ static double retardation(bref_ticker *ticker, bref_vec3 position, double speed)
     const bref_drag *drag = &ticker->model.drag;
     const bool banded = drag->law == BREF_DRAG_FAMILY && bref_power_bands_exist(drag->family);
     const double k =
-        !banded || drag->bands ? bref_air_friction_at(&ticker->regime, position, speed) : 0;
+        !banded || drag->bands ? bref_air_friction_at(&ticker->forces, position, speed) : 0;
 
     if (banded) {
-        const double thickness =
-            ticker->game->rule.slips & BREF_SLIP_AIR ? 1 : ticker->model.air.muzzle.density / 1.225;
-        const double over_bc = ticker->regime.scale * (BREF_BC_UNIT * 8 / M_PI);
+        const double thickness = ticker->game->rule.slips & BREF_SLIP_AIR
+                                     ? 1
+                                     : ticker->model.air.muzzle.density / BREF_POWER_BANDS_DENSITY;
+        const double over_bc = drag->scale * drag->bc / bref_forces_bc(&ticker->forces, speed) *
+                               (BREF_BC_UNIT * 8 / M_PI);
         return bref_power_bands_retardation(drag->family, speed) * (thickness * over_bc);
     }
     return k * speed * speed;
@@ -98,9 +100,9 @@ bref_vec3 bref_tutorial_forces(bref_ticker *ticker, const bref_state *state)
     const bref_vec3 v = state->velocity;
 
     if (ticker->model.wind.zones || ticker->model.wind.layers) {
-        bref_regime_follow(&ticker->regime, state);
+        bref_forces_follow(&ticker->forces, state);
     }
-    const bref_vec3 wind = bref_regime_wind(&ticker->regime, state->position);
+    const bref_vec3 wind = bref_forces_wind(&ticker->forces, state->position);
     const bool wind_pushes = slips & BREF_SLIP_WIND;
     const bref_vec3 u = wind_pushes ? v : vec3_sub(v, wind);
     const bref_vec3 against = vec3_unit(wind_pushes ? vec3_add_scaled(v, wind, ticker->step) : u);

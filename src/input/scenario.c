@@ -16,6 +16,8 @@ static const bref_key_id RIVALS[][2] = {
     {KEY_RANGE, KEY_DURATION},
     {KEY_STEP, KEY_INTERVAL},
     {KEY_PRESSURE, KEY_SEA_LEVEL_PRESSURE},
+    {KEY_PRESSURE, KEY_DENSITY_ALTITUDE},
+    {KEY_SEA_LEVEL_PRESSURE, KEY_DENSITY_ALTITUDE},
     {KEY_TICK_RATE, KEY_FRAME_TIMES},
 };
 
@@ -28,11 +30,23 @@ static void store(bref_scenario *scenario, bref_key_id key, double value)
         const bref_switch choice = (bref_switch)value; /* as wide as every other enum */
         memcpy((char *)scenario + rule->field, &choice, sizeof choice);
     }
-    if (key == KEY_PUSH || key == KEY_DRIFT) {
+    switch (key) { /* what a value with a syntax of its own may have left */
+    case KEY_PUSH:
+    case KEY_DRIFT:
+    case KEY_SHOOTER_VELOCITY:
         memset((char *)scenario + rule->field, 0, sizeof(bref_vec3));
-    }
-    if (key == KEY_BC) {
+        break;
+    case KEY_BC:
         scenario->bands.count = 0;
+        break;
+    case KEY_ZERO_OFFSET:
+        scenario->zero_offset_right = 0;
+        break;
+    case KEY_POWDER_SENSITIVITY:
+        scenario->powder_share = 0;
+        break;
+    default:
+        break;
     }
 }
 
@@ -95,9 +109,8 @@ void bref_scenario_free(bref_scenario *scenario)
     }
 }
 
-static void blame_line(const bref_scenario *scenario, bref_key_id key, int line, bref_error *err)
+static void prefix_place(const bref_scenario *scenario, int line, bref_error *err)
 {
-    bref_error_prefix(err, "%s: ", BREF_KEYS[key].about.name);
     if (line > 0) {
         bref_error_prefix(err, "%s:%d: ", scenario->path, line);
     } else if (line == BREF_NOT_GIVEN && scenario->path) {
@@ -105,9 +118,28 @@ static void blame_line(const bref_scenario *scenario, bref_key_id key, int line,
     }
 }
 
+static void blame_line(const bref_scenario *scenario, bref_key_id key, int line, bref_error *err)
+{
+    bref_error_prefix(err, "%s: ", BREF_KEYS[key].about.name);
+    prefix_place(scenario, line, err);
+}
+
 void bref_scenario_blame(const bref_scenario *scenario, bref_key_id key, bref_error *err)
 {
     blame_line(scenario, key, scenario->line[key], err);
+}
+
+bref_status bref_scenario_locate(const bref_scenario *scenario, bref_status status, bref_error *err)
+{
+    for (bref_key_id key = 0; status != BREF_OK && err && key < BREF_KEY_COUNT; key++) {
+        const char *name = BREF_KEYS[key].about.name;
+        const size_t length = strlen(name);
+        if (strncmp(err->message, name, length) == 0 && err->message[length] == ':') {
+            prefix_place(scenario, scenario->line[key], err);
+            break;
+        }
+    }
+    return status;
 }
 
 /* A key that is set directly displaces its rivals from the file, but not those set directly. */

@@ -6,40 +6,19 @@
 
 #include "ballref.h"
 #include "base/error.h"
-#include "core/drag_curve.h"
+#include "core/aim.h"
 #include "input/ini.h"
 #include "input/keys.h"
 #include "input/tick_rules.h"
 
-typedef enum bref_drag_law {
-    BREF_DRAG_NONE,
-    BREF_DRAG_QUADRATIC,
-    BREF_DRAG_CONSTANT,
-    BREF_DRAG_FAMILY,
-    BREF_DRAG_MEASURED
-} bref_drag_law;
-
 typedef enum bref_switch { BREF_OFF, BREF_ON } bref_switch;
-typedef enum bref_arc { BREF_LOW_ARC, BREF_HIGH_ARC } bref_arc;
+
 typedef enum bref_atmosphere { BREF_ICAO, BREF_METRO } bref_atmosphere;
 typedef enum bref_air_kind { BREF_LAYERED, BREF_UNIFORM } bref_air_kind;
-typedef enum bref_earth_shape { BREF_FLAT, BREF_SPHERE, BREF_WGS84 } bref_earth_shape;
-typedef enum bref_stepper { BREF_RKCK, BREF_RKF45, BREF_RK8PD, BREF_RK4, BREF_RK2 } bref_stepper;
 
-enum { BREF_MAX_BANDS = 16, BREF_MAX_WINDS = 64, BREF_MAX_FRAMES = 8192 };
 
-/* bc[0] holds below above[0], bc[i + 1] above above[i]. No bands: count is 0. */
-typedef struct bref_bc_bands {
-    size_t count;
-    double above[BREF_MAX_BANDS], bc[BREF_MAX_BANDS + 1];
-} bref_bc_bands;
 
-/* The air's velocity at rising distances or heights. */
-typedef struct bref_wind_list {
-    size_t count;
-    double at[BREF_MAX_WINDS];
-    bref_vec3 wind[BREF_MAX_WINDS];
-} bref_wind_list;
+enum { BREF_MAX_FRAMES = 8192 };
 
 enum { BREF_NOT_GIVEN = 0, BREF_GIVEN_DIRECTLY = -1 };
 
@@ -57,15 +36,22 @@ struct bref_scenario {
     double bc, cd, air_friction, damping, mass, diameter, length, twist;
     bref_bc_bands bands;
     bref_switch aerodynamic_jump;
+    double cl, magnus;
+    bref_vec3 spin_axis;
 
     double speed, chronograph, elevation, bearing, zero, sight_height, incline, cant;
-    bref_vec3 target;
+    bref_vec3 target, shooter_velocity;
     bref_arc arc;
+    double zero_temperature, zero_pressure, zero_altitude, zero_incline;
+    double zero_offset, zero_offset_right;
+    double powder_temperature, powder_sensitivity; /* K; m/s for each K */
+    double powder_share;                           /* of the speed for each K, if it was given so */
+    double click;
 
     bref_atmosphere atmosphere;
     bref_air_kind air;
     bref_switch humid_sound;
-    double altitude, temperature, pressure, sea_level_pressure, humidity;
+    double altitude, temperature, pressure, sea_level_pressure, density_altitude, humidity;
     double wind_speed, wind_from, wind_up;
     bref_wind_list *wind_zones, *wind_layers;
 
@@ -118,6 +104,10 @@ void bref_scenario_blame(const bref_scenario *scenario, bref_key_id key, bref_er
 #define bref_refuse(scenario, key, err, ...)                                                       \
     (bref_error_set(err, __VA_ARGS__), bref_scenario_blame(scenario, key, err),                    \
      (bref_status)BREF_ERR_INPUT)
+
+/* Passes on the status of a call to the core. If its message starts with a key's name, puts that
+ * key's file and line before it. */
+bref_status bref_scenario_locate(const bref_scenario *scenario, bref_status status, bref_error *err);
 
 /* True for a section such as [case] or [wall fence], whose keys are not the scenario's. */
 bool bref_section_is_foreign(const char *section);

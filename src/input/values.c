@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/constants.h"
+#include "core/power_bands.h"
 #include "input/drag_file.h"
 #include "input/list.h"
 #include "input/quantity.h"
@@ -17,7 +18,8 @@ const char *const BREF_SLIP_NAMES[] = {"wind",        "air",        "spin-units"
                                        "twist-units", "celsius",    "vapour",     "eotvos",
                                        "gravity",     "drift-axis", NULL};
 
-/* The three plain laws, in the order of their enum, then the families. */
+/* The three plain laws, in the order of their enum, then the families, then their power-law bands.
+ */
 static const char *drag_name(size_t index, const void *unused)
 {
     static const char *const laws[] = {"none", "quadratic", "constant"};
@@ -26,7 +28,14 @@ static const char *drag_name(size_t index, const void *unused)
         return laws[index];
     }
     index -= BREF_DRAG_FAMILY;
-    return index < BREF_FAMILY_COUNT ? bref_drag_table_of((bref_family)index)->name : NULL;
+    if (index < BREF_FAMILY_COUNT) {
+        return bref_drag_table_of((bref_family)index)->name;
+    }
+    const bref_power_bands *bands =
+        index < 2 * (size_t)BREF_FAMILY_COUNT
+            ? bref_power_bands_of((bref_family)(index - BREF_FAMILY_COUNT))
+            : NULL;
+    return bands ? bands->name : NULL;
 }
 
 static void replace_drag(bref_scenario *scenario, bref_drag_law law, bref_drag_curve *curve,
@@ -91,13 +100,15 @@ bref_status bref_parse_drag(bref_scenario *scenario, const char *text, bref_erro
         replace_drag(scenario, (bref_drag_law)index, NULL, NULL, &no_file);
         return BREF_OK;
     }
-    const bref_family family = (bref_family)(index - BREF_DRAG_FAMILY);
-    bref_drag_curve *curve = bref_drag_curve_of_family(family);
-    if (!curve) {
+    const bref_family family = (bref_family)((index - BREF_DRAG_FAMILY) % BREF_FAMILY_COUNT);
+    const bool banded = index - BREF_DRAG_FAMILY >= BREF_FAMILY_COUNT;
+    bref_drag_curve *curve = banded ? NULL : bref_drag_curve_of_family(family);
+    if (!banded && !curve) {
         return bref_fail_memory(err);
     }
     scenario->family = family;
-    replace_drag(scenario, BREF_DRAG_FAMILY, curve, NULL, &no_file);
+    replace_drag(scenario, banded ? BREF_DRAG_POWER_BANDS : BREF_DRAG_FAMILY, curve, NULL,
+                 &no_file);
     return BREF_OK;
 }
 
@@ -121,25 +132,33 @@ bref_status bref_parse_bc(bref_scenario *scenario, const char *text, bref_error 
         double above, bc;
     } bands[BREF_MAX_BANDS] = {{0, 0}};
     size_t count = 0;
+    size_t points = 0; /* those with "at" */
 
     for (char item[BREF_ITEM_SIZE]; bref_list_next(&text, item); count++) {
-        const char *above = bref_item_cut(item, "above");
+        const char *at = bref_item_cut(item, "at");
+        const char *above = at ? at : bref_item_cut(item, "above");
         if (count == BREF_MAX_BANDS) {
             return bref_fail(err, BREF_ERR_INPUT, "the limit is %d bands", BREF_MAX_BANDS);
         }
+        points += at != NULL;
         BREF_TRY(parse_as(KEY_BC, item, &bands[count].bc, err));
         BREF_TRY(parse_as(KEY_SPEED, above ? above : "0", &bands[count].above, err));
     }
+    if (points != 0 && points != count) {
+        return bref_fail(err, BREF_ERR_INPUT,
+                         "give each bc a speed with 'at', to go linearly between them, or give "
+                         "bands with 'above'");
+    }
     qsort(bands, count, sizeof *bands, by_speed);
-    bref_bc_bands sorted = {.bc = {bands[0].bc}};
-    for (size_t i = 1; i < count; i++) {
-        if (bands[i].above == bands[i - 1].above) {
+    bref_bc_bands sorted = {.bc = {bands[0].bc}, .interpolated = points > 1};
+    for (size_t i = sorted.interpolated ? 0 : 1; i < count; i++) {
+        if (i > 0 && bands[i].above == bands[i - 1].above) {
             return bref_fail(err, BREF_ERR_INPUT,
                              "two bands start at %g m/s; write them as '0.46 above 800m/s, 0.44'",
                              bands[i].above);
         }
         sorted.above[sorted.count++] = bands[i].above;
-        sorted.bc[i] = bands[i].bc;
+        sorted.bc[sorted.count] = bands[i].bc;
     }
     scenario->bands = sorted;
     scenario->bc = sorted.bc[sorted.count];
@@ -162,20 +181,24 @@ bref_status bref_parse_twist(bref_scenario *scenario, const char *text, bref_err
     return BREF_OK;
 }
 
+/* Adds quantities to the *count that there are, up to three; *count is 4 if there are more. */
+static bref_status parse_parts(const char *text, bref_dimension dimension, double parts[3],
+                               size_t *count, bref_error *err)
+{
+    for (char item[BREF_ITEM_SIZE]; *count <= 3 && bref_list_next(&text, item); ++*count) {
+        BREF_TRY(bref_quantity_parse(item, dimension, &parts[*count % 3], err));
+    }
+    return BREF_OK;
+}
+
 bref_status bref_parse_target(bref_scenario *scenario, const char *text, bref_error *err)
 {
-    const char *rest = text;
     double place[3] = {0};
     size_t count = 0;
 
     /* In "0,50m" the comma can only part a bare zero from Y. */
-    if (strncmp(text, "0,", 2) == 0 && !strpbrk(text + 2, ",;")) {
-        rest += 2;
-        count++;
-    }
-    for (char item[BREF_ITEM_SIZE]; count <= 3 && bref_list_next(&rest, item); count++) {
-        BREF_TRY(bref_quantity_parse(item, BREF_LENGTH, &place[count % 3], err));
-    }
+    count = strncmp(text, "0,", 2) == 0 && !strpbrk(text + 2, ",;");
+    BREF_TRY(parse_parts(text + 2 * count, BREF_LENGTH, place, &count, err));
     if (count < 2 || count > 3) {
         return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is not X,Y, such as 500m,20m", text);
     }
@@ -277,21 +300,114 @@ bref_status bref_parse_wind_layers(bref_scenario *scenario, const char *text, br
     return parse_winds(text, &scenario->wind_layers, err);
 }
 
-/* The game models know their own names, and judge this one when they are built. */
 static bref_status parse_triple(const char *text, bref_dimension dimension, bref_vec3 *out,
                                 bref_error *err)
 {
-    const char *rest = text;
+    double parts[3] = {0};
+    size_t count = 0;
+    char list[3 * BREF_ITEM_SIZE];
+
+    /* Where two commas are all that can part three items, as in "0,1,0", neither is decimal. */
+    snprintf(list, sizeof list, "%s", text);
+    char *first = strchr(list, ',');
+    char *last = strrchr(list, ',');
+    if (first && !strchr(list, ';') && strchr(first + 1, ',') == last) {
+        *first = *last = ';';
+    }
+    BREF_TRY(parse_parts(list, dimension, parts, &count, err));
+    if (count != 3) {
+        return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is not X, Y, Z%s", text,
+                         dimension == BREF_NUMBER ? "" : ", each with its unit");
+    }
+    const bref_vec3 vector = {parts[0], parts[1], parts[2]};
+    if (!(vec3_norm(vector) <= BREF_KEYS[KEY_SPEED].most)) {
+        return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is outside the limit, a length of %g in SI",
+                         text, BREF_KEYS[KEY_SPEED].most);
+    }
+    *out = vector;
+    return BREF_OK;
+}
+
+bref_status bref_parse_shooter_velocity(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    return parse_triple(text, BREF_SPEED, &scenario->shooter_velocity, err);
+}
+
+bref_status bref_parse_spin_axis(bref_scenario *scenario, const char *text, bref_error *err)
+{
+    bref_vec3 axis = {0, 0, bref_same_word(text, "backspin") - bref_same_word(text, "topspin")};
+
+    if (axis.z == 0 &&
+        (parse_triple(text, BREF_NUMBER, &axis, NULL) != BREF_OK || !(vec3_norm(axis) > 0))) {
+        return bref_fail(err, BREF_ERR_INPUT,
+                         "'%.60s' is not backspin, topspin, or a direction such as 0,1,0", text);
+    }
+    scenario->spin_axis = vec3_unit(axis);
+    return BREF_OK;
+}
+
+bref_status bref_parse_zero_offset(bref_scenario *scenario, const char *text, bref_error *err)
+{
     double parts[3] = {0};
     size_t count = 0;
 
-    for (char item[BREF_ITEM_SIZE]; count <= 3 && bref_list_next(&rest, item); count++) {
-        BREF_TRY(bref_quantity_parse(item, dimension, &parts[count % 3], err));
+    BREF_TRY(parse_parts(text, BREF_LENGTH, parts, &count, err));
+    if (count > 2) {
+        return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is not UP or UP,RIGHT, such as 2cm,-1cm",
+                         text);
     }
-    if (count != 3) {
-        return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is not X, Y, Z, each with its unit", text);
+    BREF_TRY(bref_key_check(KEY_ZERO_OFFSET, parts[0], err));
+    BREF_TRY(bref_key_check(KEY_ZERO_OFFSET, parts[1], err));
+    scenario->zero_offset = parts[0];
+    scenario->zero_offset_right = parts[1];
+    return BREF_OK;
+}
+
+/* The size in K of "C", "F" or "15C"; NaN for anything else. */
+static double temperature_step(const char *text)
+{
+    const char *unit = text;
+    double degrees = 1;
+    double kelvin[2] = {NAN, NAN};
+
+    if (bref_number_parse(text, &degrees, &unit, NULL) != BREF_OK) {
+        degrees = 1;
+        unit = text;
     }
-    *out = (bref_vec3){parts[0], parts[1], parts[2]};
+    for (int i = 0; i < 2; i++) {
+        char reading[BREF_ITEM_SIZE];
+        snprintf(reading, sizeof reading, "%d%s", i, unit);
+        if (bref_quantity_parse(reading, BREF_TEMPERATURE, &kelvin[i], NULL) != BREF_OK) {
+            return NAN;
+        }
+    }
+    return degrees * (kelvin[1] - kelvin[0]);
+}
+
+/* "SPEED/DEGREES" or "PERCENT/DEGREES"; or a bare number, in SI. */
+bref_status bref_parse_powder_sensitivity(bref_scenario *scenario, const char *text,
+                                          bref_error *err)
+{
+    const char *slash = strrchr(text, '/');
+    const bool is_share = strchr(text, '%') != NULL;
+    const double step = slash ? temperature_step(slash + 1) : is_share ? NAN : 1;
+    char gain[BREF_ITEM_SIZE];
+    double value = 0;
+
+    if (!(step > 0)) {
+        return bref_fail(
+            err, BREF_ERR_INPUT,
+            "'%.60s' does not say for which degrees: write 1fps/F, 0.5m/s/C or 1.2%%/15C", text);
+    }
+    snprintf(gain, sizeof gain, "%.*s", (int)(slash ? (size_t)(slash - text) : strlen(text)), text);
+    BREF_TRY(bref_quantity_parse(gain,
+                                 is_share ? BREF_FRACTION
+                                 : slash  ? BREF_SPEED
+                                          : BREF_NUMBER,
+                                 &value, err));
+    BREF_TRY(bref_key_check(KEY_POWDER_SENSITIVITY, value / step, err));
+    scenario->powder_sensitivity = is_share ? 0 : value / step;
+    scenario->powder_share = is_share ? value / step : 0;
     return BREF_OK;
 }
 
@@ -305,6 +421,7 @@ bref_status bref_parse_drift(bref_scenario *scenario, const char *text, bref_err
     return parse_triple(text, BREF_SPEED, &scenario->quirks.drift, err);
 }
 
+/* The game models know their own names, and judge this one when they are built. */
 bref_status bref_parse_model(bref_scenario *scenario, const char *text, bref_error *err)
 {
     (void)err;

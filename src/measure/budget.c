@@ -52,17 +52,15 @@ bref_status bref_solver_budget(bref_solver *solver, const bref_scenario *scenari
         return bref_fail(err, BREF_ERR_INPUT, "the solver has no run to measure against");
     }
     const bool had_it = switch_over(&other, effect);
-    bref_scenario_clear(&other, KEY_ZERO);
-    bref_scenario_clear(&other, KEY_TARGET);
-    bref_scenario_clear(&other, KEY_CHRONOGRAPH);
-    other.speed = trajectory->launch.speed;
-    other.elevation = trajectory->launch.elevation;
-    other.bearing = trajectory->launch.bearing;
     BREF_TRY(bref_model_build(&other, &model, err));
     if (effect == BREF_EFFECT_CORIOLIS) { /* alone: a round Earth keeps its centrifugal term */
         model.earth.twice_omega = (bref_vec3){0, 0, 0};
     }
-    BREF_TRY(bref_launch_solve(&other, &model, &flyer, &launch, err));
+    const bref_shot_spec same_bore = {.speed = trajectory->launch.speed,
+                                      .elevation = trajectory->launch.elevation,
+                                      .bearing = trajectory->launch.bearing,
+                                      .aerodynamic_jump = other.aerodynamic_jump};
+    BREF_TRY(bref_spec_launch(&same_bore, &model, &flyer, &launch, err));
 
     const bref_row *last = &trajectory->rows[trajectory->row_count - 1];
     const bool by_time =

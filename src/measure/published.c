@@ -28,18 +28,11 @@ static leg published_leg(const bref_published_table *table, size_t index)
                  table->density / table->bc, 1 - BREF_STANDARD_GRAVITY * rise / slowing};
 }
 
-/* The bc that the scenario states at an airspeed, whatever the model's drag does with it. */
-static double stated_bc(const bref_regime *regime)
-{
-    const bref_drag *drag = &regime->model->drag;
-    return drag->bands ? drag->bands->bc[regime->gauges[GAUGE_BC_BAND].cell] : drag->bc;
-}
-
 /* The tables were made with a linear Cd. Near Mach 1 a smooth one differs from that by over 1 %. */
-static double over_linear_cd(const bref_regime *regime, double mach)
+static double over_linear_cd(const bref_forces *forces, double mach)
 {
-    const bref_drag *drag = &regime->model->drag;
-    const int cell = regime->gauges[GAUGE_MACH].cell;
+    const bref_drag *drag = &forces->model->drag;
+    const int cell = forces->interval[BY_MACH].index;
     return bref_drag_piece_at(&drag->curve->pieces[drag->interpolation][cell], mach) /
            bref_drag_piece_at(&drag->curve->pieces[BREF_LINEAR][cell], mach);
 }
@@ -50,25 +43,25 @@ static leg flown_leg(const bref_solver *solver, const double times[2])
     const int parts = model->drag.bands ? 512 : 16;
     bref_state state = bref_path_state(&solver->path, times[0]);
     leg part = {0};
-    bref_regime regime;
-    bref_readings now;
+    bref_forces forces;
 
-    bref_regime_start(&regime, model, &state);
+    bref_forces_start(&forces, model, &state);
     double unaided = 0; /* the length that drag alone would take, times density over bc */
     for (int i = 0; i <= parts; i++) { /* Simpson's rule */
         const double weight =
             (i == 0 || i == parts ? 1 : 2 + 2 * (i % 2)) * (times[1] - times[0]) / (3 * parts);
         state = bref_path_state(&solver->path, times[0] + (times[1] - times[0]) * i / parts);
-        bref_regime_read(&regime, &state, bref_regime_follow_acceleration(&regime, &state), &now);
-        const double mach = now.value[GAUGE_MACH];
-        const double airspeed = now.value[GAUGE_BC_BAND];
-        const double by_drag =
-            -bref_regime_drag_factor(&regime, mach, now.density) * airspeed * mach;
-        const double amount =
-            weight * airspeed * now.density / stated_bc(&regime) * over_linear_cd(&regime, mach);
+        const bref_readings now =
+            bref_forces_read(&forces, &state, bref_forces_follow_acceleration(&forces, &state));
+        const double mach = now.value[BY_MACH];
+        const double airspeed = now.value[BY_AIRSPEED];
+        const double density = bref_air_at(&model->air, now.value[BY_HEIGHT]).density;
+        const double by_drag = -bref_forces_drag_factor(&forces, &state) * airspeed * mach;
+        const double amount = weight * airspeed * density / bref_forces_bc(&forces, airspeed) *
+                              over_linear_cd(&forces, mach);
         part.length += weight * airspeed;
         part.thickness += amount;
-        unaided += amount * now.rate[GAUGE_MACH] / by_drag;
+        unaided += amount * now.rate[BY_MACH] / by_drag;
     }
     part.drag_share = part.thickness / unaided;
     part.thickness /= part.length;
@@ -140,8 +133,10 @@ static const char *obstacle(const bref_solver *solver)
         (model->drag.family != BREF_G1 && model->drag.family != BREF_G7)) {
         return "the published tables are for G1 and G7 drag";
     }
-    if (model->damping != 0 || model->wind.zones || model->wind.layers) {
-        return "damping, wind zones and wind layers change the airspeed in ways that no table has";
+    if (model->damping != 0 || model->wind.zones || model->wind.layers ||
+        bref_model_has_lift(model)) {
+        return "damping, lift, wind zones and wind layers change the airspeed in ways that no "
+               "table has";
     }
     for (size_t i = 0; model->drag.bands && i <= model->drag.bands->count; i++) {
         if (fabs(log2(model->drag.bands->bc[i] / model->drag.bc)) > 1) {

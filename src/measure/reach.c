@@ -1,8 +1,26 @@
 /* Greatest reach and point-blank range. */
 #include "base/constants.h"
 #include "base/search.h"
-#include "core/aim.h"
 #include "measure/solver.h"
+
+#include <float.h>
+
+/* What rounding leaves of a reach, as a share of it. */
+#define REACH_ROUNDING 1e-12
+
+/* The first elevation (rad) tried for a point-blank range, and how much finer than the tolerance
+ * its flights are: they graze the zone's top, where an error in height is a long way in range. */
+#define FIRST_ELEVATION 1e-4
+#define GRAZING_CONDITION 1000
+
+static bref_status load(const bref_scenario *scenario, const bref_flyer *flyer, bref_model *model,
+                        double *speed, bref_error *err)
+{
+    bref_shot_spec spec;
+    BREF_TRY(bref_model_build(scenario, model, err));
+    BREF_TRY(bref_spec_build(scenario, model, &spec, err));
+    return bref_scenario_locate(scenario, bref_spec_speed(&spec, model, flyer, speed, err), err);
+}
 
 bref_status bref_solver_reach(bref_solver *solver, const bref_scenario *scenario, bref_reach *out,
                               bref_error *err)
@@ -13,8 +31,7 @@ bref_status bref_solver_reach(bref_solver *solver, const bref_scenario *scenario
     bref_aim aim;
     double bearing = 0;
 
-    BREF_TRY(bref_model_build(scenario, &model, err));
-    BREF_TRY(bref_muzzle_speed(scenario, &model, &flyer, &task.speed, err));
+    BREF_TRY(load(scenario, &flyer, &model, &task.speed, err));
     const double gravity = -model.earth.gravity.y;
     if (!(task.speed > 0 && gravity > 0)) {
         return bref_refuse(scenario, task.speed > 0 ? KEY_GRAVITY : KEY_SPEED, err,
@@ -25,9 +42,9 @@ bref_status bref_solver_reach(bref_solver *solver, const bref_scenario *scenario
     do {
         beyond *= 4;
         task.target = vec3_scale(model.sight.along, beyond);
-        task.tolerance = fmax(scenario->tolerance, 1e-12 * beyond);
+        task.tolerance = fmax(scenario->tolerance, REACH_ROUNDING * beyond);
         BREF_TRY(bref_aim_farthest(&task, &out->distance, &aim, err));
-    } while (out->distance >= beyond * (1 - 1e-12));
+    } while (out->distance >= beyond * (1 - REACH_ROUNDING));
     bref_sight_angles(&model.sight, aim.direction, &out->elevation, &bearing);
     out->time = aim.time;
     return BREF_OK;
@@ -59,7 +76,7 @@ static bref_state descend_to(blank_search *search, double elevation, double floo
 static double apex_above_zone(double elevation, void *context)
 {
     blank_search *search = context;
-    return descend_to(search, elevation, 1e15).position.y - search->top;
+    return descend_to(search, elevation, DBL_MAX).position.y - search->top;
 }
 
 bref_status bref_solver_point_blank(bref_solver *solver, const bref_scenario *scenario, double size,
@@ -68,20 +85,19 @@ bref_status bref_solver_point_blank(bref_solver *solver, const bref_scenario *sc
     const double eye = scenario->sight_height;
     blank_search search = {.flyer = bref_reference_flyer(&solver->integrator, &solver->spare[0]),
                            .top = eye + size / 2,
-                           .tolerance = scenario->tolerance / 1000,
+                           .tolerance = scenario->tolerance / GRAZING_CONDITION,
                            .err = err};
     bref_model model;
     bref_sample root;
 
-    BREF_TRY(bref_model_build(scenario, &model, err));
-    BREF_TRY(bref_muzzle_speed(scenario, &model, &search.flyer, &search.speed, err));
+    BREF_TRY(load(scenario, &search.flyer, &model, &search.speed, err));
     if (!(size > 0 && search.top > 0 && !model.earth.round && model.earth.gravity.y < 0)) {
         return bref_fail(err, BREF_ERR_INPUT,
                          "point-blank: it needs a flat Earth with gravity, and a zone that reaches "
                          "above the muzzle");
     }
     search.calm = bref_model_for_zeroing(&model);
-    bref_sample high = {1e-4, apex_above_zone(1e-4, &search)};
+    bref_sample high = {FIRST_ELEVATION, apex_above_zone(FIRST_ELEVATION, &search)};
     while (high.y < 0 && high.x < M_PI / 4) {
         high.x *= 2;
         high.y = apex_above_zone(high.x, &search);

@@ -13,6 +13,7 @@ static bref_status log_ticks(bref_solver *solver, const bref_scenario *scenario,
     bref_path *path = &solver->spare[0];
     bref_model model;
     bref_game game;
+    bref_shot_spec spec;
     bref_shot shot;
 
     BREF_TRY(bref_model_build(scenario, &model, err));
@@ -36,7 +37,9 @@ static bref_status log_ticks(bref_solver *solver, const bref_scenario *scenario,
     for (const bref_node *node = path->nodes; node < path->nodes + path->count; node++) {
         bref_row_fill(&game.model, path, node->time, &node->state, &out->rows[out->row_count++]);
     }
-    bref_trajectory_describe(out, scenario, &game.model, &shot.launch, path);
+    BREF_TRY(bref_spec_build(scenario, &model, &spec, err));
+    out->notes = bref_model_notes(scenario);
+    bref_rows_describe(out, &spec, &game.model, &shot.launch, path);
     return BREF_OK;
 }
 

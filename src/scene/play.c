@@ -107,7 +107,7 @@ static bref_round *fire(play *game, size_t shooter, size_t number, double time, 
     round->stream = (uint64_t)scenario->seed * 0xD1342543DE82EF95U + ((shooter + 1) << 32) + number;
     round->damage = scenario->damage;
     round->time = round->fired_at = round->searched = time;
-    round->spin_scale = bref_model_spin_scale(&world->scene->model, vec3_norm(start.velocity));
+    round->spin_scale = bref_model_spin_scale(&world->scene->model, start.velocity);
     round->harmed = round->left = BREF_NONE;
     round->state = (bref_state){start.position, bref_scatter(start.velocity, scenario->dispersion,
                                                              bref_round_random(world, round))};

@@ -1,6 +1,6 @@
 #include "scene/scene.h"
 
-#include "core/launch.h"
+#include "input/shot.h"
 
 #include <stdlib.h>
 

@@ -38,7 +38,7 @@ static bref_status fly_reference(bref_study *study, const bref_scenario *given, 
     }
     bref_scenario_clear(scenario, KEY_STEPPER);
     BREF_TRY(bref_scenario_put(scenario, KEY_TOLERANCE, BREF_KEYS[KEY_TOLERANCE].least, err));
-    BREF_TRY(bref_solver_run(study->solver, scenario, 0, &study->trajectory, err));
+    BREF_TRY(bref_solver_run(study->solver, scenario, BREF_RUN_REFERENCE, &study->trajectory, err));
     if (study->trajectory->notes & BREF_NOTE_OUT_OF_REACH) {
         bref_error_set(err, "out of reach: the reference itself does not get to the last row");
         bref_scenario_blame(scenario, KEY_RANGE, err);

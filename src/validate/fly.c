@@ -31,8 +31,9 @@ static bref_status fly_to(flown *f, double end, bref_error *err)
                                f->axis == BREF_OBSERVE_RANGE ? KEY_RANGE : KEY_DURATION,
                                fmax(end, SHORTEST_FLIGHT), err));
     bref_trajectory_free(f->flight);
-    return is_game(f) ? bref_solver_tick(f->solver, f->scenario, &f->flight, err)
-                      : bref_solver_run(f->solver, f->scenario, 0, &f->flight, err);
+    return is_game(f)
+               ? bref_solver_tick(f->solver, f->scenario, &f->flight, err)
+               : bref_solver_run(f->solver, f->scenario, BREF_RUN_REFERENCE, &f->flight, err);
 }
 
 static double at_tick(const flown *f, const bref_observable *what, size_t tick)

@@ -1,7 +1,8 @@
 /* Signs, conventions and edge cases on which other solvers have been reported to fail. */
 #include "../support/shots.h"
 
-#include "core/air.h"
+#include "fast/air_series.h"
+#include "input/model.h"
 
 #include <gsl/gsl_spline.h>
 
@@ -84,12 +85,13 @@ START_TEST(the_air_series_equals_the_formula_within_its_reach)
                                                     uniform(source, 170, 400)),
                                         &air, NULL),
                          BREF_OK);
-        const double height = i % 2 ? air.series.reach : -air.series.reach;
+        const bref_air_series series = bref_air_series_at(&air, &air.layer, 0);
+        const double height = i % 2 ? series.reach : -series.reach;
         const bref_air_sample exact = bref_air_in_layer(&air, &air.layer, height);
         bref_air_sample sum = {0, 0};
         for (int n = BREF_AIR_TERMS - 1; n >= 0; n--) {
-            sum = (bref_air_sample){sum.density * height + air.series.density[n],
-                                    sum.slowness * height + air.series.slowness[n]};
+            sum = (bref_air_sample){sum.density * height + series.density[n],
+                                    sum.slowness * height + series.slowness[n]};
         }
         assert_near(sum.density / exact.density, 1, 3e-13);
         assert_near(sum.slowness / exact.slowness, 1, 3e-13);

@@ -44,7 +44,7 @@ static bref_status fly_all(bref_trajectory *flights[EARTH_COUNT], bref_error *er
     for (int k = 0; k < EARTH_COUNT && status == BREF_OK; k++) {
         status = describe(scenario, &EARTHS[k], err);
         if (status == BREF_OK) {
-            status = bref_solver_run(solver, scenario, 0, &flights[k], err);
+            status = bref_solver_run(solver, scenario, BREF_RUN_REFERENCE, &flights[k], err);
         }
     }
     bref_scenario_free(scenario);

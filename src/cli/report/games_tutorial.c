@@ -27,7 +27,7 @@ static bref_status add_split(report *page, bref_error *err)
         bref_trajectory *reference = NULL;
         bref_tick_check check = {0};
         bref_scenario_set_number(shot, "tick-rate", BY_RATE.rates.values[i], NULL);
-        status = bref_solver_run(solver, shot, 0, &reference, err);
+        status = bref_solver_run(solver, shot, BREF_RUN_REFERENCE, &reference, err);
         status = reference ? bref_solver_check_tick(solver, shot, reference, &check, err) : status;
         sheet_add_all(rows,
                       (double[]){check.tick_rate, check.last.stepping.up, check.last.physics.up,

@@ -100,7 +100,7 @@ static bool start(playing *play, const bref_replay *replay, const bref_hypothesi
     play->sine = sin(hypothesis->value[PARAM_HEADING]);
     /* The tutorial adds a spin drift of its own. */
     play->spin_scale =
-        bref_model_spin_scale(suspects->model, suspects->speed) *
+        bref_model_spin_scale(suspects->model, (bref_vec3){suspects->speed, 0, 0}) *
         (hypothesis->value[PARAM_SPIN] - (play->game.rule.scheme == SCHEME_TUTORIAL));
     if (suspects->candidates[hypothesis->choice[CHOICE_RULE]].exact) {
         const bref_goal goal = bref_goal_at_time(duration);

@@ -1,6 +1,6 @@
-/* A flight under way, as the integrator and its quick loop for plain stretches share it. */
-#ifndef BREF_CORE_PROGRESS_H
-#define BREF_CORE_PROGRESS_H
+/* A flight under way, as the scalar loop and its driver share it. */
+#ifndef BREF_FAST_PROGRESS_H
+#define BREF_FAST_PROGRESS_H
 
 #include "core/path.h"
 #include "fast/step_control.h"
@@ -10,16 +10,16 @@
 #include <gsl/gsl_odeiv2.h>
 
 typedef struct bref_progress {
-    bref_regime regime;
+    const bref_model *model;
+    bref_forces forces; /* at the launch */
+    bref_air_series air;
     const bref_goal *goal;
     bref_path *path;
-    double first_cut;   /* the integrator's */
-    bool entering;      /* the next step is the first in its regime */
     double allowance;   /* for one step's error, as it will be at the end of the flight (m) */
     double wanted;      /* the step that the error estimate asks for */
     double speed_drift; /* the sum of the steps' error estimates in velocity */
     bool spanning;      /* the quick loop may take the curve's spans */
-    const bref_drag_piece *span; /* NULL, or the one that it stopped within */
+    const bref_drag_piece *piece; /* of the table, or a span */
 } bref_progress;
 
 /* About how long an error in velocity has left to grow into one in position. */
@@ -30,7 +30,7 @@ static inline double bref_horizon(const bref_progress *run, const bref_node *nod
     const double left = goal->time - node->time;
     const double to_go = goal->range - vec3_dot(goal->axis, node->state.position);
     const double closing = vec3_dot(goal->axis, node->state.velocity);
-    const double gravity = -run->regime.model->earth.gravity.y;
+    const double gravity = -run->model->earth.gravity.y;
 
     if (to_go < 10 * closing || goal->floor == -INFINITY || !(gravity > 0)) {
         return to_go < left * closing ? to_go / closing : left;
@@ -52,8 +52,8 @@ static inline void bref_accept_node(bref_progress *run, bref_node *to, double po
                                     double speed_error, double slip)
 {
     const bref_node *from = to - 1;
-    to->drift =
-        from->drift + position_error + (run->speed_drift + speed_error) * (to->time - from->time);
+    to->error =
+        from->error + position_error + (run->speed_drift + speed_error) * (to->time - from->time);
     run->speed_drift += speed_error + slip;
     run->path->count++;
 }
@@ -61,7 +61,7 @@ static inline void bref_accept_node(bref_progress *run, bref_node *to, double po
 /* The `axes` of stride_kernel.h for a flight; 0 if it is not plain. */
 static inline int bref_plain_axes(const bref_model *model, const bref_state *start)
 {
-    if (model->earth.round || model->drag.bands || model->wind.zones || model->wind.layers) {
+    if (model->earth.round || model->drag.bands || model->wind.zones || model->wind.layers || bref_model_has_lift(model) || model->drag.law == BREF_DRAG_POWER_BANDS) {
         return 0;
     }
     const double unrest = vec3_norm1(model->wind.near) + vec3_norm1(model->earth.twice_omega) +

@@ -1,0 +1,42 @@
+/* The methods behind aim.h, from the quickest to the most general. Those that return a bool give
+ * up, with false, wherever they are not sure. */
+#ifndef BREF_CORE_AIM_METHODS_H
+#define BREF_CORE_AIM_METHODS_H
+
+#include "core/aim.h"
+
+/* A trial flight along a direction, into the flyer's scratch path. */
+static inline bref_status bref_aim_fire(const bref_aim_task *task, bref_vec3 direction,
+                                        const bref_goal *goal, double tolerance, bref_error *err)
+{
+    const bref_vec3 velocity =
+        vec3_add_scaled(task->model->shooter_velocity, direction, task->speed);
+    return bref_flyer_try(task->flyer, task->model, velocity, goal, tolerance, err);
+}
+
+/* A direction, turned by small angles along two axes at right angles to it. */
+static inline bref_vec3 bref_aim_turned(bref_vec3 direction, const bref_vec3 axes[2], double up,
+                                        double right)
+{
+    return vec3_unit(vec3_add_scaled(vec3_add_scaled(direction, axes[0], up), axes[1], right));
+}
+
+/* aim_newton.c: the low arc in flat fire; and any hit, from an aim that is near it. */
+bool bref_aim_flat(const bref_aim_task *task, bref_aim *out);
+bool bref_aim_refine(const bref_aim_task *task, bref_aim *aim);
+
+/* aim_elevation.c: both arcs and the greatest reach, where the reach has one maximum against the
+ * elevation. BREF_ERR_CONVERGENCE means only that it is not sure. */
+bref_status bref_aim_by_elevation(const bref_aim_task *task, bref_aim *out);
+bool bref_reach_by_elevation(const bref_aim_task *task, double *distance, bref_aim *out);
+
+/* aim_front.c: the same in any direction and wind. */
+bref_status bref_aim_by_front(const bref_aim_task *task, bref_aim *out, bref_error *err);
+bref_status bref_reach_by_front(const bref_aim_task *task, double *distance, bref_aim *out,
+                                bref_error *err);
+
+/* aim_subdivision.c: looks through all directions for a hit that suits the arc better than *best.
+ * Without a hit yet, best->time is NaN. */
+void bref_aim_by_subdivision(const bref_aim_task *task, bref_aim *best);
+
+#endif

@@ -1,0 +1,128 @@
+/* Aiming by Newton's method and Broyden's, from a good first guess. */
+#include "core/aim_methods.h"
+#include "core/broyden.h"
+
+enum { MAX_FLAT_FLIGHTS = 10, MAX_NEWTON_STEPS = 20 };
+
+/* Fire is flat while the bore is within 25 degrees of the target, whose secant this is, and the
+ * hit moves at least half as far as the bore points. Past that, the high arc may be near. */
+#define FLAT_SECANT 1.1
+#define LEAST_SLOPE 0.5
+
+/* Newton's steps turn the bore by at most this (rad). The Jacobian is kept for as long as each step
+ * cuts the miss to a share. */
+#define WIDEST_TURN 0.2
+#define GOOD_CONTRACTION 0.05
+
+/* Turns the bore by the angle of the miss, starting from the hold for a vacuum. */
+bool bref_aim_flat(const bref_aim_task *task, bref_aim *out)
+{
+    const bref_path *path = task->flyer->scratch;
+    const double distance = vec3_norm(task->target);
+    const bref_vec3 axis = vec3_scale(task->target, 1 / distance);
+    const bref_goal goal = {bref_time_limit(distance, task->speed), axis, distance, -INFINITY};
+    bref_jacobian jacobian = {{{1, 0}, {0, 1}}};
+    double last_miss[2] = {0, 0};
+    double turn[2] = {0, 0};
+    bref_vec3 up;
+    bref_vec3 right;
+
+    vec3_basis(axis, &up, &right);
+    const double hold =
+        -vec3_dot(task->model->earth.gravity, up) * distance / (2 * task->speed * task->speed);
+    bref_vec3 bore = vec3_add_scaled(axis, up, hold);
+
+    for (int flight = 0; flight < MAX_FLAT_FLIGHTS && vec3_norm(bore) < FLAT_SECANT; flight++) {
+        out->direction = vec3_unit(bore);
+        if (bref_aim_fire(task, out->direction, &goal, flight == 0 ? BREF_ROUGH : task->tolerance,
+                          NULL) != BREF_OK ||
+            path->ending != BREF_END_RANGE) {
+            return false;
+        }
+        out->time = path->end_time;
+        const bref_vec3 seen = bref_path_seen(path, path->end_time);
+        const double miss[2] = {vec3_dot(seen, up) / distance, vec3_dot(seen, right) / distance};
+        if (flight > 0 && hypot(miss[0], miss[1]) * distance <= task->tolerance / 2) {
+            return true;
+        }
+        if (flight > 1) {
+            bref_jacobian_update(&jacobian, turn, last_miss, miss);
+        }
+        if (!(bref_jacobian_determinant(&jacobian) > LEAST_SLOPE &&
+              jacobian.slope[0][0] > LEAST_SLOPE)) {
+            return false;
+        }
+        bref_jacobian_solve(&jacobian, miss, turn);
+        bore = vec3_add_scaled(vec3_add_scaled(bore, up, turn[0]), right, turn[1]);
+        last_miss[0] = miss[0];
+        last_miss[1] = miss[1];
+    }
+    return false;
+}
+
+/* The shot's position less the target's, and its velocity, at the aim's time. NaN on failure. */
+static bref_state miss_of(const bref_aim_task *task, bref_aim aim)
+{
+    const bref_goal goal = bref_goal_at_time(aim.time);
+    const bref_path *path = task->flyer->scratch;
+
+    if (!(aim.time > 0 && aim.time <= BREF_MAX_FLIGHT_TIME && vec3_is_finite(aim.direction)) ||
+        bref_aim_fire(task, aim.direction, &goal, task->tolerance / 2, NULL) != BREF_OK) {
+        return (bref_state){{NAN, NAN, NAN}, {NAN, NAN, NAN}};
+    }
+    return (bref_state){vec3_sub(bref_path_seen(path, aim.time), task->target),
+                        bref_path_state(path, aim.time).velocity};
+}
+
+/* How the miss changes as the bore turns along each axis, by forward differences. */
+static void measure_slopes(const bref_aim_task *task, bref_aim aim, bref_vec3 miss,
+                           bref_vec3 axes[2], bref_vec3 slopes[2])
+{
+    const double turn = sqrt(task->tolerance / (task->speed * aim.time));
+
+    vec3_basis(aim.direction, &axes[0], &axes[1]);
+    for (int i = 0; i < 2; i++) {
+        const bref_aim moved = {vec3_unit(vec3_add_scaled(aim.direction, axes[i], turn)), aim.time};
+        slopes[i] = vec3_scale(vec3_sub(miss_of(task, moved).position, miss), 1 / turn);
+    }
+}
+
+static double triple_product(bref_vec3 a, bref_vec3 b, bref_vec3 c)
+{
+    return vec3_dot(a, vec3_cross(b, c));
+}
+
+/* Damped Newton steps in the two angles and the time, solved by Cramer's rule. */
+bool bref_aim_refine(const bref_aim_task *task, bref_aim *aim)
+{
+    bref_state miss = miss_of(task, *aim);
+    bref_vec3 axes[2];
+    bref_vec3 slopes[2];
+    double damping = 1;
+    bool stale = true;
+
+    for (int i = 0; i < MAX_NEWTON_STEPS && vec3_norm(miss.position) > task->tolerance / 2; i++) {
+        const bref_vec3 r = miss.position;
+        const bref_vec3 v = miss.velocity;
+        if (stale) {
+            measure_slopes(task, *aim, r, axes, slopes);
+        }
+        const double determinant = -triple_product(slopes[0], slopes[1], v);
+        const double up = triple_product(r, slopes[1], v) / determinant;
+        const double right = triple_product(slopes[0], r, v) / determinant;
+        const double later = triple_product(slopes[0], slopes[1], r) / determinant;
+        const double share = damping * fmin(1, WIDEST_TURN / hypot(up, right));
+        const bref_aim next = {bref_aim_turned(aim->direction, axes, share * up, share * right),
+                               aim->time + share * later};
+        const bref_state next_miss = miss_of(task, next);
+        const double contraction = vec3_norm(next_miss.position) / vec3_norm(r);
+
+        if (contraction < 1) {
+            *aim = next;
+            miss = next_miss;
+        }
+        damping = contraction < 1 ? 1 : damping / 2;
+        stale = !(contraction < GOOD_CONTRACTION);
+    }
+    return vec3_norm(miss.position) <= task->tolerance / 2;
+}

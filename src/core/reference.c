@@ -1,0 +1,98 @@
+#include "core/reference.h"
+
+#include "base/constants.h"
+#include "core/bound.h"
+#include "core/rows.h"
+
+#include <stdlib.h>
+
+/* Each pass is this much finer than the last: 2^7, which more than halves a fifth-order step. */
+#define REFINEMENT 128
+enum { MAX_PASSES = 6 };
+
+/* The shares to which the passes, in turn, cut their first step in each smooth piece. */
+static const double FIRST_CUTS[] = {0.5, 0.3};
+
+bref_status bref_solver_refly(bref_solver *solver, double tolerance, bref_error *err)
+{
+    const bref_state start = {{0, 0, 0}, solver->shot.launch.velocity};
+    const bref_status status = bref_integrate(&solver->integrator, &solver->model, &start,
+                                              &solver->shot.goal, tolerance, &solver->path, err);
+    solver->has_run = status == BREF_OK;
+    return status;
+}
+
+/* Flies ever more finely, until all rows are within the tolerance, or rounding is met. */
+static bref_status refine(bref_solver *solver, const bref_shot_spec *spec, bref_trajectory *out,
+                          bref_error *err)
+{
+    bref_path *coarse = &solver->spare[0];
+    double tolerance = spec->tolerance;
+    bool improvable = true;
+
+    BREF_TRY(bref_solver_refly(solver, tolerance, err));
+    for (int pass = 0; pass < MAX_PASSES && improvable; pass++) {
+        const bref_path last = solver->path;
+        solver->path = *coarse;
+        *coarse = last;
+        tolerance /= REFINEMENT;
+        solver->integrator.first_cut = FIRST_CUTS[pass % 2];
+        BREF_TRY(bref_solver_refly(solver, tolerance, err));
+        BREF_TRY(bref_rows_fill(spec, &solver->model, &solver->path, out, err));
+        improvable = bref_bound_rows(spec, &solver->model, &solver->shot.launch, coarse,
+                                     &solver->path, out) &&
+                     solver->path.count < BREF_MAX_STEPS / 4;
+    }
+    return BREF_OK;
+}
+
+bref_status bref_reference_solve(bref_solver *solver, const bref_shot_spec *spec,
+                                 bref_trajectory *out, bref_error *err)
+{
+    bref_integrator *integrator = &solver->integrator;
+    const bref_flyer flyer = bref_reference_flyer(integrator, &solver->path);
+
+    BREF_TRY(bref_spec_plan(spec, &solver->model, &flyer, &solver->shot, err));
+    integrator->stepper = spec->stepper;
+    const bref_status status = refine(solver, spec, out, err);
+    integrator->stepper = BREF_RKCK;
+    integrator->first_cut = 0;
+    return status;
+}
+
+bref_solver *bref_solver_new(void)
+{
+    return calloc(1, sizeof(bref_solver));
+}
+
+void bref_solver_release(bref_solver *solver)
+{
+    bref_integrator_release(&solver->integrator);
+    bref_path_release(&solver->path);
+    bref_path_release(&solver->spare[0]);
+    bref_path_release(&solver->spare[1]);
+}
+
+void bref_solver_free(bref_solver *solver)
+{
+    if (solver) {
+        bref_solver_release(solver);
+        free(solver);
+    }
+}
+
+bool bref_solver_row_at_time(const bref_solver *solver, double time, bref_row *row)
+{
+    const bool covered = solver->has_run && time >= 0 && time <= solver->path.end_time;
+    if (covered) {
+        bref_row_fill_at_time(&solver->model, &solver->path, time, row);
+    }
+    return covered;
+}
+
+bool bref_solver_row_at_range(const bref_solver *solver, double range, bref_row *row)
+{
+    size_t cursor = 0;
+    return solver->has_run &&
+           bref_row_fill_at_range(&solver->model, &solver->path, range, &cursor, row);
+}
