@@ -87,6 +87,7 @@ typedef struct bref_check {
     unsigned reasons; /* bref_reason bits; 0 if and only if it passes */
     bref_remainder remainder;
     bref_scenario *identified; /* with which `tick` replays the log; or NULL */
+    bref_card_verdict card;
 } bref_check;
 
 /* Judges and diagnoses a per-tick log or a range card ("-" is standard input).
