@@ -32,6 +32,11 @@ typedef struct cli_setting {
     const char *value; /* empty for a flag */
 } cli_setting;
 
+/* A scenario key that was given as an option. */
+typedef struct cli_key {
+    const char *name, *value;
+} cli_key;
+
 typedef struct cli_request {
     bref_scenario *scenario; /* the file, then the keys given as options */
     cli_format format;
@@ -41,6 +46,7 @@ typedef struct cli_request {
     size_t operand_count, setting_count;
     char *const *operands;
     cli_setting *settings; /* the options that are not keys, in order */
+    cli_key *keys;         /* in order, ended by one without a name */
 } cli_request;
 
 typedef struct cli_command {

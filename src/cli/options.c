@@ -23,12 +23,6 @@ const cli_option COMMON_OPTIONS[] = {
     {0},
 };
 
-/* A scenario key that was given as an option. */
-typedef struct key_setting {
-    char *name;
-    const char *value;
-} key_setting;
-
 static const cli_option *find_option(const cli_option *options, const char *name)
 {
     while (options && options->name && strcmp(options->name, name) != 0) {
@@ -76,7 +70,7 @@ static cli_exit refuse_option(const cli_command *command, const char *name, cons
 
 /* Takes the option at words[*at], and moves *at to its last word. */
 static cli_exit take_option(const cli_command *command, int count, char **words, int *at,
-                            cli_request *request, key_setting *key)
+                            cli_request *request, cli_key *key)
 {
     char *name = words[*at] + 2;
     char *equals = strchr(name, '=');
@@ -101,13 +95,13 @@ static cli_exit take_option(const cli_command *command, int count, char **words,
     if (option) {
         request->settings[request->setting_count++] = (cli_setting){option, value};
     } else {
-        *key = (key_setting){name, value};
+        *key = (cli_key){name, value};
     }
     return EXIT_DONE;
 }
 
 static cli_exit sort_words(const cli_command *command, int count, char **words,
-                           cli_request *request, key_setting *keys)
+                           cli_request *request, cli_key *keys)
 {
     bool only_operands = false;
     cli_exit code = EXIT_DONE;
@@ -142,7 +136,7 @@ static void hint_at_table(const char *path, bref_status status, bref_error *err)
     }
 }
 
-static cli_exit read_scenario(const cli_request *request, const key_setting *keys)
+static cli_exit read_scenario(const cli_request *request, const cli_key *keys)
 {
     bref_error err;
     bref_status status = BREF_OK;
@@ -257,16 +251,16 @@ static cli_exit reserve_outputs(const cli_request *request)
 
 cli_exit options_parse(const cli_command *command, int count, char **words, cli_request *request)
 {
-    key_setting *keys = must_have(calloc((size_t)count + 1, sizeof *keys));
+    cli_key *keys = must_have(calloc((size_t)count + 1, sizeof *keys));
 
     *request = (cli_request){.scenario = must_have(bref_scenario_new()),
                              .operands = words,
+                             .keys = keys,
                              .settings = must_have(calloc((size_t)count + 1, sizeof(cli_setting)))};
     cli_exit code = sort_words(command, count, words, request, keys);
     note_inputs(request);
     code = code == EXIT_DONE ? read_common(request) : code;
     code = code == EXIT_DONE && command->takes_scenario ? read_scenario(request, keys) : code;
-    free(keys);
     return code == EXIT_DONE ? reserve_outputs(request) : code;
 }
 
@@ -274,4 +268,5 @@ void options_release(cli_request *request)
 {
     bref_scenario_free(request->scenario);
     free(request->settings);
+    free(request->keys);
 }
