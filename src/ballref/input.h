@@ -1,4 +1,4 @@
-/* Users' tables, from a file or from memory.
+/* Users' units and words, and their tables, from a file or from memory.
  * SPDX-License-Identifier: GPL-3.0-or-later */
 #ifndef BALLREF_INPUT_H
 #define BALLREF_INPUT_H
@@ -7,12 +7,31 @@
 
 BREF_BEGIN_DECLS
 
+/* SI = number x scale + offset */
+typedef struct bref_unit {
+    double scale, offset;
+} bref_unit;
+
+/* Looks up a spelling such as "ft/s", "Yards" or "degF". */
+bool bref_unit_find(const char *spelling, bref_dimension dimension, bref_unit *unit);
+
+/* Whether `typed` is `word` but for a slip of the keys, or is the start of it. */
+bool bref_word_resembles(const char *typed, const char *word);
+
 /* A log, range card, drag curve or list of shots, in any layout that the manual lists. */
 typedef struct bref_source {
     const char *name;    /* the file ("-" is standard input); with `text`, a name for messages */
     const char *text;    /* NULL, or the table itself, which is then not read from a file */
     const char *columns; /* NULL, or what each column is: "t:ms,x:cm,y:cm", "Drop=-path:in" */
 } bref_source;
+
+/* Sets the key `drag` to a table of Cd against Mach. */
+bref_status bref_scenario_read_drag(bref_scenario *scenario, const bref_source *source,
+                                    bref_error *err);
+
+/* The same from 3 to 5000 points, in the order of their Mach numbers. They are copied. */
+bref_status bref_scenario_set_drag(bref_scenario *scenario, const double mach[], const double cd[],
+                                   size_t count, bref_error *err);
 
 typedef struct bref_shot_column {
     const char *heading;   /* as written */

@@ -49,3 +49,21 @@ const char *bref_key_meaning(const char *name)
     }
     return NULL;
 }
+
+const char *bref_key_name(size_t index, const void *unused)
+{
+    (void)unused;
+    return bref_key_at(index) ? bref_key_at(index)->name : NULL;
+}
+
+bref_status bref_key_refuse_unknown(const char *name, bref_error *err)
+{
+    const char *meant = bref_key_meaning(name);
+    const char *nearest = bref_nearest_word(name, bref_key_name, NULL);
+    if (meant || bref_word_resembles(name, nearest)) {
+        return bref_fail(err, BREF_ERR_INPUT, "unknown key '%.60s'; did you mean '%s'?", name,
+                         meant ? meant : nearest);
+    }
+    return bref_fail(err, BREF_ERR_INPUT,
+                     "unknown key '%.60s'; 'ballref run --help' lists the keys", name);
+}

@@ -2,15 +2,7 @@
 #ifndef BREF_INPUT_QUANTITY_H
 #define BREF_INPUT_QUANTITY_H
 
-#include "ballref.h"
-
-/* SI = number x scale + offset */
-typedef struct bref_unit {
-    double scale, offset;
-} bref_unit;
-
-/* Looks up a spelling such as "ft/s", "Yards" or "degF". */
-bool bref_unit_find(const char *spelling, bref_dimension dimension, bref_unit *unit);
+#include "ballref/input.h"
 
 /* What a spelling measures; BREF_NUMBER if it is no unit. Of "g" and "fps", the first meaning. */
 bref_dimension bref_unit_dimension(const char *spelling);

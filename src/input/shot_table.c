@@ -4,6 +4,7 @@
 #include "input/keys.h"
 #include "input/mapping.h"
 #include "input/remarks.h"
+#include "input/roles.h"
 #include "input/words.h"
 
 #include <math.h>
@@ -25,12 +26,6 @@ typedef struct shot_table {
 static size_t prefix_of(const bref_column *column)
 {
     return strncmp(column->heading, "in_", 3) == 0 ? 3 : 0;
-}
-
-static const char *key_name(size_t index, const void *unused)
-{
-    (void)unused;
-    return index < BREF_KEY_COUNT ? BREF_KEYS[index].about.name : NULL;
 }
 
 static size_t key_called(const char *name)
@@ -70,7 +65,7 @@ static bool is_accepted(const shot_table *shots, const bref_column *column, size
 {
     bref_scenario *trial = bref_scenario_new();
     const bool accepted =
-        trial && bref_scenario_set(trial, key_name(key, NULL),
+        trial && bref_scenario_set(trial, bref_key_name(key, NULL),
                                    bref_table_word(&shots->table, column, 0), NULL) == BREF_OK;
     bref_scenario_free(trial);
     return accepted;
@@ -96,9 +91,9 @@ static bref_status key_by_heading(shot_table *shots, const bref_column *column, 
     if (*key == KEY_DIAMETER && !*column->unit && !is_accepted(shots, column, *key)) {
         *key = NO_KEY;
     }
-    const char *near = bref_nearest_word(name, key_name, NULL);
-    if (*key == NO_KEY && strlen(name) > 3 && holds_numbers(&shots->table, column) &&
-        bref_edit_distance(name, near) == 1) {
+    const char *near = bref_nearest_word(name, bref_key_name, NULL);
+    if (*key == NO_KEY && !bref_heading_has_role(name) && strlen(name) > 3 &&
+        holds_numbers(&shots->table, column) && bref_edit_distance(name, near) == 1) {
         bref_error_set(err, "did you mean '%s'? If it is no key, skip it with --columns '%s=-'",
                        near, column->heading);
         return bref_table_blame(&shots->table, column, bref_table_first_line(&shots->table), err);
@@ -138,7 +133,7 @@ static bref_status take_numbers(const bref_table *table, const bref_column *colu
         column->values[row] = column->values[row] * unit.scale + unit.offset;
         if (bref_key_check(key, column->values[row], err) != BREF_OK) {
             bref_error_prefix(err, "%s:%d: %s: ", table->path, table->lines[row],
-                              key_name(key, NULL));
+                              bref_key_name(key, NULL));
             return BREF_ERR_INPUT;
         }
     }
@@ -191,7 +186,7 @@ static bref_status take_column(shot_table *shots, size_t index, bref_error *err)
     size_t key = NO_KEY;
 
     BREF_TRY(find_key(shots, index, &key, err));
-    const char *name = key_name(key, NULL);
+    const char *name = bref_key_name(key, NULL);
     const bref_shot_column *twin = name ? column_with_key(shots, name) : NULL;
     if (twin) {
         return bref_fail(err, BREF_ERR_INPUT,
@@ -235,7 +230,7 @@ static void write_remark(shot_table *shots)
 static bref_status take_table(shot_table *shots, const bref_source *source, bref_error *err)
 {
     bref_table *table = &shots->table;
-    const char *const drag = key_name(KEY_DRAG, NULL);
+    const char *const drag = bref_key_name(KEY_DRAG, NULL);
     bool has_key = false;
 
     BREF_TRY(bref_table_load(source, (bref_table_options){.keeps_text = true}, table, err));

@@ -3,8 +3,9 @@
 #include "base/error.h"
 
 #include <string.h>
+#include <strings.h>
 
-enum { LONGEST_WORD = 48 };
+enum { LONGEST_WORD = 48, LETTERS_A_SLIP = 8, SHORTEST_START = 3 };
 
 const char *bref_skip_blanks(const char *text)
 {
@@ -112,17 +113,21 @@ size_t bref_edit_distance(const char *a, const char *b)
     return cost[rows][columns];
 }
 
+bool bref_word_resembles(const char *typed, const char *word)
+{
+    const size_t length = strlen(typed);
+    return bref_edit_distance(typed, word) <= 1 + length / LETTERS_A_SLIP ||
+           (length >= SHORTEST_START && strncasecmp(typed, word, length) == 0);
+}
+
 const char *bref_nearest_word(const char *word, bref_word_at *word_at, const void *list)
 {
     const char *nearest = word_at(0, list);
     size_t least = SIZE_MAX;
     for (size_t i = 0; word_at(i, list); i++) {
         const char *candidate = word_at(i, list);
-        /* "temp" and "muzzle-speed" are near "temperature" and "speed", whatever the count. */
-        const bool part = strlen(word) > 2 && strlen(candidate) > 2 &&
-                          (strstr(candidate, word) || strstr(word, candidate));
-        const size_t edits = bref_edit_distance(word, candidate);
-        const size_t distance = part && edits > 2 ? 2 : edits;
+        const size_t distance = bref_edit_distance(word, candidate) +
+                                (bref_word_resembles(word, candidate) ? 0 : LONGEST_WORD);
         if (distance < least) {
             least = distance;
             nearest = candidate;

@@ -2,7 +2,7 @@
 #ifndef BREF_INPUT_WORDS_H
 #define BREF_INPUT_WORDS_H
 
-#include "ballref.h"
+#include "ballref/input.h"
 
 static inline bool bref_is_digit(char c)
 {

@@ -1,44 +1,45 @@
 #include "output/kind.h"
 
+#include "ballref.h"
 #include "output/number.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#define INCH 0.0254
-#define FOOT (12 * INCH)
-#define YARD (36 * INCH)
-#define POUND 0.45359237
-#define DEGREE (M_PI / 180)
+typedef struct style {
+    const char *unit;
+    int decimals;
+} style;
 
 static const struct {
     const char *suffix;
-    shown_unit metric, imperial; /* the second has no name where it is the first */
+    bref_dimension dimension;
+    style metric, imperial; /* the second has no name where it is the first */
 } KINDS[] = {
-    [KIND_TEXT] = {"", {"", 1, 0, 0}, {0}},
-    [KIND_FLAG] = {"", {"", 1, 0, 0}, {0}},
-    [KIND_COUNT] = {"", {"", 1, 0, 0}, {0}},
-    [KIND_NUMBER] = {"", {"", 1, -6, 0}, {0}},
-    [KIND_RATIO] = {"", {"", 1, 3, 0}, {0}},
-    [KIND_PERCENT] = {"", {"%", 0.01, 1, 0}, {0}},
-    [KIND_DISTANCE] = {"_m", {"m", 1, 1, 0}, {"yd", YARD, 1, 0}},
-    [KIND_POSITION] = {"_m", {"m", 1, 3, 0}, {"ft", FOOT, 3, 0}},
-    [KIND_OFFSET] = {"_m", {"cm", 0.01, 2, 0}, {"in", INCH, 2, 0}},
-    [KIND_LENGTH] = {"_m", {"m", 1, -3, 0}, {"in", INCH, -3, 0}},
-    [KIND_SPEED] = {"_mps", {"m/s", 1, 1, 0}, {"ft/s", FOOT, 1, 0}},
-    [KIND_ACCELERATION] = {"_mps2", {"m/s2", 1, 3, 0}, {"ft/s2", FOOT, 3, 0}},
-    [KIND_TIME] = {"_s", {"s", 1, 4, 0}, {0}},
-    [KIND_FREQUENCY] = {"_hz", {"Hz", 1, -6, 0}, {0}},
-    [KIND_MRAD] = {"_rad", {"mrad", 0.001, 3, 0}, {0}},
-    [KIND_MOA] = {"_rad", {"MOA", DEGREE / 60, 2, 0}, {0}},
-    [KIND_DEGREES] = {"_rad", {"deg", DEGREE, 3, 0}, {0}},
-    [KIND_COORDINATE] = {"_deg", {"deg", DEGREE, 6, 0}, {0}},
-    [KIND_MASS] = {"_kg", {"g", 0.001, 2, 0}, {"gr", POUND / 7000, 1, 0}},
-    [KIND_ENERGY] = {"_j", {"J", 1, 0, 0}, {"ft lbf", 9.80665 * POUND *FOOT, 0, 0}},
-    [KIND_DENSITY] = {"_kgm3", {"kg/m3", 1, 4, 0}, {"lb/ft3", POUND / FOOT / FOOT / FOOT, 5, 0}},
-    [KIND_PRESSURE] = {"_pa", {"hPa", 100, 2, 0}, {"inHg", 3386.389, 2, 0}},
-    [KIND_TEMPERATURE] = {"_k", {"C", 1, 1, 273.15}, {"F", 1 / 1.8, 1, 459.67 / 1.8}},
+    [KIND_TEXT] = {"", BREF_NUMBER, {"", 0}, {0}},
+    [KIND_FLAG] = {"", BREF_NUMBER, {"", 0}, {0}},
+    [KIND_COUNT] = {"", BREF_NUMBER, {"", 0}, {0}},
+    [KIND_NUMBER] = {"", BREF_NUMBER, {"", -6}, {0}},
+    [KIND_RATIO] = {"", BREF_NUMBER, {"", 3}, {0}},
+    [KIND_PERCENT] = {"", BREF_FRACTION, {"%", 1}, {0}},
+    [KIND_DISTANCE] = {"_m", BREF_LENGTH, {"m", 1}, {"yd", 1}},
+    [KIND_POSITION] = {"_m", BREF_LENGTH, {"m", 3}, {"ft", 3}},
+    [KIND_OFFSET] = {"_m", BREF_LENGTH, {"cm", 2}, {"in", 2}},
+    [KIND_LENGTH] = {"_m", BREF_LENGTH, {"m", -3}, {"in", -3}},
+    [KIND_SPEED] = {"_mps", BREF_SPEED, {"m/s", 1}, {"ft/s", 1}},
+    [KIND_ACCELERATION] = {"_mps2", BREF_ACCELERATION, {"m/s2", 3}, {"ft/s2", 3}},
+    [KIND_TIME] = {"_s", BREF_TIME, {"s", 4}, {0}},
+    [KIND_FREQUENCY] = {"_hz", BREF_FREQUENCY, {"Hz", -6}, {0}},
+    [KIND_MRAD] = {"_rad", BREF_ANGLE, {"mrad", 3}, {0}},
+    [KIND_MOA] = {"_rad", BREF_ANGLE, {"MOA", 2}, {0}},
+    [KIND_DEGREES] = {"_rad", BREF_ANGLE, {"deg", 3}, {0}},
+    [KIND_COORDINATE] = {"_deg", BREF_ANGLE, {"deg", 6}, {0}},
+    [KIND_MASS] = {"_kg", BREF_MASS, {"g", 2}, {"gr", 1}},
+    [KIND_ENERGY] = {"_j", BREF_ENERGY, {"J", 0}, {"ft lbf", 0}},
+    [KIND_DENSITY] = {"_kgm3", BREF_DENSITY, {"kg/m3", 4}, {"lb/ft3", 5}},
+    [KIND_PRESSURE] = {"_pa", BREF_PRESSURE, {"hPa", 2}, {"inHg", 2}},
+    [KIND_TEMPERATURE] = {"_k", BREF_TEMPERATURE, {"C", 1}, {"F", 1}},
 };
 
 const char *kind_suffix(quantity_kind kind)
@@ -46,14 +47,30 @@ const char *kind_suffix(quantity_kind kind)
     return KINDS[kind].suffix;
 }
 
+static shown_unit look_up(style how, bref_dimension dimension)
+{
+    bref_unit unit = {1, 0};
+    bref_unit_find(how.unit, dimension, &unit);
+    return (shown_unit){how.unit, unit.scale, how.decimals, unit.offset};
+}
+
 shown_unit kind_unit(quantity_kind kind, bool imperial)
 {
-    return imperial && KINDS[kind].imperial.name ? KINDS[kind].imperial : KINDS[kind].metric;
+    /* Each cell of a table asks, and the threads of a sweep each write their own. */
+    static _Thread_local shown_unit known[sizeof KINDS / sizeof *KINDS][2];
+    shown_unit *unit = &known[kind][imperial];
+    if (!unit->name) {
+        *unit = look_up(imperial && KINDS[kind].imperial.unit ? KINDS[kind].imperial
+                                                              : KINDS[kind].metric,
+                        KINDS[kind].dimension);
+    }
+    return *unit;
 }
 
 double kind_exported(quantity_kind kind, double value)
 {
-    return (kind == KIND_COORDINATE ? value / DEGREE : value) + 0.0; /* no negative zero */
+    return (kind == KIND_COORDINATE ? value / kind_unit(kind, false).size : value) +
+           0.0; /* no negative zero */
 }
 
 static spelling spell(double value, shown_unit unit, bool with_unit)
@@ -76,24 +93,25 @@ static spelling spell(double value, shown_unit unit, bool with_unit)
 }
 
 /* Inches that are too small to picture give way to the metric units. */
-static shown_unit unit_for_length(double size, bool imperial)
+static style style_for_length(double size, bool imperial)
 {
-    if (imperial && (size >= 0.001 * INCH || size == 0)) {
-        return size < 99.5 * INCH   ? (shown_unit){"in", INCH, -2, 0}
-               : size < 99.5 * FOOT ? (shown_unit){"ft", FOOT, -3, 0}
-                                    : (shown_unit){"yd", YARD, 0, 0};
+    const double inches = size / kind_unit(KIND_OFFSET, true).size;
+    if (imperial && (inches >= 0.001 || size == 0)) {
+        return inches < 99.5        ? (style){"in", -2}
+               : inches < 99.5 * 12 ? (style){"ft", -3}
+                                    : (style){"yd", 0};
     }
-    return size >= 99.5                   ? (shown_unit){"m", 1, 0, 0}
-           : size >= 0.995                ? (shown_unit){"m", 1, -3, 0}
-           : size >= 0.00995              ? (shown_unit){"cm", 1e-2, -2, 0}
-           : size >= 9.95e-6 || size == 0 ? (shown_unit){"mm", 1e-3, -2, 0}
-           : size >= 9.95e-8              ? (shown_unit){"um", 1e-6, -2, 0}
-                                          : (shown_unit){"nm", 1e-9, -2, 0};
+    return size >= 99.5                   ? (style){"m", 0}
+           : size >= 0.995                ? (style){"m", -3}
+           : size >= 0.00995              ? (style){"cm", -2}
+           : size >= 9.95e-6 || size == 0 ? (style){"mm", -2}
+           : size >= 9.95e-8              ? (style){"um", -2}
+                                          : (style){"nm", -2};
 }
 
 spelling spell_length(double metres, bool imperial)
 {
-    return spell(metres, unit_for_length(fabs(metres), imperial), true);
+    return spell(metres, look_up(style_for_length(fabs(metres), imperial), BREF_LENGTH), true);
 }
 
 spelling spell_quantity(double value, quantity_kind kind, bool imperial)
