@@ -13,6 +13,18 @@ typedef enum bref_case_verdict {
     BREF_CASE_FAIL
 } bref_case_verdict;
 
+/* What a case's table is, from the strongest kind of evidence down. */
+typedef enum bref_case_evidence {
+    BREF_CASE_PROVED,
+    BREF_CASE_MEASURED,
+    BREF_CASE_PUBLISHED,
+    BREF_CASE_CALCULATOR,
+    BREF_CASE_ENGINE /* tests a game model, and not the reference */
+} bref_case_evidence;
+
+/* As a case file spells it; NULL past the last. */
+const char *bref_case_evidence_name(bref_case_evidence evidence);
+
 /* One quantity of a published table. A cell that is empty, or was not reached, is NaN. */
 typedef struct bref_case_column {
     const char *name;
@@ -36,6 +48,11 @@ typedef struct bref_case {
     bref_case_column *columns;
     bool has_curve; /* the first column from start to end; not where each row has its own inputs */
     double curve_at[BREF_CASE_CURVE_POINTS], curve[BREF_CASE_CURVE_POINTS];
+    bref_case_evidence evidence;
+    /* A model that the table must tell from the right one, or empty. The case fails unless that
+     * model's worst difference, as a share of what is allowed, is above 1 and the case's own. */
+    const char *wrong_model;
+    double wrong_share; /* NaN without one; infinite if it does not reach a row */
 } bref_case;
 
 /* Reads a case file, flies it and judges it. The caller frees *out, which is NULL on failure. */

@@ -30,13 +30,16 @@ static bref_status compute(bref_solver *solver, bref_case_work *work, double *va
 {
     const bref_ini *ini = &work->scenario->ini;
     const size_t rows = work->result.row_count;
-    BREF_TRY(bref_case_fly(solver, work, NULL, values, err));
+    BREF_TRY(bref_case_fly(solver, work, (bref_case_change){0}, values, err));
     for (size_t i = 0; i < work->result.column_count; i++) {
-        memcpy(work->columns[i].computed, values + i * rows, rows * sizeof *values);
+        for (size_t row = 0; row < rows; row++) {
+            work->columns[i].computed[row] = values[i * rows + row];
+            work->columns[i].allowed[row] += work->bound_factors[i] * work->bounds[row];
+        }
     }
     for (const bref_ini_entry *entry = ini->entries; entry < ini->entries + ini->count; entry++) {
         if (entry->key && bref_same_word(entry->section, BREF_DOUBTS_SECTION)) {
-            BREF_TRY(bref_case_fly(solver, work, entry, values, err));
+            BREF_TRY(bref_case_fly(solver, work, (bref_case_change){.entry = entry}, values, err));
             allow_effect(work, values);
         }
     }
@@ -73,6 +76,35 @@ static void judge_column(bref_case_column *column, size_t rows)
                                                        : BREF_CASE_FAIL;
 }
 
+static bref_status judge(bref_solver *solver, bref_case_work *work, double *values, bref_error *err)
+{
+    bref_case *result = &work->result;
+    const size_t rows = result->row_count;
+    double own_share = 1;
+
+    BREF_TRY(compute(solver, work, values, err));
+    for (bref_case_column *column = work->columns; column < work->columns + result->column_count;
+         column++) {
+        judge_column(column, rows);
+        result->verdict = column->verdict > result->verdict ? column->verdict : result->verdict;
+        own_share = fmax(own_share, column->share);
+    }
+    result->wrong_share = NAN;
+    if (!*result->wrong_model) {
+        return BREF_OK;
+    }
+    BREF_TRY(bref_case_fly(solver, work, (bref_case_change){.section = BREF_WRONG_SECTION}, values,
+                           err));
+    for (size_t i = 0; i < result->column_count; i++) {
+        bref_case_column wrong = work->columns[i];
+        wrong.computed = values + i * rows;
+        judge_column(&wrong, rows);
+        result->wrong_share = fmax(result->wrong_share, wrong.share);
+    }
+    result->verdict = result->wrong_share > own_share ? result->verdict : BREF_CASE_FAIL;
+    return BREF_OK;
+}
+
 static bref_status validate(bref_solver *solver, const char *path, bref_case_work *work,
                             bref_error *err)
 {
@@ -83,18 +115,13 @@ static bref_status validate(bref_solver *solver, const char *path, bref_case_wor
     BREF_TRY(bref_case_read_amounts(work, err));
 
     double *values = calloc(result->column_count * result->row_count, sizeof *values);
-    const bref_status status = values ? compute(solver, work, values, err) : bref_fail_memory(err);
+    const bref_status status = values ? judge(solver, work, values, err) : bref_fail_memory(err);
     free(values);
     if (status != BREF_OK) {
         if (err && !strstr(err->message, path)) {
             bref_error_prefix(err, "%s: ", path);
         }
         return status;
-    }
-    for (size_t i = 0; i < result->column_count; i++) {
-        bref_case_column *column = &work->columns[i];
-        judge_column(column, result->row_count);
-        result->verdict = column->verdict > result->verdict ? column->verdict : result->verdict;
     }
     result->files[0] = bref_scenario_file(work->scenario, 0);
     result->files[1] = work->table.path;

@@ -189,7 +189,7 @@ bref_status bref_case_read_rows(bref_case_work *work, bref_error *err)
     result->row_count = table->row_count;
     result->columns = work->columns;
     double *cells = work->cells =
-        calloc((3 * result->column_count + 1) * result->row_count, sizeof *cells);
+        calloc((3 * result->column_count + 2) * result->row_count, sizeof *cells);
     if (!cells) {
         return bref_fail_memory(err);
     }
@@ -198,5 +198,6 @@ bref_status bref_case_read_rows(bref_case_work *work, bref_error *err)
     for (size_t i = 0; i < result->column_count; i++) {
         work->columns[i] = new_column(&work->outputs[i], result->row_count, 3, &cells);
     }
+    work->bounds = cells;
     return BREF_OK;
 }

@@ -21,12 +21,21 @@ static const struct {
     WORDS("case", "kind", result.kind, false),    WORDS("case", "source", result.source, false),
     WORDS("case", "note", result.note, false),    WORDS("case", "rows", rows_file, false),
     WORDS("case", "ignore", ignored, false),      WORDS("tolerance", "reason", result.reason, true),
-    WORDS("known", "cause", result.cause, false),
+    WORDS("known", "cause", result.cause, false), WORDS("case", "evidence", evidence, false),
 };
 
-/* allowed = digits x the last printed place + share x the value + amount */
+static const char *const EVIDENCE[] = {"proved",     "measured", "published",
+                                       "calculator", "engine",   NULL};
+
+const char *bref_case_evidence_name(bref_case_evidence evidence)
+{
+    return (size_t)evidence < BREF_COUNT(EVIDENCE) ? EVIDENCE[evidence] : NULL;
+}
+
+/* allowed = digits x the last printed place + share x the value + amount + bounds x the row's own
+ */
 typedef struct allowance {
-    double digits, share, amount;
+    double digits, share, amount, bounds;
 } allowance;
 
 /* Puts an entry's file, line and key before the message. */
@@ -61,8 +70,14 @@ static const char *case_key_at(size_t index, const void *unused)
 
 static bref_status check_section(const bref_ini_entry *entry, bref_error *err)
 {
-    static const char *const SECTIONS[] = {
-        "case", BREF_BASELINE_SECTION, "tolerance", BREF_DOUBTS_SECTION, "known", "rows", NULL};
+    static const char *const SECTIONS[] = {"case",
+                                           BREF_BASELINE_SECTION,
+                                           BREF_WRONG_SECTION,
+                                           "tolerance",
+                                           BREF_DOUBTS_SECTION,
+                                           "known",
+                                           "rows",
+                                           NULL};
     size_t index = 0;
     return bref_section_is_foreign(entry->section)
                ? bref_choose_word(entry->section, bref_word_in_array, SECTIONS, &index, err)
@@ -89,11 +104,30 @@ static bref_status take_words(bref_case_work *work, const bref_ini_entry *entry,
     const size_t index = prose_index(entry);
     if (index < BREF_COUNT(PROSE)) {
         *prose_field(work, index) = entry->value;
+    } else if (bref_same_word(entry->section, BREF_WRONG_SECTION)) {
+        const size_t used = strlen(work->wrong_model);
+        snprintf(work->wrong_model + used, sizeof work->wrong_model - used, "%s%s = %s",
+                 used ? "; " : "", entry->key, entry->value);
     } else if (bref_same_word(entry->section, "case")) {
         return bref_fail(err, BREF_ERR_INPUT,
                          "unknown in [case]; did you mean '%s'? Scenario keys go above [case]",
                          bref_nearest_word(entry->key, case_key_at, NULL));
     }
+    return BREF_OK;
+}
+
+/* A game model's case is no evidence for the reference, whatever it says. */
+static bref_status take_evidence(bref_case_work *work, bref_error *err)
+{
+    size_t index = BREF_CASE_CALCULATOR;
+
+    if (*work->evidence &&
+        bref_choose_word(work->evidence, bref_word_in_array, EVIDENCE, &index, err) != BREF_OK) {
+        bref_error_prefix(err, "%s: evidence: ", work->scenario->path);
+        return BREF_ERR_INPUT;
+    }
+    work->result.evidence =
+        bref_given(work->scenario, KEY_MODEL) ? BREF_CASE_ENGINE : (bref_case_evidence)index;
     return BREF_OK;
 }
 
@@ -114,7 +148,8 @@ bref_status bref_case_read_words(bref_case_work *work, bref_error *err)
                              work->scenario->path, PROSE[i].key, PROSE[i].section);
         }
     }
-    return BREF_OK;
+    work->result.wrong_model = work->wrong_model;
+    return take_evidence(work, err);
 }
 
 /* A difference, so 0.1 C is 0.1 K. */
@@ -136,6 +171,12 @@ static bref_status add_term(const char *term, bref_dimension dimension, allowanc
 {
     const char *unit = NULL;
     double number = 0;
+    if (bref_same_word(term, "bound")) {
+        sum->bounds++;
+        return dimension == BREF_LENGTH
+                   ? BREF_OK
+                   : bref_fail(err, BREF_ERR_INPUT, "only a position has an error bound");
+    }
     BREF_TRY(bref_number_parse(term, &number, &unit, err));
     unit = bref_skip_blanks(unit);
     if (number < 0) {
@@ -175,6 +216,8 @@ static void allow(bref_case_work *work, size_t index, allowance sum)
 {
     const bref_printed *printed = &work->outputs[index];
     bref_case_column *column = &work->columns[index];
+    work->bound_factors[index] = sum.bounds;
+    work->uses_bounds = work->uses_bounds || sum.bounds > 0;
     for (size_t row = 0; row < work->result.row_count; row++) {
         const double place =
             2 * bref_column_rounding(printed->column, printed->column->values[row]);

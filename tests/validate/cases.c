@@ -86,6 +86,29 @@ START_TEST(a_case_that_names_a_model_judges_that_model)
 }
 END_TEST
 
+START_TEST(a_case_fails_if_its_wrong_model_passes_too)
+{
+    const outcome told = judge(SHOT WORDS "[case wrong]\ngravity = 9.9m/s2\n" ROWS);
+    assert_status(told, "pass");
+    assert_near(number_at(told.json, "cases.0.wrong_share_of_allowed"), 20, 1e-3);
+    assert_status(judge(SHOT WORDS "[case wrong]\ngravity = 9.999m/s2\n" ROWS), "fail");
+    assert_contains(ballref("validate my.ini").out, "(gravity = 9.999m/s2) does no worse");
+}
+END_TEST
+
+/* With damping d, x = v (1 - exp(-d t)) / d. */
+START_TEST(a_tolerance_can_be_the_run_s_own_bound)
+{
+#define DAMPED SHOT "damping = 1\ntolerance = 1mm\n" WORDS "x = bound\n[rows]\ntime_s,x_m\n"
+    const outcome result = judge(text_of(DAMPED "2,%.15f\n", 100 * (1 - exp(-2))));
+    assert_status(result, "pass");
+    const outcome run = ballref("run my.ini --duration 2s --format json");
+    assert_near(number_at(result.json, "cases.0.allowed_si"),
+                number_at(run.json, "rows.-1.error_m"), 0);
+    assert_status(judge(text_of(DAMPED "2,%.15f\n", 100.001 * (1 - exp(-2)))), "fail");
+}
+END_TEST
+
 START_TEST(a_case_saved_by_a_german_spreadsheet_reads_the_same)
 {
     assert_status(judge("\xEF\xBB\xBF" SHOT WORDS "[Rows]\r\nRange (m);Path (cm)\r\n\r\n"
@@ -100,6 +123,8 @@ static const char *const BAD[][2] = {
     {SHOT WORDS, "either below [rows] or in the file"},
     {SHOT "[case]\ntitel = a\n" WORDS ROWS,
      "my.ini:5: titel: unknown in [case]; did you mean 'title'"},
+    {SHOT "[case]\nevidence = prooved\n" WORDS ROWS, "my.ini: evidence: "},
+    {SHOT WORDS "time = bound\n" ROWS, "my.ini:8: time: only a position"},
     {SHOT WORDS "path = 2\n" ROWS, "my.ini:8: path: '2' needs a unit"},
     {SHOT WORDS "path = -2cm\n" ROWS, "my.ini:8: path: '-2cm' is negative"},
     {SHOT WORDS "path = 1cm\npath = 1m\n" ROWS, "my.ini:9: path: it is given on line 8 too"},
@@ -177,6 +202,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_row_out_of_reach_fails);
     tcase_add_test(tests, rows_can_be_differences_or_have_inputs_of_their_own);
     tcase_add_test(tests, a_case_that_names_a_model_judges_that_model);
+    tcase_add_test(tests, a_case_fails_if_its_wrong_model_passes_too);
+    tcase_add_test(tests, a_tolerance_can_be_the_run_s_own_bound);
     tcase_add_test(tests, a_case_saved_by_a_german_spreadsheet_reads_the_same);
     tcase_add_loop_test(tests, a_faulty_case_is_named_and_nothing_is_printed, 0, COUNT(BAD));
     tcase_add_test(tests, a_folder_without_cases_is_no_pass);

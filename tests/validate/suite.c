@@ -60,11 +60,11 @@ START_TEST(a_small_planted_error_fails_the_cases)
 END_TEST
 
 static const char *const FIGURES[] = {
-    "overview",    "flat-earth",        "convergence",   "cost",
-    "frame-rate",  "float32",           "engines",       "tutorial-rates",
-    "drag-bands",  "closed-forms",      "impact-layers", "impact-depth",
-    "impact-exit", "impact-tunnelling", "impact-burst",  "impact-ricochet"};
-static const char *const TABLES[] = {"origins", "tutorial-split", "tutorial-slips",
+    "claim",        "overview",       "flat-earth",   "convergence",    "cost",
+    "frame-rate",   "float32",        "engines",      "tutorial-rates", "drag-bands",
+    "closed-forms", "impact-layers",  "impact-depth", "impact-exit",    "impact-tunnelling",
+    "impact-burst", "impact-ricochet"};
+static const char *const TABLES[] = {"evidence", "tutorial-split", "tutorial-slips",
                                      "impact-hit-tests", "impact-duel"};
 
 static void assert_data_offered(const char *page, const char *name)

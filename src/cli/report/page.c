@@ -10,7 +10,7 @@ static const char STYLE[] =
     "margin:0 auto;padding:1rem}"
     "h1,h2,h3{line-height:1.2}h2{margin-top:3rem;border-bottom:1px solid #ccc;padding-bottom:.3rem}"
     "a{color:#005a8d}p,summary{overflow-wrap:anywhere}"
-    ".wide{overflow-x:auto}"
+    "h1+h2{margin-top:1.5rem}.wide{overflow-x:auto}"
     "table{border-collapse:collapse;font-size:.875rem;margin:.5rem 0}"
     "th,td{padding:.25rem .6rem;border-bottom:1px solid #ddd;text-align:left;vertical-align:top}"
     "th{border-bottom:2px solid #999;vertical-align:bottom}"
@@ -38,6 +38,7 @@ struct report {
     const char *folder;
     bool imperial;
     draft contents, body;
+    size_t opening_size; /* of the body above the contents */
     int heading_count;
     cli_exit outcome;
     bref_error failure; /* the first */
@@ -105,6 +106,12 @@ void report_heading(report *page, const char *text)
     enclose(page->contents.stream, "", text, "</a></li>\n");
     fprintf(page->body.stream, "<h2 id=\"section-%d\">", page->heading_count);
     enclose(page->body.stream, "", text, "</h2>\n");
+}
+
+void report_place_contents(report *page)
+{
+    fflush(page->body.stream);
+    page->opening_size = page->body.size;
 }
 
 void report_subheading(report *page, const char *text)
@@ -235,9 +242,11 @@ cli_exit report_finish(report *page)
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n" REPORT_MARK
             "\n<style>%s</style>\n</head>\n<body>\n"
-            "<h1>ballref %s: validation report</h1>\n<nav><ol>\n%s</ol></nav>\n%s"
+            "<h1>ballref %s: validation report</h1>\n%.*s"
+            "<nav><h2>Contents</h2><ol>\n%s</ol></nav>\n%s"
             "</body>\n</html>\n",
-            STYLE, bref_version(), contents, body);
+            STYLE, bref_version(), (int)page->opening_size, body, contents,
+            body + page->opening_size);
         if (finish_file(page, &file)) {
             cli_say("the report is %s/index.html", page->folder);
         }

@@ -11,6 +11,9 @@
 /* `folder` has been through output_take_folder(). */
 report *report_new(const char *folder, bool imperial);
 
+/* The list of contents goes here, and not at the top. */
+void report_place_contents(report *page);
+
 /* A part that the reader unfolds, headed by a name, a verdict ("pass", "known", "FAIL") and a
  * title. */
 void report_fold(report *page, const char *anchor, const char *name, const char *verdict,

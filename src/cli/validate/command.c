@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum { MOST_CASES_LISTED = 20 };
+
 static cli_exit run_cases(const cli_request *request, suite *cases)
 {
     bref_solver *solver = must_have(bref_solver_new());
@@ -31,10 +33,11 @@ static cli_exit run_cases(const cli_request *request, suite *cases)
 static json_t *json_of_case(const bref_case *result)
 {
     sheet *columns = case_summary(result, false);
-    json_t *json = json_pack("{so so so so so so}", "title", json_of_text(result->title), "source",
-                             json_of_text(result->source), "note", json_of_text(result->note),
-                             "reason", json_of_text(result->reason), "cause",
-                             json_of_text(result->cause), "columns", sheet_to_json(columns));
+    json_t *json =
+        json_pack("{so so so so so so so}", "title", json_of_text(result->title), "source",
+                  json_of_text(result->source), "note", json_of_text(result->note), "reason",
+                  json_of_text(result->reason), "cause", json_of_text(result->cause), "wrong_model",
+                  json_of_text(result->wrong_model), "columns", sheet_to_json(columns));
     sheet_free(columns);
     return must_have(json);
 }
@@ -48,10 +51,12 @@ static void print_json(const suite *cases, const sheet *summary)
         json_decref(more);
     }
     const size_t *tally = cases->tally;
-    json_t *document =
-        must_have(json_pack("{sb si si si so}", "pass", tally[BREF_CASE_FAIL] == 0, "passed",
-                            (int)tally[BREF_CASE_PASS], "known", (int)tally[BREF_CASE_KNOWN],
-                            "failed", (int)tally[BREF_CASE_FAIL], "cases", list));
+    sheet *kinds = suite_evidence(cases);
+    json_t *document = must_have(
+        json_pack("{sb si si si so so}", "pass", tally[BREF_CASE_FAIL] == 0, "passed",
+                  (int)tally[BREF_CASE_PASS], "known", (int)tally[BREF_CASE_KNOWN], "failed",
+                  (int)tally[BREF_CASE_FAIL], "evidence", sheet_to_json(kinds), "cases", list));
+    sheet_free(kinds);
     json_write(document, stdout);
     json_decref(document);
 }
@@ -75,7 +80,7 @@ static void print_verdict_list(const suite *cases, bref_case_verdict verdict, co
     }
 }
 
-static void print_table(const suite *cases, const sheet *summary, bool imperial)
+static void print_each_case(const suite *cases, const sheet *summary, bool imperial)
 {
     sheet_write_table(summary, stdout, imperial);
     if (cases->count == 1) {
@@ -86,10 +91,22 @@ static void print_table(const suite *cases, const sheet *summary, bool imperial)
     }
     puts("\nEach line is the cell that uses most of its tolerance: ballref minus the source.");
     print_verdict_list(cases, BREF_CASE_KNOWN, "Known disagreements", imperial);
-    print_verdict_list(cases, BREF_CASE_FAIL, "Failures", imperial);
-    printf("\nCases: %zu. Passed: %zu. Known disagreements: %zu. Failed: %zu.\n", cases->count,
-           cases->tally[BREF_CASE_PASS], cases->tally[BREF_CASE_KNOWN],
-           cases->tally[BREF_CASE_FAIL]);
+}
+
+static void print_table(const cli_request *request, const suite *cases, const sheet *summary)
+{
+    if (cases->count <= MOST_CASES_LISTED || cli_value(request, "each")) {
+        print_each_case(cases, summary, request->imperial);
+    } else {
+        sheet *kinds = suite_evidence(cases);
+        sheet_write_table(kinds, stdout, request->imperial);
+        sheet_free(kinds);
+        puts("\n--each lists every case, and the cause of each known disagreement.");
+    }
+    print_verdict_list(cases, BREF_CASE_FAIL, "Failures", request->imperial);
+    char *counts = suite_counts(cases, "\n");
+    printf("\n%s\n", counts);
+    free(counts);
 }
 
 static void print_results(const cli_request *request, const suite *cases)
@@ -100,7 +117,7 @@ static void print_results(const cli_request *request, const suite *cases)
     } else if (request->format == FORMAT_CSV) {
         sheet_write_csv(summary, stdout);
     } else {
-        print_table(cases, summary, request->imperial);
+        print_table(request, cases, summary);
     }
     sheet_free(summary);
     fflush(stdout);
@@ -117,6 +134,7 @@ static cli_exit write_report(const cli_request *request, const suite *cases, con
         return cli_report(status, &err);
     }
     report *page = report_new(folder, request->imperial);
+    report_claim(page, cases, request->operand_count == 0);
     report_cases(page, cases);
     for (size_t i = 0; i < sizeof STUDIES / sizeof STUDIES[0]; i++) {
         if (status == BREF_OK && request->operand_count == 0) {
@@ -152,14 +170,14 @@ static cli_exit run(const cli_request *request)
 
 static const cli_option OPTIONS[] = {
     {"out", "DIR", OPTION_PLAIN, "write a report there: index.html, SVG plots and their CSV data"},
+    {"each", NULL, OPTION_PLAIN, "list every case, even of more than 20"},
     {0},
 };
 
 const cli_command VALIDATE_COMMAND = {
     .name = "validate",
     .operands = "[PATH...]",
-    .summary =
-        "meet published tables: every case that comes with ballref, or your files and folders",
+    .summary = "meet proved, measured and published tables: those that come with ballref, or yours",
     .examples = "ballref validate\n"
                 "ballref validate --out report\n"
                 "ballref validate --units imperial --plot cases.svg\n",

@@ -12,10 +12,10 @@ enum { MAX_CASES = 10000 };
 static const char ENDING[] = ".ini";
 
 /* The paths that are still to be looked at; the next is the last. */
-typedef struct agenda {
+typedef struct path_stack {
     size_t count;
     char **paths;
-} agenda;
+} path_stack;
 
 static size_t length_without_ending(const char *name)
 {
@@ -38,6 +38,7 @@ static cli_exit add_case(suite *cases, bref_solver *solver, const char *path, co
     cases->cases[cases->count++] =
         (suite_case){text_format("%.*s", (int)length_without_ending(name), name), result};
     cases->tally[result->verdict]++;
+    cases->tally_of[result->evidence][result->verdict]++;
     return EXIT_DONE;
 }
 
@@ -46,17 +47,17 @@ static int is_visible(const struct dirent *entry)
     return entry->d_name[0] != '.';
 }
 
-static cli_exit list_folder(agenda *todo, const char *folder)
+static cli_exit list_folder(path_stack *pending, const char *folder)
 {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_visible, alphasort);
     if (count < 0) {
         return cli_fail(EXIT_BAD_INPUT, "%s: %s", folder, strerror(errno));
     }
-    todo->paths =
-        must_have(realloc(todo->paths, (todo->count + (size_t)count + 1) * sizeof(char *)));
+    pending->paths =
+        must_have(realloc(pending->paths, (pending->count + (size_t)count + 1) * sizeof(char *)));
     while (count-- > 0) {
-        todo->paths[todo->count++] = text_format("%s/%s", folder, entries[count]->d_name);
+        pending->paths[pending->count++] = text_format("%s/%s", folder, entries[count]->d_name);
         free(entries[count]);
     }
     free(entries);
@@ -67,19 +68,19 @@ static cli_exit list_folder(agenda *todo, const char *folder)
 static cli_exit add_folder(suite *cases, bref_solver *solver, const char *folder)
 {
     const size_t before = cases->count;
-    agenda todo = {0};
-    cli_exit outcome = list_folder(&todo, folder);
-    while (todo.count > 0) {
-        char *path = todo.paths[--todo.count];
+    path_stack pending = {0};
+    cli_exit outcome = list_folder(&pending, folder);
+    while (pending.count > 0) {
+        char *path = pending.paths[--pending.count];
         struct stat info;
         if (outcome == EXIT_DONE && lstat(path, &info) == 0 && S_ISDIR(info.st_mode)) {
-            outcome = list_folder(&todo, path);
+            outcome = list_folder(&pending, path);
         } else if (outcome == EXIT_DONE && length_without_ending(path) < strlen(path)) {
             outcome = add_case(cases, solver, path, path + strlen(folder) + 1);
         }
         free(path);
     }
-    free(todo.paths);
+    free(pending.paths);
     return outcome != EXIT_DONE || cases->count > before
                ? outcome
                : cli_fail(EXIT_BAD_INPUT, "%s: it holds no case (*%s)", folder, ENDING);

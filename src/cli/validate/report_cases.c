@@ -3,8 +3,8 @@
 #include "cli/validate/suite.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Heights of plots, in points. */
 enum { CURVE_HEIGHT = 390, PANEL_HEIGHT = 215, LINE_HEIGHT = 15, MARGIN_HEIGHT = 130 };
@@ -33,14 +33,7 @@ static plot case_plot(const suite_case *item, bool imperial)
                                  {"CURVE_HEIGHT", .number = CURVE_HEIGHT},
                                  {"PANEL_HEIGHT", .number = PANEL_HEIGHT}}};
     if (result->has_curve) {
-        const sheet_column columns[] = {
-            {result->axis.name, NULL, column_kind(&result->axis)},
-            {result->columns[0].name, NULL, column_kind(&result->columns[0])}};
-        sheet *curve = SHEET_OF(columns);
-        for (int i = 0; i < BREF_CASE_CURVE_POINTS; i++) {
-            sheet_add_all(curve, (double[]){result->curve_at[i], result->curve[i]}, 2);
-        }
-        figure.variables[4] = (plot_variable){"CURVE", .rows = curve};
+        plot_set(&figure, (plot_variable){"CURVE", .rows = case_curve(result)});
     }
     return figure;
 }
@@ -52,56 +45,6 @@ cli_exit suite_draw(const cli_request *request, const suite *cases)
     const cli_exit code = cli_draw(request, figure);
     plot_free_sheets(&figure);
     return code;
-}
-
-/* The first case that shares this one's origin. */
-static size_t first_of_origin(const suite *cases, size_t index)
-{
-    size_t first = 0;
-    while (strcmp(cases->cases[first].result->origin, cases->cases[index].result->origin) != 0) {
-        first++;
-    }
-    return first;
-}
-
-static void add_origins(report *page, const suite *cases)
-{
-    static const sheet_column COLUMNS[] = {{"origin", "Origin", KIND_TEXT},
-                                           {"kind", "Kind", KIND_TEXT},
-                                           {"pass", "Pass", KIND_COUNT},
-                                           {"known", "Known", KIND_COUNT},
-                                           {"fail", "Fail", KIND_COUNT}};
-    sheet *rows = SHEET_OF(COLUMNS);
-    for (size_t first = 0; first < cases->count; first++) {
-        const bref_case *result = cases->cases[first].result;
-        if (first_of_origin(cases, first) != first) {
-            continue;
-        }
-        double tally[BREF_CASE_FAIL + 1] = {0};
-        for (size_t i = first; i < cases->count; i++) {
-            const bref_case *other = cases->cases[i].result;
-            tally[other->verdict] += strcmp(other->origin, result->origin) == 0;
-        }
-        sheet_add_text(rows, result->origin);
-        sheet_add_text(rows, result->kind);
-        sheet_add_all(rows, tally, BREF_CASE_FAIL + 1);
-    }
-    report_table(page, "origins", rows);
-    sheet_free(rows);
-}
-
-static void add_summary(report *page, const suite *cases)
-{
-    report_heading(page, "Summary");
-    report_paragraph(page, "Of %zu cases, %zu pass, %zu are known disagreements and %zu fail.",
-                     cases->count, cases->tally[BREF_CASE_PASS], cases->tally[BREF_CASE_KNOWN],
-                     cases->tally[BREF_CASE_FAIL]);
-    report_paragraph(
-        page, "A case is a table from an outside source, with its inputs. It passes if ballref "
-              "meets every cell within a tolerance that comes from the source's rounding and "
-              "method. A known disagreement lies outside its tolerance by a stated amount, and "
-              "fails if that amount changes. Differences are ballref minus the source.");
-    add_origins(page, cases);
 }
 
 /* A new string that is safe in a link, and that the number makes unique. */
@@ -134,6 +77,18 @@ static void add_verdict_list(report *page, const suite *cases, bref_case_verdict
     }
 }
 
+static void add_wrong_model(report *page, const bref_case *result)
+{
+    if (*result->wrong_model) {
+        char *text = isinf(result->wrong_share)
+                         ? text_format("%s does not reach every row.", result->wrong_model)
+                         : text_format("%s is off by %.3g times the tolerance.",
+                                       result->wrong_model, result->wrong_share);
+        report_fact(page, "Wrong model", text);
+        free(text);
+    }
+}
+
 static void add_case(report *page, const suite *cases, size_t index, bool open)
 {
     const suite_case *item = &cases->cases[index];
@@ -153,6 +108,7 @@ static void add_case(report *page, const suite *cases, size_t index, bool open)
     sheet_free(summary);
     report_fact(page, "Known disagreement", result->cause);
     report_fact(page, "Tolerance", result->reason);
+    add_wrong_model(page, result);
     report_fact(page, "Origin", result->origin);
     report_fact(page, "Kind", result->kind);
     report_fact(page, "Source", result->source);
@@ -160,41 +116,37 @@ static void add_case(report *page, const suite *cases, size_t index, bool open)
     report_end_fold(page);
 }
 
-static int folder_length(const char *name)
-{
-    const char *slash = strrchr(name, '/');
-    return slash ? (int)(slash - name) : 0;
-}
-
 static void add_each_case(report *page, const suite *cases)
 {
     report_heading(page, "Each case");
     report_paragraph(page, "Open a case for its plot, its worst cell in each column, the reason "
-                           "for its tolerance and its source.");
-    for (size_t i = 0; i < cases->count; i++) {
-        const char *name = cases->cases[i].name;
-        const char *previous = i > 0 ? cases->cases[i - 1].name : "";
-        const int length = folder_length(name);
-        const bool opens_folder = length > 0 && (length != folder_length(previous) ||
-                                                 strncmp(name, previous, (size_t)length) != 0);
-        if (opens_folder) {
-            char *folder = text_format("%.*s", length, name);
-            report_subheading(page, folder);
-            free(folder);
+                           "for its tolerance and its source. Differences are ballref minus the "
+                           "source.");
+    for (bref_case_evidence kind = 0; kind <= BREF_CASE_ENGINE; kind++) {
+        bool is_first = true;
+        for (size_t i = 0; i < cases->count; i++) {
+            if (cases->cases[i].result->evidence != kind) {
+                continue;
+            }
+            if (is_first) {
+                report_subheading(page, evidence_title(kind));
+            }
+            add_case(page, cases, i, is_first);
+            is_first = false;
         }
-        add_case(page, cases, i, opens_folder || i == 0);
     }
 }
 
 void report_cases(report *page, const suite *cases)
 {
-    add_summary(page, cases);
     const plot overview = overview_plot(suite_summary(cases, report_imperial(page)));
+
+    add_verdict_list(page, cases, BREF_CASE_FAIL, "Failures");
+    add_verdict_list(page, cases, BREF_CASE_KNOWN, "Known disagreements");
+    add_each_case(page, cases);
+    report_subheading(page, "All at once");
     report_figure(page, "overview", &overview,
                   "Each case's worst difference as a share of its tolerance. Values past either "
                   "end of the axis are drawn at that end.");
     plot_free_sheets(&overview);
-    add_verdict_list(page, cases, BREF_CASE_FAIL, "Failures");
-    add_verdict_list(page, cases, BREF_CASE_KNOWN, "Known disagreements");
-    add_each_case(page, cases);
 }

@@ -10,6 +10,64 @@ const char *verdict_word(bref_case_verdict verdict)
     return verdict == BREF_CASE_PASS ? "pass" : verdict == BREF_CASE_KNOWN ? "known" : "FAIL";
 }
 
+const char *evidence_title(bref_case_evidence evidence)
+{
+    static const char *const TITLES[] = {"Proved shots", "Measured flights", "Published tables",
+                                         "Other calculators", "Engine logs"};
+    return TITLES[evidence];
+}
+
+size_t tally_total(const size_t tally[VERDICT_COUNT])
+{
+    return tally[BREF_CASE_PASS] + tally[BREF_CASE_KNOWN] + tally[BREF_CASE_FAIL];
+}
+
+sheet *suite_evidence(const suite *cases)
+{
+    static const sheet_column COLUMNS[] = {{"evidence", NULL, KIND_TEXT},
+                                           {NULL, "Evidence", KIND_TEXT},
+                                           {"passed", "Pass", KIND_COUNT},
+                                           {"known", "Known to disagree", KIND_COUNT},
+                                           {"failed", "Fail", KIND_COUNT}};
+    sheet *rows = SHEET_OF(COLUMNS);
+    for (bref_case_evidence kind = 0; kind <= BREF_CASE_ENGINE; kind++) {
+        if (tally_total(cases->tally_of[kind]) > 0) {
+            sheet_add_text(rows, bref_case_evidence_name(kind));
+            sheet_add_text(rows, evidence_title(kind));
+            for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+                sheet_add(rows, (double)cases->tally_of[kind][verdict]);
+            }
+        }
+    }
+    return rows;
+}
+
+static char *count_sentence(const char *subject, const size_t tally[VERDICT_COUNT])
+{
+    return text_format("%s: %zu. Passed: %zu. Known disagreements: %zu. Failed: %zu.", subject,
+                       tally_total(tally), tally[BREF_CASE_PASS], tally[BREF_CASE_KNOWN],
+                       tally[BREF_CASE_FAIL]);
+}
+
+char *suite_counts(const suite *cases, const char *between)
+{
+    const size_t *engines = cases->tally_of[BREF_CASE_ENGINE];
+    size_t reference[VERDICT_COUNT];
+
+    if (tally_total(engines) == 0 || tally_total(engines) == cases->count) {
+        return count_sentence("Cases", cases->tally);
+    }
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        reference[verdict] = cases->tally[verdict] - engines[verdict];
+    }
+    char *first = count_sentence("Cases of the reference", reference);
+    char *second = count_sentence("Engine logs, which test the presets", engines);
+    char *both = text_format("%s%s%s", first, between, second);
+    free(first);
+    free(second);
+    return both;
+}
+
 quantity_kind column_kind(const bref_case_column *column)
 {
     static const quantity_kind BY_DIMENSION[] = {[BREF_NUMBER] = KIND_NUMBER,
@@ -113,6 +171,8 @@ sheet *suite_summary(const suite *cases, bool imperial)
     static const char *const STATUS[] = {"pass", "known", "fail"};
     sheet *rows = SHEET_OF(COLUMNS);
     add_cell_columns(rows);
+    sheet_add_column(rows, "evidence", NULL, KIND_TEXT);
+    sheet_add_column(rows, "wrong_share_of_allowed", NULL, KIND_NUMBER);
     for (size_t i = 0; i < cases->count; i++) {
         const bref_case *result = cases->cases[i].result;
         sheet_add_text(rows, cases->cases[i].name);
@@ -122,6 +182,8 @@ sheet *suite_summary(const suite *cases, bool imperial)
         sheet_add_text(rows, result->origin);
         sheet_add(rows, (double)result->row_count);
         add_worst_cell(rows, result, deciding_column(result), imperial);
+        sheet_add_text(rows, bref_case_evidence_name(result->evidence));
+        sheet_add(rows, result->wrong_share);
     }
     return rows;
 }
@@ -161,6 +223,18 @@ sheet *case_rows(const bref_case *result)
     return rows;
 }
 
+sheet *case_curve(const bref_case *result)
+{
+    const sheet_column columns[] = {
+        {result->axis.name, NULL, column_kind(&result->axis)},
+        {result->columns[0].name, NULL, column_kind(&result->columns[0])}};
+    sheet *curve = SHEET_OF(columns);
+    for (int i = 0; i < BREF_CASE_CURVE_POINTS; i++) {
+        sheet_add_all(curve, (double[]){result->curve_at[i], result->curve[i]}, 2);
+    }
+    return curve;
+}
+
 static char *column_difference(const bref_case_column *column, bool imperial)
 {
     const spelling largest = spell_value(column, column->largest, true, imperial);
@@ -177,7 +251,10 @@ static char *column_difference(const bref_case_column *column, bool imperial)
 
 char *case_differences(const bref_case *result, bool imperial)
 {
-    char *list = text_format("%s", "");
+    const bool is_too_loose = result->verdict > deciding_column(result)->verdict;
+    char *list = is_too_loose
+                     ? text_format("its wrong model (%s) does no worse", result->wrong_model)
+                     : text_format("%s", "");
     for (size_t i = 0; i < result->column_count; i++) {
         if (result->columns[i].verdict != BREF_CASE_PASS) {
             char *item = column_difference(&result->columns[i], imperial);
