@@ -97,7 +97,7 @@ static cli_exit run_command(const cli_command *command, int count, char **words)
 static cli_exit refuse_command(const char *name)
 {
     for (const cli_command *const *command = COMMANDS; *command; command++) {
-        if (options_is_slip(name, (*command)->name)) {
+        if (bref_word_resembles(name, (*command)->name)) {
             return cli_fail(EXIT_BAD_INPUT, "unknown command '%s'; did you mean '%s'?", name,
                             (*command)->name);
         }

@@ -31,20 +31,6 @@ static const cli_option *find_option(const cli_option *options, const char *name
     return options && options->name ? options : NULL;
 }
 
-bool options_is_slip(const char *typed, const char *name)
-{
-    while (*typed && tolower((unsigned char)*typed) == *name) {
-        typed++;
-        name++;
-    }
-    const char *typed_rest = typed + (*typed != '\0');
-    const char *name_rest = name + (*name != '\0');
-    const bool swapped = *typed_rest && *name_rest && *typed == *name_rest &&
-                         *name == *typed_rest && strcmp(typed + 2, name + 2) == 0;
-    return swapped || strcmp(typed_rest, name_rest) == 0 || strcmp(typed_rest, name) == 0 ||
-           strcmp(typed, name_rest) == 0;
-}
-
 /* A key's own nearest name, unless one of the command's options is much like it. */
 static cli_exit refuse_option(const cli_command *command, const char *name, const char *otherwise)
 {
@@ -53,8 +39,7 @@ static cli_exit refuse_option(const cli_command *command, const char *name, cons
 
     for (size_t i = 0; i < 2; i++) {
         for (const cli_option *option = lists[i]; option && option->name; option++) {
-            if (options_is_slip(name, option->name) ||
-                (!nearest && strncasecmp(option->name, name, 3) == 0)) {
+            if (!nearest && bref_word_resembles(name, option->name)) {
                 nearest = option->name;
             }
         }

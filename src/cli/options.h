@@ -11,7 +11,4 @@ extern const cli_option COMMON_OPTIONS[];
 cli_exit options_parse(const cli_command *command, int count, char **words, cli_request *request);
 void options_release(cli_request *request);
 
-/* True if they differ only by case, or by one letter missed, added, changed or swapped. */
-bool options_is_slip(const char *typed, const char *name);
-
 #endif
