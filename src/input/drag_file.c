@@ -166,37 +166,50 @@ static bref_status take_title(const bref_table *table, bool *drg, bref_drag_file
     return BREF_OK;
 }
 
-static bref_status take_curve(const bref_columns *columns, bref_drag_file *out, bref_error *err)
+static bref_status take_points(const bref_table *table, curve points, bref_drag_file *out,
+                               bref_error *err)
 {
-    const bref_table *table = &columns->table;
     const size_t count = table->row_count;
-    if (count < FEWEST_POINTS || count > BREF_MAX_DRAG_POINTS) {
-        return bref_fail(err, BREF_ERR_INPUT, "%s:%d: a drag curve has %d to %d points, not %zu",
-                         table->path, table->lines[count - 1], FEWEST_POINTS, BREF_MAX_DRAG_POINTS,
-                         count);
-    }
-    bool drg = false;
-    curve points;
-    BREF_TRY(take_title(table, &drg, out, err));
-    if (table->skipped_line) {
-        return bref_table_require_rows_only(table, err);
-    }
-    BREF_TRY(choose_columns(columns, drg, &points, err));
     const double *mach = points.mach->values;
     const bool falling = mach[1] < mach[0] && mach[count - 1] < mach[0];
     BREF_TRY(check_points(table, points, falling, err));
     out->count = count;
     out->mach = rising_copy(points.mach, count, falling);
     out->cd = rising_copy(points.cd, count, falling);
-    return out->mach && out->cd ? BREF_OK : bref_fail_memory(err);
+    if (!out->mach || !out->cd) {
+        bref_drag_file_release(out);
+        return bref_fail_memory(err);
+    }
+    return BREF_OK;
 }
 
-bref_status bref_drag_file_read(const char *path, bref_drag_file *out, bref_error *err)
+static bref_status check_count(size_t count, bref_error *err)
 {
-    return bref_drag_file_load(&(bref_source){.name = path}, out, err);
+    return count >= FEWEST_POINTS && count <= BREF_MAX_DRAG_POINTS
+               ? BREF_OK
+               : bref_fail(err, BREF_ERR_INPUT, "a drag curve has %d to %d points, not %zu",
+                           FEWEST_POINTS, BREF_MAX_DRAG_POINTS, count);
 }
 
-bref_status bref_drag_file_load(const bref_source *source, bref_drag_file *out, bref_error *err)
+static bref_status take_curve(const bref_columns *columns, bref_drag_file *out, bref_error *err)
+{
+    const bref_table *table = &columns->table;
+    bool drg = false;
+    curve points;
+
+    if (check_count(table->row_count, err) != BREF_OK) {
+        bref_error_prefix(err, "%s:%d: ", table->path, table->lines[table->row_count - 1]);
+        return BREF_ERR_INPUT;
+    }
+    if (table->skipped_line) {
+        return bref_table_require_rows_only(table, err);
+    }
+    BREF_TRY(take_title(table, &drg, out, err));
+    BREF_TRY(choose_columns(columns, drg, &points, err));
+    return take_points(table, points, out, err);
+}
+
+bref_status bref_drag_file_read(const bref_source *source, bref_drag_file *out, bref_error *err)
 {
     bref_columns columns;
     bref_status status = bref_columns_find(source, &columns, err);
@@ -204,9 +217,29 @@ bref_status bref_drag_file_load(const bref_source *source, bref_drag_file *out, 
     *out = (bref_drag_file){0};
     status = status == BREF_OK ? take_curve(&columns, out, err) : status;
     bref_table_release(&columns.table);
-    if (status != BREF_OK) {
-        bref_drag_file_release(out);
+    return status;
+}
+
+/* A message numbers the points as it would a file's lines. */
+bref_status bref_drag_file_of_points(const double *mach, const double *cd, size_t count,
+                                     bref_drag_file *out, bref_error *err)
+{
+    *out = (bref_drag_file){0};
+    BREF_TRY(check_count(mach && cd ? count : 0, err));
+    bref_column columns[] = {{.heading = "mach", .values = (double *)mach},
+                             {.heading = "cd", .values = (double *)cd}};
+    const bref_table table = {.path = "point",
+                              .row_count = count,
+                              .columns = columns,
+                              .lines = malloc(count * sizeof(int))};
+    if (!table.lines) {
+        return bref_fail_memory(err);
     }
+    for (size_t i = 0; i < count; i++) {
+        table.lines[i] = (int)i + 1;
+    }
+    const bref_status status = take_points(&table, (curve){&columns[0], &columns[1]}, out, err);
+    free(table.lines);
     return status;
 }
 

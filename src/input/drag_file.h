@@ -12,9 +12,10 @@ typedef struct bref_drag_file {
     double mass, diameter, length; /* 0 where the file gives none */
 } bref_drag_file;
 
-/* Reads a measured drag curve. On failure there is nothing to release. */
-bref_status bref_drag_file_read(const char *path, bref_drag_file *out, bref_error *err);
-bref_status bref_drag_file_load(const bref_source *source, bref_drag_file *out, bref_error *err);
+/* On failure there is nothing to release. */
+bref_status bref_drag_file_read(const bref_source *source, bref_drag_file *out, bref_error *err);
+bref_status bref_drag_file_of_points(const double *mach, const double *cd, size_t count,
+                                     bref_drag_file *out, bref_error *err);
 void bref_drag_file_release(bref_drag_file *file);
 
 #endif

@@ -1,7 +1,7 @@
 #include "input/keys.h"
 
 #include "base/constants.h"
-#include "input/quantity.h"
+#include "input/key_synonyms.h"
 #include "input/scenario.h"
 #include "input/values.h"
 #include "input/words.h"
@@ -28,17 +28,19 @@ static bref_status parse_ignore(bref_scenario *scenario, const char *text, bref_
 
 const bref_key_rule BREF_KEYS[BREF_KEY_COUNT] = {
     [KEY_DRAG] = {{"drag", "Projectile", "G7",
-                   "G1, G2, G5, G6, G7, G8, GI, GS, RA4, the power-law G1-bands to G8-bands, quadratic, constant, none, or a file of Cd against Mach",
+                   "G1, G2, G5, G6, G7, G8, GI, GS, RA4, the power-law G1-bands to G8-bands, "
+                   "quadratic, constant, none, or a file of Cd against Mach",
                    false, BREF_NUMBER},
                   .parse = bref_parse_drag},
-    [KEY_BC] = {{"bc", "Projectile", "0.243",
-                 "ballistic coefficient in lb/in2, or bands by airspeed: 0.462 above 2600fps, "
-                 "0.447 above 2100fps, 0.424; or linear between speeds: 0.46 at 2600fps, 0.42 at 1500fps",
-                 true, BREF_NUMBER},
-                FIELD(bc),
-                .least = 1e-4,
-                .most = 1e3,
-                .parse = bref_parse_bc},
+    [KEY_BC] =
+        {{"bc", "Projectile", "0.243",
+          "ballistic coefficient in lb/in2, or bands by airspeed: 0.462 above 2600fps, "
+          "0.447 above 2100fps, 0.424; or linear between speeds: 0.46 at 2600fps, 0.42 at 1500fps",
+          true, BREF_NUMBER},
+         FIELD(bc),
+         .least = 1e-4,
+         .most = 1e3,
+         .parse = bref_parse_bc},
     [KEY_CD] = {{"cd", "Projectile", "0.47", "drag coefficient, for drag = constant", true,
                  BREF_NUMBER},
                 FIELD(cd),
@@ -89,9 +91,22 @@ const bref_key_rule BREF_KEYS[BREF_KEY_COUNT] = {
           BREF_NUMBER},
          FIELD(aerodynamic_jump),
          SWITCH},
-    [KEY_CL] = {{"cl", "Projectile", "0.2", "lift coefficient: adds rho A cl / (2 m) |u| (n x u), with n the spin-axis", true, BREF_NUMBER}, FIELD(cl), .least = -100, .most = 100},
-    [KEY_MAGNUS] = {{"magnus", "Projectile", "0.05", "k in 1/s, as games write lift: adds k (n x u)", true, BREF_NUMBER}, FIELD(magnus), .least = -100, .most = 100},
-    [KEY_SPIN_AXIS] = {{"spin-axis", "Projectile", "topspin", "n, fixed in space: backspin (default; it is 0,0,1), topspin, or X,Y,Z", false, BREF_NUMBER}, FIELD(spin_axis), .parse = bref_parse_spin_axis},
+    [KEY_CL] = {{"cl", "Projectile", "0.2",
+                 "lift coefficient: adds rho A cl / (2 m) |u| (n x u), with n the spin-axis", true,
+                 BREF_NUMBER},
+                FIELD(cl),
+                .least = -100,
+                .most = 100},
+    [KEY_MAGNUS] = {{"magnus", "Projectile", "0.05",
+                     "k in 1/s, as games write lift: adds k (n x u)", true, BREF_NUMBER},
+                    FIELD(magnus),
+                    .least = -100,
+                    .most = 100},
+    [KEY_SPIN_AXIS] = {{"spin-axis", "Projectile", "topspin",
+                        "n, fixed in space: backspin (default; it is 0,0,1), topspin, or X,Y,Z",
+                        false, BREF_NUMBER},
+                       FIELD(spin_axis),
+                       .parse = bref_parse_spin_axis},
     [KEY_SPEED] = {{"speed", "Launch", "800m/s", "at the muzzle", true, BREF_SPEED},
                    FIELD(speed),
                    .least = 0,
@@ -113,7 +128,8 @@ const bref_key_rule BREF_KEYS[BREF_KEY_COUNT] = {
                      .least = -M_PI / 2,
                      .most = M_PI / 2},
     [KEY_ZERO] = {{"zero", "Launch", "100m",
-                   "range at which the path crosses the line of sight, by default on the level, without wind, "
+                   "range at which the path crosses the line of sight, by default on the level, "
+                   "without wind, "
                    "rotation or spin",
                    true, BREF_LENGTH},
                   FIELD(zero),
@@ -142,15 +158,64 @@ const bref_key_rule BREF_KEYS[BREF_KEY_COUNT] = {
                   FIELD(cant),
                   .least = -M_PI,
                   .most = M_PI},
-    [KEY_SHOOTER_VELOCITY] = {{"shooter-velocity", "Launch", "0m/s, 0m/s, 3m/s", "X,Y,Z: downrange, up and right; it is added to the launch", false, BREF_NUMBER}, FIELD(shooter_velocity), .parse = bref_parse_shooter_velocity},
-    [KEY_ZERO_TEMPERATURE] = {{"zero-temperature", "Zero and powder", "30C", "when the zero was taken (default: the shot's)", true, BREF_TEMPERATURE}, FIELD(zero_temperature), .least = 170, .most = 400},
-    [KEY_ZERO_PRESSURE] = {{"zero-pressure", "Zero and powder", "850hPa", "station pressure when the zero was taken (default: the shot's, or standard at zero-altitude)", true, BREF_PRESSURE}, FIELD(zero_pressure), .least = 1e-3, .most = 1e7},
-    [KEY_ZERO_ALTITUDE] = {{"zero-altitude", "Zero and powder", "200m", "where the zero was taken (default: the shot's)", true, BREF_LENGTH}, FIELD(zero_altitude), .least = -5e3, .most = 86e3},
-    [KEY_ZERO_INCLINE] = {{"zero-incline", "Zero and powder", "10deg", "of the line of sight when the zero was taken (default 0)", true, BREF_ANGLE}, FIELD(zero_incline), .least = -M_PI / 2, .most = M_PI / 2},
-    [KEY_ZERO_OFFSET] = {{"zero-offset", "Zero and powder", "2cm", "UP or UP,RIGHT: where the shot hits at the zero's range, from the line of sight (default 0)", true, BREF_LENGTH}, FIELD(zero_offset), .least = -100, .most = 100, .parse = bref_parse_zero_offset},
-    [KEY_POWDER_TEMPERATURE] = {{"powder-temperature", "Zero and powder", "21C", "of the powder when speed was measured (default 15C); it is fired at the air's", true, BREF_TEMPERATURE}, FIELD(powder_temperature), .least = 170, .most = 400, .initial = 288.15},
-    [KEY_POWDER_SENSITIVITY] = {{"powder-sensitivity", "Zero and powder", "1fps/F", "the speed that warmer powder adds, such as 0.5m/s/C or 1.2%/15C; a bare number is in m/s for each C", true, BREF_NUMBER}, FIELD(powder_sensitivity), .least = -100, .most = 100, .parse = bref_parse_powder_sensitivity},
-    [KEY_CLICK] = {{"click", "Zero and powder", "0.1mrad", "of the sights' turrets; gives holds in clicks too", true, BREF_ANGLE}, FIELD(click), .least = 1e-7, .most = 1},
+    [KEY_SHOOTER_VELOCITY] = {{"shooter-velocity", "Launch", "0m/s, 0m/s, 3m/s",
+                               "X,Y,Z: downrange, up and right; it is added to the launch", false,
+                               BREF_NUMBER},
+                              FIELD(shooter_velocity),
+                              .parse = bref_parse_shooter_velocity},
+    [KEY_ZERO_TEMPERATURE] = {{"zero-temperature", "Zero and powder", "30C",
+                               "when the zero was taken (default: the shot's)", true,
+                               BREF_TEMPERATURE},
+                              FIELD(zero_temperature),
+                              .least = 170,
+                              .most = 400},
+    [KEY_ZERO_PRESSURE] = {{"zero-pressure", "Zero and powder", "850hPa",
+                            "station pressure when the zero was taken (default: the shot's, or "
+                            "standard at zero-altitude)",
+                            true, BREF_PRESSURE},
+                           FIELD(zero_pressure),
+                           .least = 1e-3,
+                           .most = 1e7},
+    [KEY_ZERO_ALTITUDE] = {{"zero-altitude", "Zero and powder", "200m",
+                            "where the zero was taken (default: the shot's)", true, BREF_LENGTH},
+                           FIELD(zero_altitude),
+                           .least = -5e3,
+                           .most = 86e3},
+    [KEY_ZERO_INCLINE] = {{"zero-incline", "Zero and powder", "10deg",
+                           "of the line of sight when the zero was taken (default 0)", true,
+                           BREF_ANGLE},
+                          FIELD(zero_incline),
+                          .least = -M_PI / 2,
+                          .most = M_PI / 2},
+    [KEY_ZERO_OFFSET] = {{"zero-offset", "Zero and powder", "2cm",
+                          "UP or UP,RIGHT: where the shot hits at the zero's range, from the line "
+                          "of sight (default 0)",
+                          true, BREF_LENGTH},
+                         FIELD(zero_offset),
+                         .least = -100,
+                         .most = 100,
+                         .parse = bref_parse_zero_offset},
+    [KEY_POWDER_TEMPERATURE] =
+        {{"powder-temperature", "Zero and powder", "21C",
+          "of the powder when speed was measured (default 15C); it is fired at the air's", true,
+          BREF_TEMPERATURE},
+         FIELD(powder_temperature),
+         .least = 170,
+         .most = 400,
+         .initial = 288.15},
+    [KEY_POWDER_SENSITIVITY] = {{"powder-sensitivity", "Zero and powder", "1fps/F",
+                                 "the speed that warmer powder adds, such as 0.5m/s/C or 1.2%/15C; "
+                                 "a bare number is in m/s for each C",
+                                 true, BREF_NUMBER},
+                                FIELD(powder_sensitivity),
+                                .least = -100,
+                                .most = 100,
+                                .parse = bref_parse_powder_sensitivity},
+    [KEY_CLICK] = {{"click", "Zero and powder", "0.1mrad",
+                    "of the sights' turrets; gives holds in clicks too", true, BREF_ANGLE},
+                   FIELD(click),
+                   .least = 1e-7,
+                   .most = 1},
     [KEY_ATMOSPHERE] = {{"atmosphere", "Air", "metro",
                          "icao (default), or metro: 59F, 29.53inHg and 78% at sea level", false,
                          BREF_NUMBER},
@@ -183,7 +248,13 @@ const bref_key_rule BREF_KEYS[BREF_KEY_COUNT] = {
                                 FIELD(sea_level_pressure),
                                 .least = 1e-3,
                                 .most = 1e7},
-    [KEY_DENSITY_ALTITUDE] = {{"density-altitude", "Air", "2500m", "in place of pressure: the air has the standard density of this altitude and, by default, its temperature", true, BREF_LENGTH}, FIELD(density_altitude), .least = -5e3, .most = 86e3},
+    [KEY_DENSITY_ALTITUDE] = {{"density-altitude", "Air", "2500m",
+                               "in place of pressure: the air has the standard density of this "
+                               "altitude and, by default, its temperature",
+                               true, BREF_LENGTH},
+                              FIELD(density_altitude),
+                              .least = -5e3,
+                              .most = 86e3},
     [KEY_HUMIDITY] = {{"humidity", "Air", "50%", "relative, at the muzzle (default 0)", true,
                        BREF_FRACTION},
                       FIELD(humidity),
@@ -588,12 +659,6 @@ const bref_key *bref_key_at(size_t index)
     return index < BREF_KEY_COUNT ? &BREF_KEYS[index].about : NULL;
 }
 
-static const char *key_name(size_t index, const void *unused)
-{
-    (void)unused;
-    return index < BREF_KEY_COUNT ? BREF_KEYS[index].about.name : NULL;
-}
-
 bref_status bref_key_find(const char *name, bref_key_id *key, bref_error *err)
 {
     for (*key = 0; *key < BREF_KEY_COUNT; ++*key) {
@@ -601,24 +666,18 @@ bref_status bref_key_find(const char *name, bref_key_id *key, bref_error *err)
             return BREF_OK;
         }
     }
-    return bref_fail(err, BREF_ERR_INPUT, "unknown key '%.60s'; did you mean '%s'?", name,
-                     bref_nearest_word(name, key_name, NULL));
+    return err ? bref_key_refuse_unknown(name, err) : BREF_ERR_INPUT;
+}
+
+bref_value_rule bref_key_limits(bref_key_id key)
+{
+    const bref_key_rule *rule = &BREF_KEYS[key];
+    return (bref_value_rule){rule->about.dimension, rule->least, rule->most};
 }
 
 bref_status bref_key_check(bref_key_id key, double value, bref_error *err)
 {
-    const bref_key_rule *rule = &BREF_KEYS[key];
-    const bref_dimension dimension = rule->about.dimension;
-    const double rounding = 1e-15 * fabs(value); /* "90deg" and "1nm" are on the limit */
-
-    if (!(isfinite(value) && value + rounding >= rule->least && value - rounding <= rule->most)) {
-        const bool angle = dimension == BREF_ANGLE;
-        const bool fraction = dimension == BREF_FRACTION;
-        const double shown = angle ? 1 / BREF_DEGREE : fraction ? 100 : 1;
-        const char *unit = angle ? "deg" : fraction ? "%" : bref_si_unit(dimension);
-        return bref_fail(err, BREF_ERR_INPUT, "%g%s is outside the limits, %g to %g%s",
-                         value * shown, unit, rule->least * shown, rule->most * shown, unit);
-    }
+    BREF_TRY(bref_value_check(bref_key_limits(key), value, err));
     if ((key == KEY_SUBSTEPS || key == KEY_SHOTS || key == KEY_SEED || key == KEY_DRAG_EVERY ||
          key == KEY_DRAG_PHASE) &&
         value != floor(value)) {

@@ -3,6 +3,7 @@
 #define BREF_INPUT_KEYS_H
 
 #include "ballref.h"
+#include "input/value_rule.h"
 
 typedef enum bref_key_id {
     KEY_DRAG,
@@ -139,6 +140,8 @@ extern const bref_key_rule BREF_KEYS[BREF_KEY_COUNT];
 
 /* An unknown name is an error that suggests the nearest one. */
 bref_status bref_key_find(const char *name, bref_key_id *key, bref_error *err);
+
+bref_value_rule bref_key_limits(bref_key_id key);
 
 /* Refuses a number outside the key's limits. */
 bref_status bref_key_check(bref_key_id key, double value, bref_error *err);

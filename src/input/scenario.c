@@ -270,26 +270,19 @@ const char *bref_scenario_file(const bref_scenario *scenario, size_t index)
     return index < BREF_COUNT(files) ? files[index] : NULL;
 }
 
-bool bref_section_is_foreign(const char *section)
-{
-    static const char *const kinds[] = {"case", "tolerance", "known",  "rows",   "material",
-                                        "wall", "plane",     "box",    "sphere", "plank",
-                                        "body", "bot",       "turret", "part",   NULL};
-    char kind[16] = "";
-    size_t index = 0;
-
-    section = bref_skip_blanks(section);
-    const size_t length = strcspn(section, " \t");
-    memcpy(kind, section, length < sizeof kind ? length : 0);
-    return bref_choose_word(kind, bref_word_in_array, kinds, &index, NULL) == BREF_OK;
-}
-
 static bref_status read_entry(bref_scenario *scenario, const bref_ini_entry *entry, bref_error *err)
 {
     bref_key_id key = 0;
 
-    if (!entry->key || bref_section_is_foreign(entry->section)) {
+    if (!entry->key) {
         return BREF_OK;
+    }
+    if (bref_section_is_foreign(entry->section)) {
+        const bref_status status = bref_section_check_key(entry, err);
+        if (status != BREF_OK) {
+            bref_error_prefix(err, "%s:%d: ", scenario->path, entry->line);
+        }
+        return status;
     }
     if (bref_key_find(entry->key, &key, err) != BREF_OK) {
         bref_error_prefix(err, *entry->section ? "%s:%d: in [%s], " : "%s:%d: %s", scenario->path,

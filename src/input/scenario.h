@@ -7,16 +7,14 @@
 #include "ballref.h"
 #include "base/error.h"
 #include "core/aim.h"
-#include "input/ini.h"
 #include "input/keys.h"
+#include "input/sections.h"
 #include "input/tick_rules.h"
 
 typedef enum bref_switch { BREF_OFF, BREF_ON } bref_switch;
 
 typedef enum bref_atmosphere { BREF_ICAO, BREF_METRO } bref_atmosphere;
 typedef enum bref_air_kind { BREF_LAYERED, BREF_UNIFORM } bref_air_kind;
-
-
 
 enum { BREF_MAX_FRAMES = 8192 };
 
@@ -107,10 +105,8 @@ void bref_scenario_blame(const bref_scenario *scenario, bref_key_id key, bref_er
 
 /* Passes on the status of a call to the core. If its message starts with a key's name, puts that
  * key's file and line before it. */
-bref_status bref_scenario_locate(const bref_scenario *scenario, bref_status status, bref_error *err);
-
-/* True for a section such as [case] or [wall fence], whose keys are not the scenario's. */
-bool bref_section_is_foreign(const char *section);
+bref_status bref_scenario_locate(const bref_scenario *scenario, bref_status status,
+                                 bref_error *err);
 
 /* The air's velocity for a wind that blows from `from`, clockwise from downrange. */
 bref_vec3 bref_wind_vector(double speed, double from, double up);

@@ -7,6 +7,7 @@
 #include "input/list.h"
 #include "input/quantity.h"
 #include "input/scenario.h"
+#include "input/source.h"
 #include "input/words.h"
 
 #include <stdio.h>
@@ -51,22 +52,47 @@ static void replace_drag(bref_scenario *scenario, bref_drag_law law, bref_drag_c
     scenario->file_length = file->length;
 }
 
-/* A relative name in a scenario file starts from that file's folder. */
-static char *drag_path(const bref_scenario *scenario, const char *name)
+/* Releases `file`. `path`, which may be NULL, is copied. */
+static bref_status use_curve(bref_scenario *scenario, bref_drag_file *file, const char *path,
+                             bref_error *err)
 {
-    const bool in_file = scenario->line[KEY_DRAG] > 0 && *name != '/';
-    const char *slash = in_file ? strrchr(scenario->path, '/') : NULL;
-    const size_t folder = slash ? (size_t)(slash - scenario->path) + 1 : 0;
-    char *path = malloc(folder + strlen(name) + 1);
-    if (path) {
-        stpcpy(stpncpy(path, slash ? scenario->path : "", folder), name);
+    bref_drag_curve *curve = bref_drag_curve_new(file->mach, file->cd, file->count);
+    char *copy = path ? strdup(path) : NULL;
+    const bool made = curve && (copy || !path);
+    if (made) {
+        replace_drag(scenario, BREF_DRAG_MEASURED, curve, copy, file);
+    } else {
+        free(curve);
+        free(copy);
     }
-    return path;
+    bref_drag_file_release(file);
+    return made ? BREF_OK : bref_fail_memory(err);
 }
 
+bref_status bref_scenario_read_drag(bref_scenario *scenario, const bref_source *source,
+                                    bref_error *err)
+{
+    bref_drag_file file;
+    BREF_TRY(bref_drag_file_read(source, &file, err));
+    BREF_TRY(use_curve(scenario, &file, source->text ? NULL : source->name, err));
+    scenario->line[KEY_DRAG] = BREF_GIVEN_DIRECTLY;
+    return BREF_OK;
+}
+
+bref_status bref_scenario_set_drag(bref_scenario *scenario, const double mach[], const double cd[],
+                                   size_t count, bref_error *err)
+{
+    bref_drag_file file;
+    BREF_TRY(bref_drag_file_of_points(mach, cd, count, &file, err));
+    BREF_TRY(use_curve(scenario, &file, NULL, err));
+    scenario->line[KEY_DRAG] = BREF_GIVEN_DIRECTLY;
+    return BREF_OK;
+}
+
+/* A relative name in a scenario file starts from that file's folder. */
 static bref_status load_drag_file(bref_scenario *scenario, const char *name, bref_error *err)
 {
-    char *path = drag_path(scenario, name);
+    char *path = bref_path_beside(scenario->line[KEY_DRAG] > 0 ? scenario->path : NULL, name);
     bref_drag_file file;
     bref_status status = path ? BREF_OK : bref_fail_memory(err);
 
@@ -74,16 +100,9 @@ static bref_status load_drag_file(bref_scenario *scenario, const char *name, bre
         bref_error_prefix(err, "there is no file '%.300s', and ", path);
         status = BREF_ERR_INPUT;
     }
-    if (status == BREF_OK && (status = bref_drag_file_read(path, &file, err)) == BREF_OK) {
-        bref_drag_curve *curve = bref_drag_curve_new(file.mach, file.cd, file.count);
-        if (curve) {
-            replace_drag(scenario, BREF_DRAG_MEASURED, curve, path, &file);
-            path = NULL;
-        } else {
-            status = bref_fail_memory(err);
-        }
-        bref_drag_file_release(&file);
-    }
+    status =
+        status == BREF_OK ? bref_drag_file_read(&(bref_source){.name = path}, &file, err) : status;
+    status = status == BREF_OK ? use_curve(scenario, &file, path, err) : status;
     free(path);
     return status;
 }
@@ -112,11 +131,9 @@ bref_status bref_parse_drag(bref_scenario *scenario, const char *text, bref_erro
     return BREF_OK;
 }
 
-/* A quantity within the limits of `key`. */
 static bref_status parse_as(bref_key_id key, const char *text, double *value, bref_error *err)
 {
-    BREF_TRY(bref_quantity_parse(text, BREF_KEYS[key].about.dimension, value, err));
-    return bref_key_check(key, *value, err);
+    return bref_value_parse(bref_key_limits(key), text, value, err);
 }
 
 static int by_speed(const void *a, const void *b)
@@ -303,23 +320,9 @@ bref_status bref_parse_wind_layers(bref_scenario *scenario, const char *text, br
 static bref_status parse_triple(const char *text, bref_dimension dimension, bref_vec3 *out,
                                 bref_error *err)
 {
-    double parts[3] = {0};
-    size_t count = 0;
-    char list[3 * BREF_ITEM_SIZE];
-
-    /* Where two commas are all that can part three items, as in "0,1,0", neither is decimal. */
-    snprintf(list, sizeof list, "%s", text);
-    char *first = strchr(list, ',');
-    char *last = strrchr(list, ',');
-    if (first && !strchr(list, ';') && strchr(first + 1, ',') == last) {
-        *first = *last = ';';
-    }
-    BREF_TRY(parse_parts(list, dimension, parts, &count, err));
-    if (count != 3) {
-        return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is not X, Y, Z%s", text,
-                         dimension == BREF_NUMBER ? "" : ", each with its unit");
-    }
-    const bref_vec3 vector = {parts[0], parts[1], parts[2]};
+    bref_vec3 vector;
+    BREF_TRY(
+        bref_vector_parse((bref_value_rule){dimension, -INFINITY, INFINITY}, text, &vector, err));
     if (!(vec3_norm(vector) <= BREF_KEYS[KEY_SPEED].most)) {
         return bref_fail(err, BREF_ERR_INPUT, "'%.60s' is outside the limit, a length of %g in SI",
                          text, BREF_KEYS[KEY_SPEED].most);

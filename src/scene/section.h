@@ -3,63 +3,9 @@
 #define BREF_SCENE_SECTION_H
 
 #include "input/scenario.h"
+#include "input/sections.h"
 
-typedef enum bref_section_kind {
-    SECTION_WALL,
-    SECTION_PLANE,
-    SECTION_BOX,
-    SECTION_SPHERE,
-    SECTION_PLANK,
-    SECTION_BOT,
-    SECTION_TURRET,
-    SECTION_PART, /* the last that is an object */
-    SECTION_MATERIAL,
-    SECTION_BODY,
-    SECTION_OTHER /* no part of a scene */
-} bref_section_kind;
-
-typedef enum bref_field {
-    FIELD_DISTANCE,
-    FIELD_THICKNESS,
-    FIELD_WIDTH,
-    FIELD_HEIGHT,
-    FIELD_POSITION,
-    FIELD_SIZE,
-    FIELD_RADIUS,
-    FIELD_NORMAL,
-    FIELD_YAW,
-    FIELD_TILT,
-    FIELD_ROLL,
-    FIELD_VELOCITY,
-    FIELD_MATERIAL,
-    FIELD_LAYER,
-    FIELD_HEALTH,
-    FIELD_MULTIPLIER,
-    FIELD_OF,
-    FIELD_SPEED,
-    FIELD_WAYPOINTS,
-    FIELD_TARGET,
-    FIELD_SIGHT_RANGE,
-    FIELD_ATTACK_RANGE,
-    FIELD_FIRE_DELAY,
-    FIELD_DAMAGE,
-    FIELD_SHATTER_PRESSURE,
-    FIELD_DENSITY,
-    FIELD_STRENGTH,
-    FIELD_DRAG_COEFFICIENT,
-    FIELD_SPREAD,
-    FIELD_REFRACTION,
-    FIELD_RICOCHET,
-    FIELD_RESTITUTION,
-    FIELD_RICOCHET_SPREAD,
-    FIELD_RICOCHET_ANGLE,
-    FIELD_ON,
-    FIELD_MASS,
-    FIELD_CONTACTS,
-    FIELD_COUNT
-} bref_field;
-
-enum { BREF_NAME_SIZE = 48, BREF_MAX_POINTS = 256 };
+enum { BREF_MAX_POINTS = 256 };
 
 typedef struct bref_section {
     const char *path;

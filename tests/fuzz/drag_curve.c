@@ -7,7 +7,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bref_drag_file file;
     bref_error err = {""};
 
-    if (accepted(bref_drag_file_read(save_input(data, size), &file, &err), &err)) {
+    if (accepted(bref_drag_file_read(&(bref_source){.name = save_input(data, size)}, &file, &err),
+                 &err)) {
         REQUIRE(file.count >= 3 && file.count <= BREF_MAX_DRAG_POINTS);
         REQUIRE(isfinite(file.mass + file.diameter + file.length));
         for (size_t i = 0; i < file.count; i++) {

@@ -20,7 +20,8 @@ START_TEST(each_layout_gives_the_same_curve)
     bref_error err = {""};
 
     write_file("curve", LAYOUTS[_i]);
-    ck_assert_msg(bref_drag_file_read("curve", &file, &err) == BREF_OK, "%s", err.message);
+    ck_assert_msg(bref_drag_file_read(&(bref_source){.name = "curve"}, &file, &err) == BREF_OK,
+                  "%s", err.message);
     ck_assert_int_eq((int)file.count, 4);
     for (int i = 0; i < 4; i++) {
         ck_assert(file.mach[i] == mach[i] && file.cd[i] == cd[i]);
@@ -63,7 +64,8 @@ START_TEST(a_bad_table_is_refused_with_its_line)
     bref_drag_file file;
     bref_error err = {""};
     write_file("curve", BAD[_i][0]);
-    ck_assert_int_eq(bref_drag_file_read("curve", &file, &err), BREF_ERR_INPUT);
+    ck_assert_int_eq(bref_drag_file_read(&(bref_source){.name = "curve"}, &file, &err),
+                     BREF_ERR_INPUT);
     assert_contains(err.message, BAD[_i][1]);
 }
 END_TEST
