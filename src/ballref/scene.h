@@ -12,7 +12,8 @@ BREF_BEGIN_DECLS
 typedef enum bref_ricochet_rule {
     BREF_RICOCHET_NONE,
     BREF_RICOCHET_ELASTIC,
-    BREF_RICOCHET_TUTORIAL /* a game heuristic, not physics */
+    BREF_RICOCHET_TUTORIAL,           /* a game heuristic, not physics */
+    BREF_RICOCHET_TUTORIAL_AS_WRITTEN /* the same, but a game's shot leaves faster than it came */
 } bref_ricochet_rule;
 
 typedef struct bref_material {
@@ -52,6 +53,11 @@ bref_status bref_penetrate(const bref_material *material, const bref_projectile 
 /* The speed after `path` by a rule's formula; 0 if no energy is left. */
 double bref_exit_speed(bref_exit_rule rule, const bref_material *material,
                        const bref_projectile *projectile, double speed, double path);
+
+/* The integrated speed against the closed form's, half way to the depth: the worst relative error
+ * among the built-in materials. */
+bref_status bref_penetration_error(const bref_projectile *projectile, double speed, double *worst,
+                                   bref_error *err);
 
 /* By the material's rule, at an angle `grazing` from the surface. */
 double bref_ricochet_chance(const bref_material *material, const bref_projectile *projectile,
@@ -185,6 +191,22 @@ typedef struct bref_tunnelling {
 bref_status bref_scene_tunnelling(const bref_scene *scene, const bref_shot_record *shot,
                                   double tick_rate, double thickness, bref_tunnelling *out,
                                   bref_error *err);
+
+typedef struct bref_scene_comparison {
+    const bref_scene *scene;
+    bref_outcome *reference;
+    bref_outcome *game; /* with the scenario's own test */
+    bref_hit_errors errors[BREF_HIT_EXACT];
+    const bref_shot_record *probe; /* the reference's first shot that hits anything, or NULL */
+    double impact_speed;           /* of that shot; without one, the muzzle's */
+    bref_tunnelling tunnelling;    /* of that shot */
+} bref_scene_comparison;
+
+/* Plays the scene by the reference, and by its game with each hit test. Release *out whatever the
+ * outcome. */
+bref_status bref_scene_compare(const bref_scene *scene, size_t traced, bref_scene_comparison *out,
+                               bref_error *err);
+void bref_scene_comparison_release(bref_scene_comparison *comparison);
 
 enum { BREF_OUTLINE_SIZE = 48 };
 

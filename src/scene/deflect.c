@@ -3,6 +3,8 @@
 #include "base/constants.h"
 #include "scene/material.h"
 
+#define ANGLE_ROUNDING 1e-12 /* rad */
+
 static double clamp01(double value)
 {
     return fmin(fmax(value, 0), 1);
@@ -46,7 +48,8 @@ static double tutorial_chance(const bref_material *material, const bref_projecti
 double bref_ricochet_chance(const bref_material *material, const bref_projectile *projectile,
                             double speed, double grazing)
 {
-    if (material->ricochet == BREF_RICOCHET_NONE || grazing > material->ricochet_angle + 1e-12) {
+    if (material->ricochet == BREF_RICOCHET_NONE ||
+        grazing > material->ricochet_angle + ANGLE_ROUNDING) {
         return 0;
     }
     return material->ricochet == BREF_RICOCHET_ELASTIC
@@ -71,14 +74,14 @@ bref_vec3 bref_scatter(bref_vec3 velocity, double half_angle, gsl_rng *random)
 }
 
 bref_vec3 bref_rebound(const bref_material *material, const bref_projectile *projectile,
-                       bref_vec3 velocity, bref_vec3 normal, gsl_rng *random)
+                       bref_vec3 velocity, bref_vec3 normal, double speed, gsl_rng *random)
 {
     const bref_vec3 along = along_surface(velocity, normal);
     bref_vec3 out =
         vec3_add_scaled(along, normal, material->restitution * fabs(vec3_dot(velocity, normal)));
 
-    if (material->ricochet == BREF_RICOCHET_TUTORIAL && vec3_norm(along) > 0) {
-        const double speed = vec3_norm(out);
+    if (material->ricochet >= BREF_RICOCHET_TUTORIAL && vec3_norm(along) > 0) {
+        speed = isnan(speed) ? vec3_norm(out) : speed;
         const double grazing = bref_grazing_angle(velocity, normal);
         const double most = grazing - asin(density_ratio(material, projectile) * cos(grazing));
         const double turn = most * (1 - gsl_rng_uniform(random) * speed / vec3_norm(velocity));

@@ -14,9 +14,10 @@ double bref_grazing_angle(bref_vec3 velocity, bref_vec3 normal);
 /* Evenly over a cone around the velocity. */
 bref_vec3 bref_scatter(bref_vec3 velocity, double half_angle, gsl_rng *random);
 
-/* The velocity after a ricochet: no faster, and not into the surface. */
+/* The velocity after a ricochet: never into the surface. The tutorial's rule leaves at `speed`, or
+ * with NaN at that of the elastic bounce, which is no faster than it came. */
 bref_vec3 bref_rebound(const bref_material *material, const bref_projectile *projectile,
-                       bref_vec3 velocity, bref_vec3 normal, gsl_rng *random);
+                       bref_vec3 velocity, bref_vec3 normal, double speed, gsl_rng *random);
 
 /* Snell's law, into a medium of this relative index. Unchanged where the law has no solution. */
 bref_vec3 bref_refract(bref_vec3 velocity, bref_vec3 normal, double index);

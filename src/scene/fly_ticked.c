@@ -88,8 +88,8 @@ static bref_contact test_tick(const bref_world *world, const bref_round *round, 
     return contact;
 }
 
-static bool foresee(const bref_world *world, bref_round *round, bref_line line,
-                    bref_contact contact, bref_shot_ending ending)
+static bool set_next_event(const bref_world *world, bref_round *round, bref_line line,
+                           bref_contact contact, bref_shot_ending ending)
 {
     const bref_flight *flight = &round->flight;
     const bool hits = contact.object != BREF_NONE;
@@ -97,7 +97,7 @@ static bool foresee(const bref_world *world, bref_round *round, bref_line line,
     const double speed = vec3_norm(bref_path_state(&flight->path, fmin(share, 1)).velocity);
     const bref_vec3 place = vec3_add_scaled(line.from, line.along, share);
 
-    round->next = (bref_prospect){
+    round->next = (bref_next_event){
         flight->clock.time,
         {place, vec3_scale(vec3_unit(line.along), speed)},
         world->test == BREF_HIT_OVERLAP && hits && !is_hitscan(world) ? flight->root : place,
@@ -124,10 +124,10 @@ bool bref_fly_ticked(bref_world *world, bref_round *round, double until)
         const bool is_first = flight->clock.time < round->time + BREF_SAME_TIME;
         bref_line line;
         if (!take_tick(world, flight)) {
-            round->next = (bref_prospect){.time = flight->clock.time,
-                                          .state = {.position = flight->root},
-                                          .contact = {.object = BREF_NONE},
-                                          .ending = BREF_SHOT_BLOWN_UP};
+            round->next = (bref_next_event){.time = flight->clock.time,
+                                            .state = {.position = flight->root},
+                                            .contact = {.object = BREF_NONE},
+                                            .ending = BREF_SHOT_BLOWN_UP};
             return true;
         }
         if (flight->clock.time <= round->searched + BREF_SAME_TIME && !instant) {
@@ -136,13 +136,14 @@ bool bref_fly_ticked(bref_world *world, bref_round *round, double until)
         const bool met = bref_path_meets(&flight->path, &world->scene->game.model.earth, &goal);
         const bref_contact contact = test_tick(world, round, is_first, &line);
         if (met || contact.object != BREF_NONE) {
-            return foresee(world, round, line, contact,
-                           bref_round_ending(world, &goal, &flight->path));
+            return set_next_event(world, round, line, contact,
+                                  bref_round_ending(world, &goal, &flight->path));
         }
         if (instant || flight->clock.time >= last ||
             bref_round_is_clear(world, &flight->ticker->state)) {
-            return foresee(world, round, line, contact,
-                           flight->clock.time >= last ? BREF_SHOT_DURATION : BREF_SHOT_CLEAR);
+            return set_next_event(world, round, line, contact,
+                                  flight->clock.time >= last ? BREF_SHOT_DURATION
+                                                             : BREF_SHOT_CLEAR);
         }
         if (++world->ticks > BREF_MAX_SHOT_TICKS) {
             return bref_world_check(

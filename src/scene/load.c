@@ -3,6 +3,11 @@
 #include "base/error.h"
 #include "base/vec3.h"
 
+#define COLLINEAR 1e-10  /* rad: a smaller turn is rounding */
+#define LEAST_WIDTH 1e-8 /* of the points' extent, for them to have an area */
+#define MOST_WARP 0.05   /* of that extent, out of their plane: it allows for points typed to 1 mm \
+                          */
+
 static size_t farthest_from_first(const bref_vec3 points[], size_t count)
 {
     size_t farthest = 0;
@@ -34,7 +39,7 @@ static size_t next_corner(const bref_vec3 points[], size_t count, bref_vec3 norm
     for (size_t i = 0; i < count; i++) {
         const bref_vec3 other = vec3_sub(points[i], points[corner]);
         const double turn = vec3_dot(normal, vec3_cross(edge, other));
-        const double noise = 1e-10 * vec3_norm(edge) * vec3_norm(other);
+        const double noise = COLLINEAR * vec3_norm(edge) * vec3_norm(other);
         if (turn < -noise || (turn <= noise && vec3_norm(other) > vec3_norm(edge))) {
             edge = other;
             next = i;
@@ -69,11 +74,12 @@ bref_status bref_resting_pressure(double mass, double gravity, const bref_vec3 c
     const double size = vec3_distance(contacts[corner], contacts[0]);
     const bref_vec3 normal = rough_normal(contacts, count, corner);
 
-    if (!(vec3_norm(normal) > 1e-8 * size * size)) {
+    if (!(vec3_norm(normal) > LEAST_WIDTH * size * size)) {
         return bref_fail(err, BREF_ERR_INPUT, "the points lie on one line, so they have no area");
     }
     for (size_t i = 0; i < count; i++) {
-        if (!(fabs(vec3_dot(vec3_unit(normal), vec3_sub(contacts[i], contacts[0]))) < size / 20)) {
+        if (!(fabs(vec3_dot(vec3_unit(normal), vec3_sub(contacts[i], contacts[0]))) <
+              MOST_WARP * size)) {
             return bref_fail(err, BREF_ERR_INPUT, "the points do not lie in one plane");
         }
     }

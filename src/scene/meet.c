@@ -7,8 +7,13 @@
 
 #include <string.h>
 
-#define AT_REST 0.05 /* m/s: a rebound against gravity that is slower ends the bouncing */
-#define SEAM 1e-9    /* m: faces that are closer lie on each other */
+#define AT_REST 0.05          /* m/s: a rebound against gravity that is slower ends the bouncing */
+#define SEAM 1e-9             /* m: faces that are closer lie on each other */
+#define STANDOFF (SEAM / 100) /* m from a surface that a shot leaves */
+#define POSITION_ROUNDING 1e-14 /* relative: some tens of rounding errors */
+#define LEAST_PULL 1e-9  /* m/s2: less gravity into a surface is the rounding of an upright one */
+#define LEAST_SPEED 1e-6 /* m/s: a slower rebound is the rounding of none */
+#define DEADLINE_TOLERANCE (BREF_SAME_TIME / 1000) /* s */
 enum { MAX_RICOCHETS = 1000, MAX_HITS = 250000, TRACE_POINTS = 12 };
 
 typedef struct meeting {
@@ -54,8 +59,8 @@ static void leave(const meeting *now, size_t object, bref_vec3 velocity, bref_ve
 {
     bref_state *state = &now->round->state;
     state->velocity = vec3_add(velocity, own_velocity(now, object));
-    state->position =
-        vec3_add_scaled(state->position, normal, 1e-11 + 1e-14 * vec3_norm1(state->position));
+    state->position = vec3_add_scaled(state->position, normal,
+                                      STANDOFF + POSITION_ROUNDING * vec3_norm1(state->position));
 }
 
 static bool has_size(const meeting *now, size_t object)
@@ -113,7 +118,7 @@ static bool glances(const meeting *now, const bref_contact *contact, bref_vec3 v
     const bref_material *material = object_at(now, contact->object)->material;
 
     if (contact->inside ||
-        (material->ricochet == BREF_RICOCHET_TUTORIAL && !has_size(now, contact->object))) {
+        (material->ricochet >= BREF_RICOCHET_TUTORIAL && !has_size(now, contact->object))) {
         return false;
     }
     const double chance =
@@ -127,12 +132,19 @@ static void rebound(const meeting *now, const bref_contact *contact, bref_vec3 v
     const bref_scene *scene = now->world->scene;
     const size_t object = contact->object;
     bref_round *round = now->round;
-    const bref_vec3 out =
-        bref_rebound(object_at(now, object)->material, &scene->about.projectile, velocity,
-                     contact->normal, bref_round_random(now->world, round));
-    const bool held_down = vec3_dot(scene->model.earth.gravity, contact->normal) < -1e-9;
+    const bref_material *material = object_at(now, object)->material;
+    const bref_projectile *projectile = &scene->about.projectile;
+    /* As written, it leaves at the speed that it would have had behind the wall. */
+    const double speed = material->ricochet == BREF_RICOCHET_TUTORIAL_AS_WRITTEN &&
+                                 now->world->test != BREF_HIT_EXACT
+                             ? bref_exit_speed(BREF_EXIT_TUTORIAL_AS_WRITTEN, material, projectile,
+                                               vec3_norm(velocity), round->last_path)
+                             : NAN;
+    const bref_vec3 out = bref_rebound(material, projectile, velocity, contact->normal, speed,
+                                       bref_round_random(now->world, round));
+    const bool held_down = vec3_dot(scene->model.earth.gravity, contact->normal) < -LEAST_PULL;
 
-    if (held_down ? vec3_dot(out, contact->normal) < AT_REST : vec3_norm(out) < 1e-6) {
+    if (held_down ? vec3_dot(out, contact->normal) < AT_REST : vec3_norm(out) < LEAST_SPEED) {
         stop(now, object, BREF_SHOT_STOPPED);
     } else if (++round->ricochets > MAX_RICOCHETS) {
         stop(now, object, BREF_SHOT_LIMIT);
@@ -185,12 +197,6 @@ typedef struct stretch {
     size_t leaving;              /* the place, among those entered, of the object that it leaves */
 } stretch;
 
-static bref_line view_from(const meeting *now, size_t object, bref_line line)
-{
-    return bref_shape_view(&object_at(now, object)->shape,
-                           bref_world_moved(now->world, object, now->round->time), line);
-}
-
 static stretch plan(const meeting *now)
 {
     const bref_world *world = now->world;
@@ -205,7 +211,8 @@ static stretch plan(const meeting *now)
 
     for (size_t i = 0; i < world->entered_count; i++) {
         const bref_object *object = object_at(now, world->entered[i]);
-        const bref_line line = view_from(now, world->entered[i], run.line);
+        const bref_line line =
+            bref_world_view(world, world->entered[i], now->round->time, run.line);
         const bref_span rim = bref_shape_span(&object->shape, line, world->radius);
         const bref_span core = world->radius > 0 ? bref_shape_span(&object->shape, line, 0) : rim;
         const double out = rim.enter < rim.leave ? fmax(rim.leave, 0) : 0;
@@ -287,8 +294,8 @@ static void come_out(const meeting *now, const stretch *run)
     bref_round *round = now->round;
     const size_t object = world->entered[run->leaving];
     const bref_object *solid = object_at(now, object);
-    const bref_line line =
-        view_from(now, object, (bref_line){round->state.position, run->line.along});
+    const bref_line line = bref_world_view(world, object, round->time,
+                                           (bref_line){round->state.position, run->line.along});
     const bref_vec3 normal = bref_shape_normal(&solid->shape, line, world->radius, 0, true);
     const bref_vec3 velocity = vec3_sub(round->state.velocity, own_velocity(now, object));
 
@@ -306,7 +313,7 @@ typedef struct deadline {
     double time_left;
 } deadline;
 
-static double overtime(double length, void *context)
+static double time_past_deadline(double length, void *context)
 {
     const deadline *limit = context;
     return pass(limit->now, limit->run, length).time - limit->time_left;
@@ -321,9 +328,9 @@ static bool is_cut_short(const meeting *now, const stretch *run, bref_passage *p
     if (passage->time <= fmax(limit.time_left, 0)) {
         return false;
     }
-    bref_find_root(overtime, &limit, (bref_sample){0, -limit.time_left},
-                   (bref_sample){passage->distance, passage->time - limit.time_left}, 0, 1e-12,
-                   &root);
+    bref_find_root(time_past_deadline, &limit, (bref_sample){0, -limit.time_left},
+                   (bref_sample){passage->distance, passage->time - limit.time_left}, 0,
+                   DEADLINE_TOLERANCE, &root);
     *passage = pass(now, run, root.x);
     return true;
 }
@@ -360,7 +367,7 @@ static void go_on(meeting *now)
 
 void bref_round_meet(bref_world *world, bref_round *round)
 {
-    const bref_prospect *next = &round->next;
+    const bref_next_event *next = &round->next;
     meeting now = {world, round, 0, 0};
 
     round->time = next->time;

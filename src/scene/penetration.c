@@ -6,7 +6,11 @@
 #include <gsl/gsl_errno.h>
 
 /* Without strength a projectile only ever slows down; it counts as stopped at this speed (m/s). */
-#define CREEP 1e-3
+#define STOPPED_SPEED 1e-3
+/* Of a step, in scaled units. They hold the depth to 1e-9 of the closed form, as the tests show. */
+#define RELATIVE_TOLERANCE 1e-11
+#define ABSOLUTE_TOLERANCE 1e-20
+#define ROOT_TOLERANCE 1e-14 /* relative */
 enum { DISTANCE, SPEED, MAX_STEPS = 10000 };
 
 static double area_over_mass(const bref_projectile *projectile)
@@ -89,7 +93,8 @@ static double cut_step(scaled_law *law, double step, int watched, double level)
 
     law->watched = watched;
     law->level = level;
-    bref_find_root(excess_after, law, low, high, 1e-14 * step, 1e-14 * level, &root);
+    bref_find_root(excess_after, law, low, high, ROOT_TOLERANCE * step, ROOT_TOLERANCE * level,
+                   &root);
     excess_after(root.x, law);
     return root.x;
 }
@@ -107,7 +112,8 @@ static bool make_ready(bref_penetrator *penetrator)
     if (!penetrator->step) {
         *penetrator =
             (bref_penetrator){gsl_odeiv2_step_alloc(gsl_odeiv2_step_rk8pd, 2),
-                              gsl_odeiv2_control_y_new(1e-20, 1e-11), gsl_odeiv2_evolve_alloc(2)};
+                              gsl_odeiv2_control_y_new(ABSOLUTE_TOLERANCE, RELATIVE_TOLERANCE),
+                              gsl_odeiv2_evolve_alloc(2)};
     }
     return penetrator->step && penetrator->control && penetrator->evolve &&
            gsl_odeiv2_evolve_reset(penetrator->evolve) == GSL_SUCCESS;
@@ -117,7 +123,7 @@ bref_status bref_penetrator_run(bref_penetrator *penetrator, const bref_material
                                 const bref_projectile *projectile, double speed, double path,
                                 bref_passage *out, bref_error *err)
 {
-    const double last_speed = material->strength > 0 ? 0 : CREEP;
+    const double last_speed = material->strength > 0 ? 0 : STOPPED_SPEED;
     const double pressure = bref_contact_pressure(material, speed);
 
     *out = (bref_passage){0, 0, 0};
@@ -184,4 +190,24 @@ bref_status bref_penetrate(const bref_material *material, const bref_projectile 
         bref_penetrator_run(&penetrator, material, projectile, speed, path, out, err);
     bref_penetrator_release(&penetrator);
     return status;
+}
+
+bref_status bref_penetration_error(const bref_projectile *projectile, double speed, double *worst,
+                                   bref_error *err)
+{
+    const bref_material *material = NULL;
+
+    *worst = 0;
+    for (size_t i = 0; (material = bref_material_at(i)); i++) {
+        bref_passage passage;
+        BREF_TRY(bref_penetrate(material, projectile, speed, INFINITY, &passage, err));
+        const double path = passage.distance / 2;
+        BREF_TRY(bref_penetrate(material, projectile, speed, path, &passage, err));
+        if (path > 0) {
+            const double due =
+                bref_exit_speed(BREF_EXIT_PONCELET, material, projectile, speed, path);
+            *worst = fmax(*worst, fabs(passage.speed / due - 1));
+        }
+    }
+    return BREF_OK;
 }

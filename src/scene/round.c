@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+#define RANGE_MARGIN 1e-12 /* relative: so that a wall at the very range is hit */
+#define CALM 1e-9          /* m/s: less wind along an axis is the rounding of none */
+
 gsl_rng *bref_round_random(bref_world *world, bref_round *round)
 {
     /* Neighbouring seeds give GSL's generators related first draws: SplitMix64 parts them. */
@@ -19,10 +22,10 @@ bref_goal bref_round_goal(const bref_world *world, const bref_round *round)
     const bref_scene *scene = world->scene;
     const bool ranged = bref_given(scene->scenario, KEY_RANGE) && round->shooter == BREF_NONE;
 
-    /* A hair farther, so that a wall at the very range is hit. */
     return (bref_goal){fmin(scene->end_time, round->fired_at + BREF_MAX_FLIGHT_TIME) - round->time,
                        scene->model.sight.along,
-                       ranged ? scene->scenario->range * (1 + 1e-12) : INFINITY, scene->floor};
+                       ranged ? scene->scenario->range * (1 + RANGE_MARGIN) : INFINITY,
+                       scene->floor};
 }
 
 bref_shot_ending bref_round_ending(const bref_world *world, const bref_goal *goal,
@@ -52,7 +55,7 @@ bool bref_round_is_clear(const bref_world *world, const bref_state *state)
         const double outward = place > scene->extent.high[i]  ? 1
                                : place < scene->extent.low[i] ? -1
                                                               : 0;
-        if (outward * vec3_at(state->velocity, i) > 0 && outward * vec3_at(wind->near, i) > -1e-9 &&
+        if (outward * vec3_at(state->velocity, i) > 0 && outward * vec3_at(wind->near, i) > -CALM &&
             outward * vec3_at(scene->model.earth.gravity, i) >= 0) {
             return true;
         }

@@ -6,14 +6,14 @@
 #include "scene/world.h"
 
 /* What comes next in a leg: a contact, or else the shot's end. */
-typedef struct bref_prospect {
+typedef struct bref_next_event {
     double time;
     bref_state state;
     bref_vec3 seen; /* where the hit test reports the shot */
     bref_contact contact;
     bref_shot_ending ending;
     bref_tutorial script; /* of a game, by then */
-} bref_prospect;
+} bref_next_event;
 
 /* A leg as far as it has been flown. It can be dropped and flown again. */
 typedef struct bref_flight {
@@ -41,7 +41,7 @@ typedef struct bref_round {
 
     double searched; /* nothing happens before this time */
     bref_flight flight;
-    bref_prospect next;
+    bref_next_event next;
     bool is_due; /* `next` is known without a search */
 } bref_round;
 

@@ -3,9 +3,10 @@
 #include "input/shot.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#define USUAL_DURATION 10.0 /* s, after the muzzle's last shot, of a scene with bots */
-#define ABYSS 1000.0        /* m below everything */
+#define USUAL_DURATION 10.0 /* s, after the last shot or load, of a scene with bots */
+#define KILL_DEPTH 1000.0   /* m below everything */
 
 static bool anyone_shoots(const bref_scene *scene)
 {
@@ -39,11 +40,12 @@ static void set_limits(bref_scene *scene)
 {
     const bref_scenario *scenario = scene->scenario;
     const double last_shot = fmax(scenario->shots - 1, 0) * scenario->shot_interval;
+    const double last_load = scene->load_count > 0 ? scene->loads[scene->load_count - 1].time : 0;
     double lowest = 0;
 
     scene->end_time = bref_given(scenario, KEY_DURATION) ? scenario->duration
-                      : scene->actor_count > 0           ? last_shot + USUAL_DURATION
-                                                         : INFINITY;
+                      : scene->actor_count > 0 ? fmax(last_shot, last_load) + USUAL_DURATION
+                                               : INFINITY;
     scene->extent = bref_shape_bounds(&scene->objects[0].shape);
     for (size_t k = 0; k < scene->object_count; k++) {
         const bref_object *owner = &scene->objects[scene->objects[k].owner];
@@ -60,7 +62,15 @@ static void set_limits(bref_scene *scene)
     }
     scene->floor = bref_given(scenario, KEY_GROUND)     ? scenario->ground
                    : bref_given(scenario, KEY_DURATION) ? -INFINITY
-                                                        : lowest - ABYSS;
+                                                        : lowest - KILL_DEPTH;
+}
+
+static int by_time(const void *a, const void *b)
+{
+    const bref_load *first = a;
+    const bref_load *second = b;
+    return first->time != second->time ? (first->time > second->time) - (first->time < second->time)
+                                       : first->line - second->line;
 }
 
 static bref_status build(bref_scene *scene, bref_error *err)
@@ -86,7 +96,11 @@ static bref_status build(bref_scene *scene, bref_error *err)
         return bref_refuse(scenario, KEY_BLAST_RADIUS, err,
                            "it is missing, and blast-damage needs it (such as 4m)");
     }
+    scene->blasts_to_origins = strcmp(scene->about.model, "microgame") == 0;
     BREF_TRY(bref_scene_read(scene, err));
+    if (scene->load_count > 1) {
+        qsort(scene->loads, scene->load_count, sizeof *scene->loads, by_time);
+    }
     set_limits(scene);
     return anyone_shoots(scene) ? aim(scene, err) : BREF_OK;
 }

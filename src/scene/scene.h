@@ -25,13 +25,17 @@ typedef struct bref_actor {
     size_t object, target; /* the target may be BREF_NONE */
     bool mobile;
     double sight_range, attack_range, fire_delay, damage;
+    double closes_in;      /* by this distance, from the attack range, while it attacks */
+    double target_timeout; /* it follows a target for this long after losing sight of it */
     size_t waypoint_count;
     bref_vec3 *waypoints;
 } bref_actor;
 
+/* A body's pressure on an object, from this time on. */
 typedef struct bref_load {
     size_t object;
-    double pressure;
+    int line; /* of the body, which settles ties in time */
+    double time, pressure;
 } bref_load;
 
 typedef struct bref_named_material {
@@ -46,18 +50,22 @@ struct bref_scene {
     bref_model model;
     bref_game game;
     bref_launch game_launch;
-    double end_time;  /* INFINITY: when the last shot ends */
-    bref_box extent;  /* of everything, for all that time */
-    double top_speed; /* of any object */
-    double floor;     /* the height at which a shot ends */
+    double end_time;        /* INFINITY: when the last shot ends */
+    bref_box extent;        /* of everything, for all that time */
+    double top_speed;       /* of any object */
+    bool blasts_to_origins; /* the game's area damage, as in the Microgame */
+    double floor;           /* the height at which a shot ends */
 
-    size_t material_count, object_count, actor_count, load_count;
+    size_t material_count, object_count, actor_count, load_count, load_capacity;
     bref_named_material *materials;
     bref_object *objects;
     const bref_object **by_name;
     bref_actor *actors;
-    bref_load *loads;
+    bref_load *loads; /* in order of time */
 };
+
+/* Refuses, from a few of its shots, a volley that would pass the limits on ticks or events. */
+bref_status bref_scene_check_volley(const bref_scene *scene, bref_hit_test test, bref_error *err);
 
 /* Fills the materials, objects, actors and loads from the scenario's sections. */
 bref_status bref_scene_read(bref_scene *scene, bref_error *err);

@@ -88,10 +88,10 @@ static bref_span near_box(const bref_box *box, bref_line line, double reach, bre
 }
 
 bref_span bref_shape_span_within(const bref_shape *shape, bref_line line, double radius,
-                                 bref_vec3 slack)
+                                 bref_vec3 margin)
 {
     const double reach = radius + shape->rounding;
-    const bref_box core = grown(&shape->box, slack);
+    const bref_box core = grown(&shape->box, margin);
     const bref_box hull = grown(&core, (bref_vec3){reach, reach, reach});
     const bref_span span = bref_box_span(&hull, line);
     const bool has_edges = !bref_shape_is_endless(shape);

@@ -64,9 +64,9 @@ bref_span bref_box_span(const bref_box *box, bref_line line);
 /* Where a ball whose centre follows the line overlaps the shape. */
 bref_span bref_shape_span(const bref_shape *shape, bref_line line, double radius);
 
-/* The same, with the shape grown by `slack` along each of its axes. */
+/* The same, with the shape grown by `margin` along each of its axes. */
 bref_span bref_shape_span_within(const bref_shape *shape, bref_line line, double radius,
-                                 bref_vec3 slack);
+                                 bref_vec3 margin);
 
 /* The outward normal, in the scene's axes, where the ball enters or leaves at `s`. */
 bref_vec3 bref_shape_normal(const bref_shape *shape, bref_line line, double radius, double s,

@@ -95,13 +95,13 @@ bool bref_tree_build(bref_tree *tree, size_t count, bref_bounds_of *bounds_of, c
     return true;
 }
 
-static void join_leans(bref_bounds *bounds, const bref_bounds *other)
+static void join_slopes(bref_bounds *bounds, const bref_bounds *other)
 {
-    bounds->leans = bounds->leans || other->leans;
-    for (int i = 0; i < 3 && other->leans; i++) {
-        const bref_vec3 a = bounds->lean[i];
-        const bref_vec3 b = other->lean[i];
-        bounds->lean[i] = (bref_vec3){fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)};
+    bounds->sloped = bounds->sloped || other->sloped;
+    for (int i = 0; i < 3 && other->sloped; i++) {
+        const bref_vec3 a = bounds->slope[i];
+        const bref_vec3 b = other->slope[i];
+        bounds->slope[i] = (bref_vec3){fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)};
     }
 }
 
@@ -117,19 +117,19 @@ void bref_tree_refit(bref_tree *tree, double time, bref_bounds_of *bounds_of, co
             node->bounds = children[0].bounds;
             bref_box_join(&node->bounds.place, &children[1].bounds.place);
             bref_box_join(&node->bounds.pace, &children[1].bounds.pace);
-            join_leans(&node->bounds, &children[1].bounds);
+            join_slopes(&node->bounds, &children[1].bounds);
         }
     }
 }
 
 /* A probe, made ready for many boxes. */
-typedef struct feeler {
+typedef struct ray_query {
     double from[3], inverse[3], pad[3];
     double start, end;  /* since the tree's time */
     bref_vec3 farthest; /* from 0, along each axis */
-} feeler;
+} ray_query;
 
-static inline bool may_touch(const bref_bounds *bounds, const feeler *probe, double limit)
+static inline bool may_touch(const bref_bounds *bounds, const ray_query *probe, double limit)
 {
     double enter = 0;
     for (int i = 0; i < 3; i++) {
@@ -138,7 +138,7 @@ static inline bool may_touch(const bref_bounds *bounds, const feeler *probe, dou
         const double low = bounds->place.low[i] + GSL_MIN(slow * probe->start, slow * probe->end);
         const double high = bounds->place.high[i] + GSL_MAX(fast * probe->start, fast * probe->end);
         const double pad =
-            probe->pad[i] + (bounds->leans ? vec3_dot(bounds->lean[i], probe->farthest) : 0);
+            probe->pad[i] + (bounds->sloped ? vec3_dot(bounds->slope[i], probe->farthest) : 0);
         const double first = (low - pad - probe->from[i]) * probe->inverse[i];
         const double second = (high + pad - probe->from[i]) * probe->inverse[i];
         const double near = GSL_MIN(first, second);
@@ -153,7 +153,7 @@ void bref_tree_search(const bref_tree *tree, const bref_probe *probe, bref_visit
                       void *context)
 {
     const double rounding = 1e-6; /* m: covers that of the bounds */
-    feeler ready = {.start = probe->start - tree->time, .end = probe->end - tree->time};
+    ray_query ready = {.start = probe->start - tree->time, .end = probe->end - tree->time};
     size_t stack[MAX_DEPTH];
     size_t depth = tree->node_count > 0;
     double limit = 1;

@@ -8,9 +8,9 @@ typedef struct bref_bounds {
     bref_box place; /* at the tree's time */
     bref_box pace;  /* the least and greatest velocity from then on */
     /* An endless wall that is turned fits in no box. Its box holds where the other two coordinates
-     * are 0, and axis i is wider by lean[i] for each metre of them. */
-    bool leans;
-    bref_vec3 lean[3];
+     * are 0, and axis i is wider by slope[i] for each metre of them. */
+    bool sloped;
+    bref_vec3 slope[3];
 } bref_bounds;
 
 typedef struct bref_tree_node {

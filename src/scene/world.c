@@ -4,14 +4,16 @@
 
 #include <stdlib.h>
 
+#define SKIN 1e-4 /* m: a start that is less deep in a solid counts as on its surface */
+
 typedef struct moment {
     const bref_world *world;
     double time;
 } moment;
 
 /* Solves normal . point = level for the coordinate in which the normal is largest. */
-static void lean_bounds(const bref_shape *shape, const bref_object *owner, bref_vec3 moved,
-                        bref_bounds *bounds)
+static void slope_bounds(const bref_shape *shape, const bref_object *owner, bref_vec3 moved,
+                         bref_bounds *bounds)
 {
     const bref_vec3 normal = shape->axes[0];
     const bref_vec3 size = vec3_sizes(normal);
@@ -25,9 +27,9 @@ static void lean_bounds(const bref_shape *shape, const bref_object *owner, bref_
     bounds->place.low[i] = fmin(front, back);
     bounds->place.high[i] = fmax(front, back);
     bounds->pace.low[i] = bounds->pace.high[i] = pace;
-    bounds->lean[i] = vec3_scale(
+    bounds->slope[i] = vec3_scale(
         (bref_vec3){i == 0 ? 0 : size.x, i == 1 ? 0 : size.y, i == 2 ? 0 : size.z}, fabs(scale));
-    bounds->leans = vec3_norm1(bounds->lean[i]) > 0;
+    bounds->sloped = vec3_norm1(bounds->slope[i]) > 0;
 }
 
 static bref_bounds bounds_of(size_t item, const void *context)
@@ -45,7 +47,7 @@ static bref_bounds bounds_of(size_t item, const void *context)
         bounds.pace.high[i] = vec3_at(owner->velocity, i) + owner->pace;
     }
     if (bref_shape_is_endless(&objects[item].shape)) {
-        lean_bounds(&objects[item].shape, owner, moved, &bounds);
+        slope_bounds(&objects[item].shape, owner, moved, &bounds);
     }
     return bounds;
 }
@@ -133,7 +135,7 @@ bool bref_shape_contact(const bref_shape *shape, bref_line line, double radius, 
         return false;
     }
     contact->at = at;
-    contact->inside = span.enter < 0 && !(-span.enter * scale < 1e3 * BREF_LEAST_CHORD);
+    contact->inside = span.enter < 0 && !(-span.enter * scale < SKIN);
     contact->normal = bref_shape_normal(shape, line, radius, span.enter, false);
     return true;
 }
@@ -152,8 +154,7 @@ static double try_object(size_t object, void *context)
     bref_contact contact = {.object = object};
 
     if (bref_world_blocks(search->world, &cast->filter, object, cast->time)) {
-        const bref_line line =
-            bref_shape_view(shape, bref_world_moved(search->world, object, cast->time), cast->line);
+        const bref_line line = bref_world_view(search->world, object, cast->time, cast->line);
         if (bref_shape_contact(shape, line, cast->radius, search->nearest.at, &contact) &&
             (contact.at < search->nearest.at || object < search->nearest.object) &&
             (!cast->end_only || bref_shape_span(shape, line, cast->radius).leave >= 1)) {
@@ -184,7 +185,7 @@ void bref_world_log(bref_world *world, bref_impact event)
                                           BREF_MAX_EVENTS));
         return;
     }
-    bref_impact *events = bref_array_reserve(outcome->events, &world->event_room,
+    bref_impact *events = bref_array_reserve(outcome->events, &world->event_capacity,
                                              outcome->event_count + 1, sizeof event);
     if (!events) {
         bref_world_check(world, bref_fail_memory(world->err));
@@ -200,7 +201,7 @@ void bref_world_trace(bref_world *world, size_t shot, double time, const bref_st
     if (shot >= world->traced) {
         return;
     }
-    bref_waypoint *trace = bref_array_reserve(outcome->trace, &world->trace_room,
+    bref_waypoint *trace = bref_array_reserve(outcome->trace, &world->trace_capacity,
                                               outcome->trace_count + 1, sizeof *trace);
     if (!trace) {
         bref_world_check(world, bref_fail_memory(world->err));

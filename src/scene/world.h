@@ -12,6 +12,7 @@
 /* A touch that cuts less than this (m) through a shape is no hit. */
 #define BREF_LEAST_CHORD 1e-7
 
+/* Of one play. They bound its memory to about 1 GB, and its time to about 15 s. */
 enum { BREF_MAX_EVENTS = 10000000, BREF_MAX_SHOT_TICKS = 100000000 };
 
 /* An object has moved by moved + velocity (t - since). */
@@ -28,7 +29,7 @@ typedef struct bref_world {
     bref_motion *motions; /* of each object; a part has its owner's */
     bref_tree tree;
     bref_outcome *outcome;
-    size_t event_room, trace_room;
+    size_t event_capacity, trace_capacity;
     size_t ticks; /* of all the shots */
 
     /* The first failure. It ends the play, and what is done after it does not matter. */
@@ -73,6 +74,14 @@ static inline bref_vec3 bref_world_place(const bref_world *world, size_t object,
 {
     return vec3_add(world->scene->objects[object].shape.origin,
                     bref_world_moved(world, object, time));
+}
+
+/* A line of the scene, in the frame of an object's shape. */
+static inline bref_line bref_world_view(const bref_world *world, size_t object, double time,
+                                        bref_line line)
+{
+    return bref_shape_view(&world->scene->objects[object].shape,
+                           bref_world_moved(world, object, time), line);
 }
 
 /* Whether it has neither shattered nor been destroyed by this time. */

@@ -6,15 +6,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bref_status play_example(const char *name, const char *tick_rate, scene_result *result,
-                                bref_error *err)
+static bref_status play_example(const char *name, const char *tick_rate,
+                                bref_scene_comparison *result, bref_error *err)
 {
     char *relative = text_format("examples/scenes/%s.ini", name);
     char *path = data_path(relative);
     bref_scenario *scenario = must_have(bref_scenario_new());
     bref_status status = bref_scenario_read(scenario, path, err);
 
-    *result = (scene_result){0};
+    *result = (bref_scene_comparison){0};
     if (status == BREF_OK && tick_rate) {
         status = bref_scenario_set(scenario, "tick-rate", tick_rate, err);
     }
@@ -25,15 +25,15 @@ static bref_status play_example(const char *name, const char *tick_rate, scene_r
     return status;
 }
 
-static void add_view(report *page, const scene_result *result, const char *name,
+static void add_view(report *page, const bref_scene_comparison *result, const char *name,
                      const char *caption)
 {
-    scene_view view = scene_view_new(result, report_imperial(page));
-    report_figure(page, name, &view.figure, "%s", caption);
-    scene_view_free(&view);
+    const plot view = scene_view(result, report_imperial(page));
+    report_figure(page, name, &view, "%s", caption);
+    plot_free_sheets(&view);
 }
 
-static bref_status add_study(report *page, const scene_result *result, scene_study study,
+static bref_status add_study(report *page, const bref_scene_comparison *result, scene_study study,
                              const char *caption, bref_error *err)
 {
     sheet *rows = NULL;
@@ -51,42 +51,18 @@ static bref_status add_study(report *page, const scene_result *result, scene_stu
     return status;
 }
 
-/* The integrated law against its closed form, half way to the depth, in every built-in material. */
-static bref_status worst_exit_error(const bref_projectile *projectile, double *worst,
-                                    bref_error *err)
-{
-    const bref_material *material = NULL;
-    bref_status status = BREF_OK;
-
-    *worst = 0;
-    for (size_t i = 0; status == BREF_OK && (material = bref_material_at(i)); i++) {
-        for (int speed = 100; speed <= 1200 && status == BREF_OK && isfinite(material->strength);
-             speed += 100) {
-            bref_passage passage = {0};
-            status = bref_penetrate(material, projectile, speed, INFINITY, &passage, err);
-            const double path = passage.distance / 2;
-            const double due =
-                bref_exit_speed(BREF_EXIT_PONCELET, material, projectile, speed, path);
-            if (status == BREF_OK) {
-                status = bref_penetrate(material, projectile, speed, path, &passage, err);
-                *worst = fmax(*worst, fabs(passage.speed / due - 1));
-            }
-        }
-    }
-    return status;
-}
-
-static bref_status add_penetration(report *page, const scene_result *layers, bref_error *err)
+static bref_status add_penetration(report *page, const bref_scene_comparison *layers,
+                                   bref_error *err)
 {
     double worst = 0;
-    bref_status status =
-        worst_exit_error(&bref_scene_about(layers->scene)->projectile, &worst, err);
+    bref_status status = bref_penetration_error(&bref_scene_about(layers->scene)->projectile,
+                                                layers->impact_speed, &worst, err);
 
     report_subheading(page, "Through walls");
     report_paragraph(
         page,
         "A shot in a solid follows Poncelet's law, integrated by GSL. Over the built-in "
-        "materials and speeds from 100 to 1200 m/s, its speed half way to the full "
+        "materials, the speed of the shot below half way to its full "
         "depth is within %.0e of the closed form's, relative. The materials' values "
         "are illustrative, not measured.",
         worst);
@@ -107,7 +83,7 @@ static bref_status add_penetration(report *page, const scene_result *layers, bre
                            err);
 }
 
-static bref_status add_hit_tests(report *page, const scene_result *layers, bref_error *err)
+static bref_status add_hit_tests(report *page, const bref_scene_comparison *layers, bref_error *err)
 {
     const bref_scene_info *about = bref_scene_about(layers->scene);
     sheet *tests = scene_test_sheet(layers);
@@ -133,7 +109,7 @@ static bref_status add_hit_tests(report *page, const scene_result *layers, bref_
 
 static bref_status add_ricochets(report *page, bref_error *err)
 {
-    scene_result burst;
+    bref_scene_comparison burst;
     bref_status status = play_example("ricochet", NULL, &burst, err);
 
     if (status == BREF_OK) {
@@ -170,7 +146,7 @@ static bref_status add_duel(report *page, bref_error *err)
     bref_status status = BREF_OK;
 
     for (size_t i = 0; i < sizeof rates / sizeof rates[0] && status == BREF_OK; i++) {
-        scene_result duel;
+        bref_scene_comparison duel;
         status = play_example("duel", rates[i], &duel, err);
         if (status == BREF_OK && i == 0) {
             sheet_add_text(rows, "reference");
@@ -192,7 +168,7 @@ static bref_status add_duel(report *page, bref_error *err)
 
 bref_status report_impacts(report *page, bref_error *err)
 {
-    scene_result layers;
+    bref_scene_comparison layers;
     bref_status status = play_example("layers", NULL, &layers, err);
 
     report_heading(page, "Impacts");

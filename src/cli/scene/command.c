@@ -2,52 +2,23 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { TABLE_EVENTS = 200, TABLE_SHOTS = 10, TABLE_FATES = 40 };
 
-bref_status scene_play_all(const bref_scenario *scenario, size_t traced, scene_result *result,
-                           bref_error *err)
+bref_status scene_play_all(const bref_scenario *scenario, size_t traced,
+                           bref_scene_comparison *result, bref_error *err)
 {
-    *result = (scene_result){.tunnelling = {NAN, NAN}};
-    bref_status status = bref_scene_new(scenario, &result->scene, err);
-    if (status == BREF_OK) {
-        status = bref_scene_play(result->scene, BREF_HIT_EXACT, traced, &result->reference, err);
-    }
-    for (bref_hit_test test = 0; test < BREF_HIT_EXACT && status == BREF_OK; test++) {
-        const bref_scene_info *about = bref_scene_about(result->scene);
-        bref_outcome *game = NULL;
-        if (test == BREF_HIT_SPHERE_CAST && about->is_point && test != about->hit_test) {
-            result->errors[test] = result->errors[BREF_HIT_RAY];
-            break;
-        }
-        status =
-            bref_scene_play(result->scene, test, test == about->hit_test ? traced : 0, &game, err);
-        if (status == BREF_OK) {
-            status = bref_outcome_compare(result->reference, game, &result->errors[test], err);
-        }
-        if (test == about->hit_test) {
-            result->game = game;
-        } else {
-            bref_outcome_free(game);
-        }
-    }
-    for (size_t i = 0; status == BREF_OK && !result->probe && i < result->reference->shot_count;
-         i++) {
-        if (result->reference->shots[i].struck != BREF_NONE) {
-            result->probe = &result->reference->shots[i];
-            status =
-                bref_scene_tunnelling(result->scene, result->probe, 0, 0, &result->tunnelling, err);
-        }
-    }
-    return status;
+    bref_scene *scene = NULL;
+    const bref_status status = bref_scene_new(scenario, &scene, err);
+
+    *result = (bref_scene_comparison){0};
+    return status == BREF_OK ? bref_scene_compare(scene, traced, result, err) : status;
 }
 
-void scene_release(scene_result *result)
+void scene_release(bref_scene_comparison *result)
 {
-    bref_outcome_free(result->reference);
-    bref_outcome_free(result->game);
-    bref_scene_free(result->scene);
+    bref_scene_comparison_release(result);
+    bref_scene_free((bref_scene *)result->scene);
 }
 
 /* Frees the rows. */
@@ -58,7 +29,7 @@ static json_t *json_of_sheet(sheet *rows)
     return array;
 }
 
-static void print_data(const cli_request *request, const scene_result *result,
+static void print_data(const cli_request *request, const bref_scene_comparison *result,
                        const bref_outcome *shown)
 {
     const bref_scene_info *about = bref_scene_about(result->scene);
@@ -96,7 +67,7 @@ static void print_table(sheet *rows, size_t most, const char *title, bool imperi
     sheet_free(rows);
 }
 
-static void print_comparison(const scene_result *result, bool imperial)
+static void print_comparison(const bref_scene_comparison *result, bool imperial)
 {
     const bref_scene_info *about = bref_scene_about(result->scene);
     char *title = text_format("First hits of %s at %g Hz, against the reference's", about->model,
@@ -113,7 +84,7 @@ static void print_comparison(const scene_result *result, bool imperial)
     }
 }
 
-static void print_text(const cli_request *request, const scene_result *result,
+static void print_text(const cli_request *request, const bref_scene_comparison *result,
                        const bref_outcome *shown)
 {
     sheet *events = scene_event_sheet();
@@ -138,17 +109,16 @@ static void print_text(const cli_request *request, const scene_result *result,
 static void say_heuristic(const bref_outcome *outcome)
 {
     for (size_t i = 0; i < outcome->object_count; i++) {
-        if (outcome->objects[i].material->ricochet == BREF_RICOCHET_TUTORIAL) {
+        if (outcome->objects[i].material->ricochet >= BREF_RICOCHET_TUTORIAL) {
             cli_say("ricochet = tutorial is a game's heuristic, not physics");
             return;
         }
     }
 }
 
-static cli_exit show_scene(const cli_request *request, const scene_result *result)
+static cli_exit show_scene(const cli_request *request, const bref_scene_comparison *result)
 {
     const bref_outcome *shown = cli_value(request, "game") ? result->game : result->reference;
-    bref_error err;
 
     if (request->format == FORMAT_CSV || request->format == FORMAT_JSON) {
         print_data(request, result, shown);
@@ -158,34 +128,32 @@ static cli_exit show_scene(const cli_request *request, const scene_result *resul
     if (!request->plot) {
         return EXIT_DONE;
     }
-    scene_view view = scene_view_new(result, request->imperial);
-    const bref_status status = plot_draw(&view.figure, request->plot, &err);
-    scene_view_free(&view);
-    return cli_report(status, &err);
+    const plot view = scene_view(result, request->imperial);
+    const cli_exit code = cli_draw(request, view);
+    plot_free_sheets(&view);
+    return code;
 }
 
-static cli_exit show_study(const cli_request *request, const scene_result *result,
+static cli_exit show_study(const cli_request *request, const bref_scene_comparison *result,
                            scene_study study)
 {
     sheet *rows = NULL;
     plot_lines_style style;
     bref_error err;
-    bref_status status = scene_study_run(result, study, &rows, &style, &err);
+    cli_exit code = cli_report(scene_study_run(result, study, &rows, &style, &err), &err);
 
-    if (status == BREF_OK) {
+    if (code == EXIT_DONE) {
         cli_print_sheet(request, rows, "rows");
-        style.imperial = request->imperial;
-        status = request->plot ? plot_draw_lines(rows, style, request->plot, &err) : BREF_OK;
+        code = cli_draw(request, plot_lines(rows, style));
     }
     sheet_free(rows);
-    return cli_report(status, &err);
+    return code;
 }
 
 static cli_exit scene(const cli_request *request)
 {
-    const char *asked = cli_value(request, "study");
-    scene_study study = 0;
-    scene_result result;
+    int study = STUDY_COUNT;
+    bref_scene_comparison result;
     bref_error err;
 
     if (cli_value(request, "materials")) {
@@ -194,18 +162,15 @@ static cli_exit scene(const cli_request *request)
         sheet_free(rows);
         return EXIT_DONE;
     }
-    while (asked && study < STUDY_COUNT && strcasecmp(asked, SCENE_STUDY_NAMES[study]) != 0) {
-        study++;
-    }
-    if (study == STUDY_COUNT) {
-        return cli_fail(EXIT_BAD_INPUT, "--study: '%s' is not depth, exit, ricochet or tunnelling",
-                        asked);
+    if (cli_choice(request, "study", SCENE_STUDY_NAMES, &study) != EXIT_DONE) {
+        return EXIT_BAD_INPUT;
     }
     const size_t traced = request->plot ? SCENE_TRACED_SHOTS : 0;
     const bref_status status = scene_play_all(request->scenario, traced, &result, &err);
     cli_exit code = cli_report(status, &err);
     if (status == BREF_OK) {
-        code = asked ? show_study(request, &result, study) : show_scene(request, &result);
+        code = study < STUDY_COUNT ? show_study(request, &result, (scene_study)study)
+                                   : show_scene(request, &result);
         cli_say_notes(bref_scene_about(result.scene)->notes);
         say_heuristic(result.reference);
     }

@@ -125,7 +125,7 @@ sheet *scene_shot_sheet(const bref_outcome *outcome)
     return rows;
 }
 
-sheet *scene_test_sheet(const scene_result *result)
+sheet *scene_test_sheet(const bref_scene_comparison *result)
 {
     static const sheet_column columns[] = {
         {"hit_test", "Hit test", KIND_TEXT},     {"same", "Same", KIND_COUNT},
@@ -146,7 +146,7 @@ sheet *scene_test_sheet(const scene_result *result)
     return rows;
 }
 
-sheet *scene_fate_sheet(const scene_result *result)
+sheet *scene_fate_sheet(const bref_scene_comparison *result)
 {
     static const sheet_column columns[] = {{"object", "Object", KIND_TEXT},
                                            {"health", "Health", KIND_NUMBER},

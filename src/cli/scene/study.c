@@ -4,12 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const SCENE_STUDY_NAMES[STUDY_COUNT] = {"depth", "exit", "ricochet", "tunnelling"};
+const char *const SCENE_STUDY_NAMES[STUDY_COUNT + 1] = {"depth", "exit", "ricochet", "tunnelling"};
 
 enum { MAX_SERIES = 12, POINTS = 40 };
 
-#define refuse(err, text)                                                                          \
-    (snprintf((err)->message, sizeof(err)->message, text), (bref_status)BREF_ERR_INPUT)
+#define refuse(err, text) fail_with(err, BREF_ERR_INPUT, text)
 
 typedef struct series {
     size_t count;
@@ -17,7 +16,7 @@ typedef struct series {
 } series;
 
 /* A column for each of the scene's materials that the study applies to. */
-static series add_materials(const scene_result *result, scene_study study, sheet *rows)
+static series add_materials(const bref_scene_comparison *result, scene_study study, sheet *rows)
 {
     series found = {0};
     for (size_t i = 0; i < result->reference->object_count && found.count < MAX_SERIES; i++) {
@@ -36,7 +35,7 @@ static series add_materials(const scene_result *result, scene_study study, sheet
     return found;
 }
 
-static bref_status study_depth(const scene_result *result, sheet *rows, bref_error *err)
+static bref_status study_depth(const bref_scene_comparison *result, sheet *rows, bref_error *err)
 {
     const bref_scene_info *about = bref_scene_about(result->scene);
     bref_status status = BREF_OK;
@@ -56,18 +55,11 @@ static bref_status study_depth(const scene_result *result, sheet *rows, bref_err
     return used.count ? status : refuse(err, "no object in the scene lets a shot in");
 }
 
-static double impact_speed(const scene_result *result)
-{
-    const bref_vec3 v = result->probe ? result->probe->first_hit.velocity
-                                      : bref_scene_about(result->scene)->launch.velocity;
-    return hypot(hypot(v.x, v.y), v.z);
-}
-
-static bref_status study_exit(const scene_result *result, sheet *rows, bref_error *err)
+static bref_status study_exit(const bref_scene_comparison *result, sheet *rows, bref_error *err)
 {
     const bref_projectile *projectile = &bref_scene_about(result->scene)->projectile;
     const bref_material *material = result->reference->objects[result->probe->struck].material;
-    const double speed = impact_speed(result);
+    const double speed = result->impact_speed;
     bref_passage whole;
     bref_status status = bref_penetrate(material, projectile, speed, INFINITY, &whole, err);
 
@@ -95,7 +87,7 @@ static bref_status study_exit(const scene_result *result, sheet *rows, bref_erro
                : status;
 }
 
-static bref_status study_ricochet(const scene_result *result, sheet *rows, bref_error *err)
+static bref_status study_ricochet(const bref_scene_comparison *result, sheet *rows, bref_error *err)
 {
     const bref_projectile *projectile = &bref_scene_about(result->scene)->projectile;
 
@@ -109,13 +101,14 @@ static bref_status study_ricochet(const scene_result *result, sheet *rows, bref_
         sheet_add(rows, grazing);
         for (size_t k = 0; k < used.count; k++) {
             sheet_add(rows, bref_ricochet_chance(used.materials[k], projectile,
-                                                 impact_speed(result), grazing));
+                                                 result->impact_speed, grazing));
         }
     }
     return used.count ? BREF_OK : refuse(err, "no object's material has a 'ricochet' rule");
 }
 
-static bref_status study_tunnelling(const scene_result *result, sheet *rows, bref_error *err)
+static bref_status study_tunnelling(const bref_scene_comparison *result, sheet *rows,
+                                    bref_error *err)
 {
     static const double rates[] = {10,  20,  30,  50,   60,   90,   120,  180, 240,
                                    360, 500, 700, 1000, 1500, 2000, 3000, 5000};
@@ -146,11 +139,11 @@ static bref_status study_tunnelling(const scene_result *result, sheet *rows, bre
     return status;
 }
 
-bref_status scene_study_run(const scene_result *result, scene_study study, sheet **rows,
+bref_status scene_study_run(const bref_scene_comparison *result, scene_study study, sheet **rows,
                             plot_lines_style *style, bref_error *err)
 {
     static const struct {
-        bref_status (*run)(const scene_result *result, sheet *rows, bref_error *err);
+        bref_status (*run)(const bref_scene_comparison *result, sheet *rows, bref_error *err);
         bool needs_hit;
         plot_lines_style style;
     } studies[STUDY_COUNT] = {

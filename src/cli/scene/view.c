@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-enum { OUTLINES, LABELS, PATHS, GAME_PATHS, MARKS, MAX_LABELS = 12 };
+enum { MAX_LABELS = 12, MAX_MARKS = 5000 }; /* more would be clutter */
+#define ON_EDGE 1e-6 /* m: a corner this near the frame was made by clipping */
 
 typedef struct frame {
     bref_vec3 low, high;
@@ -52,7 +53,7 @@ static frame frame_of(const bref_outcome *outcome)
 }
 
 /* Objects that are hit are shown whole, unless they would dwarf the paths. */
-static frame with_objects(const scene_result *result, frame view)
+static frame with_objects(const bref_scene_comparison *result, frame view)
 {
     const double size = fmax(view.high.x - view.low.x, view.high.y - view.low.y) / 8 + 1;
     const frame limit = {{view.low.x - size, view.low.y - size, 0},
@@ -63,10 +64,10 @@ static frame with_objects(const scene_result *result, frame view)
         const size_t count = bref_scene_outline(
             result->scene, i, result->reference->objects[i].moved, limit.low, limit.high, corners);
         for (size_t k = 0; k < count; k++) {
-            if (fabs(corners[k].x - limit.low.x) > 1e-6 &&
-                fabs(corners[k].x - limit.high.x) > 1e-6 &&
-                fabs(corners[k].y - limit.low.y) > 1e-6 &&
-                fabs(corners[k].y - limit.high.y) > 1e-6) {
+            if (fabs(corners[k].x - limit.low.x) > ON_EDGE &&
+                fabs(corners[k].x - limit.high.x) > ON_EDGE &&
+                fabs(corners[k].y - limit.low.y) > ON_EDGE &&
+                fabs(corners[k].y - limit.high.y) > ON_EDGE) {
                 include(&view, corners[k]);
             }
         }
@@ -106,7 +107,7 @@ static sheet *paths_of(const bref_outcome *outcome)
 static sheet *marks_of(const bref_outcome *outcome)
 {
     sheet *rows = point_sheet();
-    for (size_t i = 0; i < outcome->event_count && sheet_row_count(rows) < 5000; i++) {
+    for (size_t i = 0; i < outcome->event_count && sheet_row_count(rows) < MAX_MARKS; i++) {
         if (outcome->events[i].kind == BREF_IMPACT_HIT) {
             add_point(rows, outcome->events[i].position, outcome->events[i].velocity);
         }
@@ -114,7 +115,8 @@ static sheet *marks_of(const bref_outcome *outcome)
     return rows;
 }
 
-static void add_objects(const scene_result *result, frame view, sheet *outlines, sheet *labels)
+static void add_objects(const bref_scene_comparison *result, frame view, sheet *outlines,
+                        sheet *labels)
 {
     const bref_outcome *outcome = result->reference;
     bref_vec3 corners[BREF_OUTLINE_SIZE];
@@ -140,41 +142,30 @@ static void add_objects(const scene_result *result, frame view, sheet *outlines,
     }
 }
 
-scene_view scene_view_new(const scene_result *result, bool imperial)
+plot scene_view(const bref_scene_comparison *result, bool imperial)
 {
     static const sheet_column label_columns[] = {
         {"x", "x", KIND_POSITION}, {"y", "y", KIND_POSITION}, {"name", "Name", KIND_TEXT}};
     const frame view = with_objects(result, frame_of(result->reference));
-    scene_view out = {.sheets = {[OUTLINES] = point_sheet(),
-                                 [LABELS] = SHEET_OF(label_columns),
-                                 [PATHS] = paths_of(result->reference),
-                                 [GAME_PATHS] = paths_of(result->game),
-                                 [MARKS] = marks_of(result->reference)}};
+    sheet *outlines = point_sheet();
+    sheet *labels = SHEET_OF(label_columns);
     const bref_scene_info *about = bref_scene_about(result->scene);
 
-    add_objects(result, view, out.sheets[OUTLINES], out.sheets[LABELS]);
-    out.figure = (plot){.script = "scene",
-                        .imperial = imperial,
-                        .width = 900,
-                        .variables = {{"PATHS", .rows = out.sheets[PATHS]},
-                                      {"GAME", .rows = out.sheets[GAME_PATHS]},
-                                      {"HITS", .rows = out.sheets[MARKS]},
-                                      {"OUTLINES", .rows = out.sheets[OUTLINES]},
-                                      {"LABELS", .rows = out.sheets[LABELS]},
-                                      {"MODEL", .text = about->model},
-                                      {"TEST", .text = HIT_TEST_NAMES[about->hit_test]},
-                                      {"RATE", .number = about->tick_rate},
-                                      {"TOP_SPEED", .number = about->launch.speed},
-                                      {"LEFT", .number = view.low.x},
-                                      {"RIGHT", .number = view.high.x},
-                                      {"BOTTOM", .number = view.low.y},
-                                      {"TOP", .number = view.high.y}}};
-    return out;
-}
-
-void scene_view_free(scene_view *view)
-{
-    for (size_t i = 0; i < sizeof view->sheets / sizeof view->sheets[0]; i++) {
-        sheet_free(view->sheets[i]);
-    }
+    add_objects(result, view, outlines, labels);
+    return (plot){.script = "scene",
+                  .imperial = imperial,
+                  .width = 900,
+                  .variables = {{"PATHS", .rows = paths_of(result->reference)},
+                                {"GAME", .rows = paths_of(result->game)},
+                                {"HITS", .rows = marks_of(result->reference)},
+                                {"OUTLINES", .rows = outlines},
+                                {"LABELS", .rows = labels},
+                                {"MODEL", .text = about->model},
+                                {"TEST", .text = HIT_TEST_NAMES[about->hit_test]},
+                                {"RATE", .number = about->tick_rate},
+                                {"TOP_SPEED", .number = about->launch.speed},
+                                {"LEFT", .number = view.low.x},
+                                {"RIGHT", .number = view.high.x},
+                                {"BOTTOM", .number = view.low.y},
+                                {"TOP", .number = view.high.y}}};
 }
