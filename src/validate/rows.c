@@ -2,6 +2,7 @@
 #include "validate/case.h"
 
 #include "input/list.h"
+#include "input/source.h"
 #include "input/words.h"
 
 #include <math.h>
@@ -32,16 +33,15 @@ static bref_status read_table(bref_case_work *work, bref_error *err)
                          case_path);
     }
     if (line > 0) {
-        return bref_table_read_from(case_path, line + 1, &work->table, err);
+        return bref_table_load(&(bref_source){.name = case_path},
+                               (bref_table_options){.first_line = line + 1}, &work->table, err);
     }
-    const char *slash = *work->rows_file == '/' ? NULL : strrchr(case_path, '/');
-    const size_t folder = slash ? (size_t)(slash - case_path) + 1 : 0;
-    char *path = malloc(folder + strlen(work->rows_file) + 1);
+    char *path = bref_path_beside(case_path, work->rows_file);
     if (!path) {
         return bref_fail_memory(err);
     }
-    stpcpy(stpncpy(path, case_path, folder), work->rows_file);
-    const bref_status status = bref_table_read(path, &work->table, err);
+    const bref_status status =
+        bref_table_load(&(bref_source){.name = path}, (bref_table_options){0}, &work->table, err);
     free(path);
     return status;
 }
@@ -133,11 +133,7 @@ static bref_status check_shape(const bref_case_work *work, bref_error *err)
                          "in_altitude_m), then at least one quantity to judge",
                          table->path, table->header_line);
     }
-    if (table->footer_line) {
-        return bref_fail(err, BREF_ERR_INPUT,
-                         "%s:%d: text below the rows: they must come last, or start it with #",
-                         table->path, table->footer_line);
-    }
+    BREF_TRY(bref_table_require_rows_only(table, err));
     for (size_t row = 0; work->axis.observable && row < table->row_count; row++) {
         if (bref_printed_at(&work->axis, row) < 0) {
             return bref_fail(err, BREF_ERR_INPUT, "%s:%d: the %s is negative", table->path,
