@@ -57,6 +57,8 @@ const bref_field_rule BREF_FIELDS[FIELD_COUNT] = {
     [FIELD_TARGET] = {"target", "player", ARMED, FORM_TEXT, {BREF_NUMBER, 0, 0}},
     [FIELD_SIGHT_RANGE] = {"sight-range", "50m", ARMED, FORM_NUMBER, {BREF_LENGTH, 0, FAR}},
     [FIELD_ATTACK_RANGE] = {"attack-range", "20m", ARMED, FORM_NUMBER, {BREF_LENGTH, 0, FAR}},
+    [FIELD_STOP_RATIO] = {"stop-ratio", "0.5", BOT, FORM_NUMBER, {BREF_NUMBER, 0, 1}},
+    [FIELD_TARGET_TIMEOUT] = {"target-timeout", "4s", BOT, FORM_NUMBER, {BREF_TIME, 0, 3600}},
     [FIELD_FIRE_DELAY] = {"fire-delay", "0.5s", ARMED, FORM_NUMBER, {BREF_TIME, 1e-3, 3600}},
     [FIELD_DAMAGE] = {"damage", "10", ARMED, FORM_NUMBER, {BREF_NUMBER, 0, 1e12}},
     [FIELD_SHATTER_PRESSURE] =
@@ -74,7 +76,8 @@ const bref_field_rule BREF_FIELDS[FIELD_COUNT] = {
     [FIELD_RICOCHET_ANGLE] =
         {"ricochet-angle", "15deg", MATERIAL, FORM_NUMBER, {BREF_ANGLE, 0, M_PI / 2}},
     [FIELD_ON] = {"on", "bridge", BODY, FORM_TEXT, {BREF_NUMBER, 0, 0}},
-    [FIELD_MASS] = {"mass", "80kg", BODY, FORM_NUMBER, {BREF_MASS, 1e-9, 1e9}},
+    [FIELD_MASS] = {"mass", "80kg", BODY, FORM_TEXT, {BREF_MASS, 0, 1e9}},
+    [FIELD_TIME] = {"time", "2s", BODY, FORM_TEXT, {BREF_TIME, 0, 1e6}},
     [FIELD_CONTACTS] = {"contacts",
                         "(0, 0, 0), (1m, 0, 0), (0, 0, 1m)",
                         BODY,

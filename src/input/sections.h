@@ -43,6 +43,8 @@ typedef enum bref_field {
     FIELD_TARGET,
     FIELD_SIGHT_RANGE,
     FIELD_ATTACK_RANGE,
+    FIELD_STOP_RATIO,
+    FIELD_TARGET_TIMEOUT,
     FIELD_FIRE_DELAY,
     FIELD_DAMAGE,
     FIELD_SHATTER_PRESSURE,
@@ -57,6 +59,7 @@ typedef enum bref_field {
     FIELD_RICOCHET_ANGLE,
     FIELD_ON,
     FIELD_MASS,
+    FIELD_TIME,
     FIELD_CONTACTS,
     FIELD_COUNT
 } bref_field;

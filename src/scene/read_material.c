@@ -63,7 +63,7 @@ bref_status bref_scene_find_material(const bref_scene *scene, const bref_section
 static bref_status read_ricochet(const bref_section *section, bref_material *material,
                                  bref_error *err)
 {
-    static const char *const rules[] = {"none", "elastic", "tutorial", NULL};
+    static const char *const rules[] = {"none", "elastic", "tutorial", "tutorial-as-written", NULL};
     const bref_ini_entry *entry = section->entries[FIELD_RICOCHET];
     size_t rule = BREF_RICOCHET_NONE;
 
@@ -76,7 +76,7 @@ static bref_status read_ricochet(const bref_section *section, bref_material *mat
     }
     material->ricochet = (bref_ricochet_rule)rule;
     material->restitution =
-        bref_section_number(section, FIELD_RESTITUTION, rule == BREF_RICOCHET_TUTORIAL ? 0.5 : 1);
+        bref_section_number(section, FIELD_RESTITUTION, rule >= BREF_RICOCHET_TUTORIAL ? 0.5 : 1);
     material->ricochet_spread = bref_section_number(section, FIELD_RICOCHET_SPREAD, 0);
     material->ricochet_angle = bref_section_number(section, FIELD_RICOCHET_ANGLE, M_PI / 2);
     return BREF_OK;

@@ -136,7 +136,14 @@ static bref_status add_actor(bref_scene *scene, const bref_section *section, bre
         .attack_range = bref_section_number(section, FIELD_ATTACK_RANGE, sight),
         .fire_delay = bref_section_number(section, FIELD_FIRE_DELAY, 1),
         .damage = bref_section_number(section, FIELD_DAMAGE, scene->scenario->damage),
+        .target_timeout = bref_section_number(section, FIELD_TARGET_TIMEOUT, 0),
     };
+    if (section->entries[FIELD_STOP_RATIO]) {
+        if (isinf(actor->attack_range)) {
+            return bref_section_require(section, FIELD_ATTACK_RANGE, err);
+        }
+        actor->closes_in = actor->attack_range * (1 - section->values[FIELD_STOP_RATIO].x);
+    }
     if (section->entries[FIELD_TARGET]) {
         BREF_TRY(find_object(scene, section, FIELD_TARGET, &actor->target, err));
         if (scene->objects[actor->target].owner == actor->object) {
@@ -152,21 +159,46 @@ static bref_status add_actor(bref_scene *scene, const bref_section *section, bre
     return actor->waypoints ? BREF_OK : bref_fail_memory(err);
 }
 
+/* Adds a load for each of the body's masses. */
 static bref_status add_load(bref_scene *scene, const bref_section *section, bref_error *err)
 {
-    bref_load *load = &scene->loads[scene->load_count++];
     bref_vec3 contacts[BREF_MAX_POINTS];
+    double masses[BREF_MAX_POINTS];
+    double times[BREF_MAX_POINTS] = {0};
+    size_t object = 0;
+    size_t corners = 0;
     size_t count = 0;
+    size_t time_count = 0;
 
-    BREF_TRY(find_object(scene, section, FIELD_ON, &load->object, err));
+    BREF_TRY(find_object(scene, section, FIELD_ON, &object, err));
     BREF_TRY(bref_section_require(section, FIELD_MASS, err));
     BREF_TRY(bref_section_require(section, FIELD_CONTACTS, err));
-    BREF_TRY(bref_section_points(section, FIELD_CONTACTS, contacts, &count, err));
-    return bref_resting_pressure(section->values[FIELD_MASS].x,
-                                 vec3_norm(scene->model.earth.gravity), contacts, count,
-                                 &load->pressure, err) == BREF_OK
-               ? BREF_OK
-               : bref_section_blame(section, FIELD_CONTACTS, err);
+    BREF_TRY(bref_section_points(section, FIELD_CONTACTS, contacts, &corners, err));
+    BREF_TRY(bref_section_numbers(section, FIELD_MASS, masses, &count, err));
+    BREF_TRY(bref_section_numbers(section, FIELD_TIME, times, &time_count, err));
+    if (count != (time_count > 0 ? time_count : 1)) {
+        return bref_section_refuse(section, FIELD_TIME, err,
+                                   "give one for each mass: there are %zu for %zu", time_count,
+                                   count);
+    }
+    bref_load *loads = bref_array_reserve(scene->loads, &scene->load_capacity,
+                                          scene->load_count + count, sizeof *loads);
+    if (!loads) {
+        return bref_fail_memory(err);
+    }
+    scene->loads = loads;
+    for (size_t i = 0; i < count; i++) {
+        bref_load *load = &loads[scene->load_count++];
+        *load = (bref_load){object, section->head->line, times[i], 0};
+        if (i > 0 && times[i] <= times[i - 1]) {
+            return bref_section_refuse(section, FIELD_TIME, err, "the times must rise");
+        }
+        if (bref_resting_pressure(masses[i], vec3_norm(scene->model.earth.gravity), contacts,
+                                  corners, &load->pressure, err) != BREF_OK) {
+            return bref_section_blame(section, FIELD_CONTACTS, err);
+        }
+    }
+    return BREF_OK;
 }
 
 static bref_status mark_ignored(bref_scene *scene, bref_error *err)
@@ -220,8 +252,7 @@ static bref_status make_room(bref_scene *scene, bref_error *err)
     scene->objects = calloc(objects, sizeof *scene->objects);
     scene->by_name = calloc(objects, sizeof(bref_object *));
     scene->actors = calloc(counts[SECTION_BOT] + counts[SECTION_TURRET] + 1, sizeof *scene->actors);
-    scene->loads = calloc(counts[SECTION_BODY] + 1, sizeof *scene->loads);
-    return scene->materials && scene->objects && scene->by_name && scene->actors && scene->loads
+    return scene->materials && scene->objects && scene->by_name && scene->actors
                ? BREF_OK
                : bref_fail_memory(err);
 }

@@ -1,5 +1,7 @@
 #include "scene/section.h"
 
+#include "input/list.h"
+
 bref_status bref_section_blame(const bref_section *section, bref_field field, bref_error *err)
 {
     const bref_ini_entry *entry = section->entries[field];
@@ -40,6 +42,24 @@ bref_status bref_section_points(const bref_section *section, bref_field field,
         }
         if (bref_vector_parse_next(BREF_FIELDS[field].value, &text, &points[*count], err) !=
             BREF_OK) {
+            return bref_section_blame(section, field, err);
+        }
+    }
+    return BREF_OK;
+}
+
+bref_status bref_section_numbers(const bref_section *section, bref_field field,
+                                 double numbers[BREF_MAX_POINTS], size_t *count, bref_error *err)
+{
+    const char *text = section->entries[field] ? section->entries[field]->value : "";
+    char item[BREF_ITEM_SIZE];
+
+    for (*count = 0; bref_list_next(&text, item); ++*count) {
+        if (*count == BREF_MAX_POINTS) {
+            return bref_section_refuse(section, field, err, "the limit is %d values",
+                                       BREF_MAX_POINTS);
+        }
+        if (bref_value_parse(BREF_FIELDS[field].value, item, &numbers[*count], err) != BREF_OK) {
             return bref_section_blame(section, field, err);
         }
     }

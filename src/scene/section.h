@@ -34,6 +34,10 @@ static inline double bref_section_number(const bref_section *section, bref_field
 bref_status bref_section_points(const bref_section *section, bref_field field,
                                 bref_vec3 points[BREF_MAX_POINTS], size_t *count, bref_error *err);
 
+/* The same for a list such as "80kg, 120kg". */
+bref_status bref_section_numbers(const bref_section *section, bref_field field,
+                                 double numbers[BREF_MAX_POINTS], size_t *count, bref_error *err);
+
 bref_status bref_section_require(const bref_section *section, bref_field field, bref_error *err);
 
 /* Puts "file:line: [kind name]: key: " before the message, and returns BREF_ERR_INPUT. */
