@@ -5,6 +5,7 @@
 
 #include "card.h"
 #include "diagnosis.h"
+#include "input.h"
 
 BREF_BEGIN_DECLS
 
@@ -24,6 +25,7 @@ typedef struct bref_check_options {
     double heading;     /* of downrange, clockwise from the log's forward axis */
     double length_unit; /* what 1 is in a column of lengths without a unit; 0 is the axes' own */
     bref_fail_on fail_on;
+    const bref_source *against; /* NULL, or another log to judge by, in place of the reference */
 } bref_check_options;
 
 /* Why a check failed. */
@@ -56,6 +58,29 @@ typedef struct bref_remarks {
     char text[BREF_MAX_REMARKS][240];
 } bref_remarks;
 
+enum { BREF_SHOT_NAME_SIZE = 64, BREF_MAX_SHOTS_IN_LOG = 5000 };
+
+/* What a log is judged by. */
+typedef enum bref_basis {
+    BREF_BY_REFERENCE,
+    BREF_BY_EXPLANATION, /* the scenario has no drag, so the log is only identified */
+    BREF_BY_OTHER_LOG
+} bref_basis;
+
+typedef struct bref_log_verdict {
+    char shot[BREF_SHOT_NAME_SIZE]; /* its id or its turn in the file; may be empty */
+    bref_basis basis;
+    bref_fail_on fail_on;
+    size_t parting_row; /* the first whose miss is more than allowed; row_count if none is */
+    double lag;         /* the most that it is ahead (+) or behind, as a share of its flight */
+    double lag_allowed;
+    double coverage; /* the share of the stated flight that it reaches; NaN if none is stated */
+    double heading;  /* of downrange, clockwise from the log's forward axis */
+    bool bearing_is_judged;
+    int impact_line;     /* where a bounce or hit ends the flight; or 0 */
+    int not_finite_line; /* of the first row with NaN or infinity; or 0 */
+} bref_log_verdict;
+
 typedef struct bref_check {
     bool pass;
     bool is_card; /* rows by range, not by tick */
@@ -86,12 +111,28 @@ typedef struct bref_check {
 
     unsigned reasons; /* bref_reason bits; 0 if and only if it passes */
     bref_remainder remainder;
-    bref_scenario *identified; /* with which `tick` replays the log; or NULL */
+    bref_scenario *identified;  /* with which `tick` replays the log; or NULL */
+    char identified_text[1024]; /* the same as a file's text; or empty */
+    bref_log_verdict log;
     bref_card_verdict card;
 } bref_check;
 
-/* Judges and diagnoses a per-tick log or a range card ("-" is standard input).
+/* A check for each shot of a log, or the one of a card. */
+typedef struct bref_checks {
+    bool pass; /* all do */
+    size_t count;
+    bref_check **shots;
+} bref_checks;
+
+/* Judges and diagnoses a per-tick log or a range card. `scenario` and `options` may be NULL.
  * The caller frees *out, which is NULL on failure. */
+bref_status bref_check_source(const bref_scenario *scenario, const bref_source *source,
+                              const bref_check_options *options, bref_checks **out,
+                              bref_error *err);
+void bref_checks_free(bref_checks *checks);
+
+/* The same for a file ("-" is standard input). Of several shots it gives the first that fails, or
+ * else the first. */
 bref_status bref_check_log(const bref_scenario *scenario, const char *path,
                            const bref_check_options *options, bref_check **out, bref_error *err);
 void bref_check_free(bref_check *check);

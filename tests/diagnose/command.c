@@ -41,7 +41,7 @@ START_TEST(the_exit_status_is_the_verdict)
 
     ck_assert(good.status == 0 && bad.status == 1);
     assert_contains(good.out, "PASS");
-    assert_contains(good.out, "without units are SI");
+    assert_contains(good.out, "without a unit are in metres");
     ck_assert(json_is_false(value_at(bad.json, "pass")));
     assert_near(number_at(bad.json, "max_miss_m"), 0.02, 1e-7);
     ck_assert_int_eq(ballref(SHOT "--log '<bad>.csv' --within 3cm").status, 0);
@@ -77,7 +77,7 @@ START_TEST(a_published_table_stands_beside_the_log_and_the_reference)
 END_TEST
 
 static const char *const BAD[][3] = {
-    {"t,x,y\n0,0,0\n0.1,10,nan\n0.2,20,-0.2\n", "", "log.csv:3: column 'y'"},
+    {"t,x,y\n0,0,0\n0.1,10,oops\n0.2,20,-0.2\n", "", "log.csv:3: column 'y'"},
     {"t,x,y\n0,0,0\n0.2,20,-0.2\n0.1,10,-0.1\n", "", "log.csv:4: the time does not advance"},
     {"t,x,y\n0,0,0\n", "", "at least two rows"},
     {"t,x,y\n0,1,1\n1,1,1\n", "", "never moves"},

@@ -29,22 +29,47 @@ static json_t *json_of_reasons(unsigned reasons)
     return list;
 }
 
+static json_t *json_of_row(const bref_check *check, size_t index)
+{
+    if (index >= check->row_count) {
+        return json_null();
+    }
+    const bref_check_row *row = &check->rows[index];
+    return json_pack("{si so so}", "line", row->line, "range_m", json_of_number(row->range),
+                     "time_s", json_of_number(row->time));
+}
+
+static json_t *json_of_line(int line)
+{
+    return line ? json_integer(line) : json_null();
+}
+
+static json_t *json_of_log(const bref_check *check)
+{
+    const bref_log_verdict *log = &check->log;
+    return json_pack(
+        "{so so so sf so so sb so so}", "shot", json_of_text(*log->shot ? log->shot : NULL),
+        "parts_at", json_of_row(check, log->parting_row), "lag", json_of_number(log->lag),
+        "lag_allowed", log->lag_allowed, "coverage", json_of_number(log->coverage), "heading_rad",
+        json_of_number(log->heading), "bearing_judged", log->bearing_is_judged, "impact_line",
+        json_of_line(log->impact_line), "not_finite_line", json_of_line(log->not_finite_line));
+}
+
 static json_t *json_of_check(const checked_log *log)
 {
     const bref_check *check = log->check;
     const bref_check_row *worst = &check->rows[check->worst_row];
     json_t *out =
-        json_pack("{so ss sb so sf so so s{si so so}}", "log", json_of_text(log->path), "kind",
+        json_pack("{so ss sb so sf so so so s{so so}}", "log", json_of_text(log->path), "kind",
                   check->is_card ? "card" : "ticks", "pass", check->pass, "reasons",
                   json_of_reasons(check->reasons), "within_m", check->within, "max_miss_m",
                   json_of_number(worst->miss.size), "max_error_m", json_of_number(check->max_error),
-                  "worst", "line", worst->line, "range_m", json_of_number(worst->range), "time_s",
-                  json_of_number(worst->time));
+                  "worst", json_of_row(check, check->worst_row), "span", "from",
+                  json_of_row(check, 0), "to", json_of_row(check, check->row_count - 1));
 
     json_object_update_new(out, explanation_json(check));
-    if (check->is_card) {
-        json_object_update_new(out, card_json(check));
-    }
+    json_object_update_new(out, check->is_card ? card_json(check) : json_of_log(check));
+    json_object_set_new(out, "next_step", json_of_text(log->next_step));
     json_object_set_new(out, "doubts", json_of_remarks(&check->doubts));
     json_object_set_new(out, "assumptions", json_of_remarks(&check->assumptions));
     if (check->comparison_count) {
@@ -80,7 +105,7 @@ void check_print_csv(const checked_log *logs, size_t count)
     for (const checked_log *log = logs; log < logs + count; log++) {
         for (size_t i = 0; i < log->check->row_count && !ferror(stdout); i++) {
             const bref_check_row *row = &log->check->rows[i];
-            sheet_add_text(rows, log->path);
+            sheet_add_text(rows, log->name);
             sheet_add_all(rows,
                           (const double[]){row->line, row->time, row->range, row->miss.size,
                                            row->miss.up, row->miss.right, row->error},
@@ -97,10 +122,10 @@ static void write_test_case(const checked_log *log, bool imperial, FILE *out)
     size_t size = 0;
     FILE *text = must_have(open_memstream(&report, &size));
 
-    check_print_text(log->check, imperial, text);
+    check_print_text(log, imperial, text);
     fclose(text);
     fputs("  <testcase classname=\"ballref.check\" name=\"", out);
-    text_write_xml(out, log->path);
+    text_write_xml(out, log->name);
     fprintf(out, "\">\n    <%s", element);
     if (!log->check->pass) {
         char *verdict = check_verdict(log->check, imperial);

@@ -1,12 +1,19 @@
-#include "diagnose/log/clock.h"
+/* When each row of a log was, and how the game ticked between them. */
+#include "diagnose/log/stages.h"
 
 #include "game/rule.h"
 
-#include <math.h>
+#include <gsl/gsl_fit.h>
 #include <stdlib.h>
 
-/* 0 if the scenario names none. */
-static double stated_tick(const bref_scenario *scenario)
+/* A timer that is asked for one tick may run this far from it: 16 or 17 ms for 1/60 s. */
+#define TIMER_SLACK 0.05
+
+/* A wall clock keeps within this many rows' time of the ticks, in all but a share of the rows. */
+#define WALL_CLOCK_SLACK 2.0
+#define HITCHES 0.1
+
+double bref_stated_tick(const bref_scenario *scenario)
 {
     const bref_rule *rule = NULL;
     if (bref_given(scenario, KEY_TICK_RATE)) {
@@ -18,51 +25,30 @@ static double stated_tick(const bref_scenario *scenario)
                : 0;
 }
 
-static bref_status require_rising(const bref_table *table, const bref_column *column, bool strictly,
-                                  bref_error *err)
+double bref_usual_tick_rate(size_t index)
 {
-    const double *values = column->values;
-    for (size_t i = 1; i < table->row_count; i++) {
-        if (values[i] < values[i - 1] || (strictly && values[i] == values[i - 1])) {
-            return bref_fail(err, BREF_ERR_INPUT,
-                             "%s:%d: the time does not advance (%.9g after %.9g): a log holds one "
-                             "shot, a row a tick",
-                             table->path, table->lines[i], values[i], values[i - 1]);
-        }
-    }
-    return BREF_OK;
+    static const double rates[] = {60, 50, 30, 20, 120, 100, 64, 128, 240, 90, 72, 40, 25, 10};
+    return index < BREF_COUNT(rates) ? rates[index] : 0;
 }
 
-/* The tick numbers, if they are whole and rise; else NULL, and each row is the next tick. */
-static const double *tick_numbers(const bref_table *table, const bref_column *column)
-{
-    if (!column || require_rising(table, column, true, NULL) != BREF_OK) {
-        return NULL;
-    }
-    for (size_t i = 0; i < table->row_count; i++) {
-        if (column->values[i] != floor(column->values[i])) {
-            return NULL;
-        }
-    }
-    return column->values;
-}
-
-static double ticks_to(const double *numbers, size_t row)
-{
-    return numbers ? numbers[row] - numbers[0] : (double)row;
-}
-
-/* A game's tick is a whole rate or a short decimal. Takes the nearer, if it is within `doubt`. */
+/* A game's tick is a usual rate, a whole rate or a short decimal, if one is within `doubt`. */
 static double round_tick(double tick, double doubt)
 {
-    const double by_rate = 1 / fmax(1, round(1 / tick));
+    for (size_t i = 0; bref_usual_tick_rate(i) > 0; i++) {
+        if (fabs(1 / bref_usual_tick_rate(i) - tick) <= doubt) {
+            return 1 / bref_usual_tick_rate(i);
+        }
+    }
+    const double rate = fmax(1, round(1 / tick));
     const double places = pow(10, 2 - floor(log10(tick)));
-    const double by_digits = round(tick * places) / places;
-    const bool rate_is_usual = (fmod(round(1 / tick), 5) == 0 || fmod(round(1 / tick), 8) == 0) &&
-                               fabs(by_rate - tick) <= doubt;
-    const double nearer =
-        rate_is_usual || fabs(by_rate - tick) <= fabs(by_digits - tick) ? by_rate : by_digits;
-    return fabs(nearer - tick) <= doubt ? nearer : tick;
+    const double by_rate = fabs(1 / rate - tick);
+    const double by_digits = fabs(round(tick * places) / places - tick);
+    const bool rate_is_round = fmod(rate, 5) == 0 || fmod(rate, 8) == 0;
+
+    if (by_rate <= doubt && (rate_is_round || by_rate <= by_digits)) {
+        return 1 / rate;
+    }
+    return by_digits <= doubt ? round(tick * places) / places : tick;
 }
 
 static bool is_round(double tick)
@@ -70,117 +56,189 @@ static bool is_round(double tick)
     return fabs(remainder(1 / tick, 1)) < 1e-9 || fabs(remainder(tick, 1e-4)) < 1e-12;
 }
 
-/* Finds a fixed tick behind printed times, which may have been summed in float32. */
-static void find_tick(bref_clock *clock, size_t count, const double *numbers)
+/* Puts the rows at whole ticks of a length that is known to `doubt`. */
+static void set_tick(bref_track *track, const double *numbers, double tick, double doubt)
 {
-    const double *times = clock->times;
-    const double ticks = ticks_to(numbers, count - 1);
-    const double tick = times[count - 1] / ticks;
-    const double single = BREF_FLOAT32_ROUNDING * (fabs(clock->start) + times[count - 1]);
-    const double slack = 2.001 * clock->rounding + 2 * single;
+    bref_clock *clock = &track->clock;
 
-    for (size_t i = 1; i < count; i++) {
-        const double done = ticks_to(numbers, i);
-        const double step = done - ticks_to(numbers, i - 1);
-        if (fabs(times[i] - times[i - 1] - step * tick) > 1.1 * slack + step * single ||
-            fabs(times[i] - done * tick) > slack + done * single) {
-            return;
-        }
-    }
-    if (tick > 0) {
-        const double doubt = fmin(slack / ticks + single, 0.01 * tick + slack / ticks);
-        clock->tick = round_tick(tick, doubt);
-        clock->doubt =
-            clock->tick == tick && doubt > 1e-6 * tick && !is_round(tick) ? doubt / tick : 0;
-    }
-}
-
-static void count_ticks(bref_clock *clock, size_t count, const double *numbers)
-{
-    for (size_t i = 0; i < count; i++) {
-        clock->times[i] = ticks_to(numbers, i) * clock->tick;
-    }
+    clock->tick = round_tick(tick, doubt);
+    clock->doubt = doubt > 1e-6 * tick && !is_round(clock->tick) ? doubt / tick : 0;
     clock->rounding = 0;
+    for (size_t i = 0; i < track->count; i++) {
+        clock->times[i] = numbers[i] * clock->tick;
+    }
 }
 
-static bref_status take_times(const bref_columns *columns, double stated, double bare_unit,
-                              bref_clock *clock, bref_error *err)
+/* Takes the times as those of whole ticks, printed and perhaps summed in float32, if they are. */
+static bool take_even_times(bref_track *track, const double *numbers, double stated)
 {
-    const bref_table *table = &columns->table;
-    const bref_column *column = columns->of[ROLE_TIME];
-    const size_t count = table->row_count;
-    bref_unit unit = {bare_unit, 0};
+    const double *times = track->clock.times;
+    const size_t last = track->count - 1;
+    const double tick = times[last] / numbers[last];
+    const double single = BREF_FLOAT32_ROUNDING * (fabs(track->clock.start) + times[last]);
+    /* A clock too large for float32 to count ticks on, as the Unix time is, was not kept in it. */
+    const double summed = single < tick / 4 ? single : 0;
+    const double slack = 2.001 * track->clock.printing + 2 * summed;
+    double shortest = 0; /* the ticks that every row allows */
+    double longest = INFINITY;
 
-    BREF_TRY(bref_table_require(table, column, false, err));
-    BREF_TRY(require_rising(table, column, false, err));
-    if (*column->unit) {
-        BREF_TRY(bref_table_unit(table, column, BREF_TIME, &unit, err));
-    }
-    for (size_t i = 0; i < count; i++) {
-        clock->times[i] = (column->values[i] - column->values[0]) * unit.scale;
-    }
-    clock->start = column->values[0] * unit.scale;
-    clock->rounding = unit.scale * fmax(bref_column_rounding(column, column->values[0]),
-                                        bref_column_rounding(column, column->values[count - 1]));
-    const double *numbers = tick_numbers(table, columns->of[ROLE_TICK]);
-    find_tick(clock, count, numbers);
-    if (clock->tick == 0) {
-        if (bref_column_could_be_float32(column, count)) { /* then each sum may have rounded */
-            clock->rounding += BREF_FLOAT32_ROUNDING * sqrt((double)count) *
-                               (fabs(clock->start) + clock->times[count - 1]) / 2;
+    for (size_t i = 1; i <= last; i++) {
+        const double step = numbers[i] - numbers[i - 1];
+        if (!(step >= 1) ||
+            fabs(times[i] - times[i - 1] - step * tick) > 1.1 * slack + step * summed) {
+            return false;
         }
-        return require_rising(table, column, true, err);
+        shortest = fmax(shortest, (times[i] - slack) / numbers[i] - summed);
+        longest = fmin(longest, (times[i] + slack) / numbers[i] + summed);
     }
-    count_ticks(clock, count, numbers);
-    /* The log may hold only every few ticks of the rate that the scenario states. */
-    const double apart = stated > 0 ? clock->tick / stated : 0;
+    if (shortest > longest) {
+        return false;
+    }
+    const bool as_stated = stated > 0 && stated >= shortest && stated <= longest;
+    set_tick(track, numbers, as_stated ? stated : (shortest + longest) / 2,
+             as_stated ? 0 : (longest - shortest) / 2);
+    return true;
+}
+
+/* Tries the log's own tick numbers, a tick a row, and whole ticks of the stated length. */
+static bool take_fixed_tick(bref_track *track, double stated, double *numbers)
+{
+    const double *own = track->clock.numbers;
+    bool whole = own != NULL;
+
+    for (size_t i = 0; whole && i < track->count; i++) {
+        numbers[i] = own[i] - own[0];
+        whole = numbers[i] == floor(numbers[i]);
+    }
+    if (whole && take_even_times(track, numbers, stated)) {
+        return true;
+    }
+    for (size_t i = 0; i < track->count; i++) {
+        numbers[i] = (double)i;
+    }
+    if (take_even_times(track, numbers, stated)) {
+        return true;
+    }
+    for (size_t i = 0; stated > 0 && i < track->count; i++) {
+        numbers[i] = round(track->clock.times[i] / stated);
+    }
+    return stated > 0 && take_even_times(track, numbers, stated);
+}
+
+/* Takes the tick from the straight line through the times against the tick numbers. */
+static bool take_wall_clock(bref_track *track, const double *numbers, double stated)
+{
+    const double *times = track->clock.times;
+    const size_t count = track->count;
+    const double slack = WALL_CLOCK_SLACK * times[count - 1] / (double)(count - 1);
+    double offset = 0;
+    double tick = 0;
+    double unused[3];
+    double squares = 0;
+    size_t astray = 0;
+
+    gsl_fit_linear(numbers, 1, times, 1, count, &offset, &tick, unused, unused + 1, unused + 2,
+                   &squares);
+    for (size_t i = 0; i < count; i++) {
+        astray += fabs(times[i] - offset - numbers[i] * tick) > slack;
+    }
+    if (!(tick > 0) || (double)astray > HITCHES * (double)count) {
+        return false;
+    }
+    /* Jitter is far from independent: allow twice its size at each end. */
+    const double doubt = 4 * sqrt(squares / (double)count) / numbers[count - 1];
+    const bool as_stated = fabs(stated - tick) <= doubt + TIMER_SLACK * stated && stated > 0;
+    set_tick(track, numbers, as_stated ? stated : tick, as_stated ? 0 : doubt);
+    return true;
+}
+
+/* A first position that was held until the first tick is a tick older than the second. */
+static void redate_first_frame(bref_track *track)
+{
+    double *times = track->clock.times;
+    const size_t sample = track->count < 9 ? track->count - 1 : 8;
+
+    if (sample > 1) {
+        times[0] = times[1] - (times[sample] - times[1]) / (double)(sample - 1);
+        bref_track_start_at(track, 0);
+    }
+    track->clock.numbers = NULL; /* they may count frames */
+}
+
+static bref_status find_ticks(const bref_log_context *context, bref_repeats repeats,
+                              bref_track *track, double *numbers, bref_error *err)
+{
+    const bool is_stated = bref_given(context->scenario, KEY_TICK_RATE);
+    const double stated = is_stated ? bref_stated_tick(context->scenario) : 0;
+    bool interpolated = false;
+
+    if (repeats.frames) {
+        redate_first_frame(track);
+    } else {
+        BREF_TRY(bref_interpolation_undo(context, track, &interpolated, err));
+    }
+    if (interpolated || take_fixed_tick(track, stated, numbers)) {
+        return BREF_OK;
+    }
+    if (bref_frames_count_ticks(track, repeats.frames, numbers) &&
+        take_wall_clock(track, numbers, stated)) {
+        bref_remark(context->assumptions,
+                    "The times are a wall clock's or a frame's: the positions advance by whole "
+                    "ticks, at %.6g Hz.",
+                    1 / track->clock.tick);
+    } else if (bref_frames_realign(track, numbers)) {
+        bref_remark(context->assumptions,
+                    "Each row is printed in mid-frame: its time was moved to its position%s.",
+                    track->has_velocity ? ", and its velocity is not used" : "");
+        bref_track_keep_positions(track);
+    }
+    return BREF_OK;
+}
+
+static void compare_with_stated_tick(const bref_log_context *context, bref_clock *clock)
+{
+    const double stated = bref_stated_tick(context->scenario);
+    const double apart = clock->tick / stated;
+
     if (apart > 1.5 && fabs(apart - round(apart)) < 1e-9 * apart) {
-        clock->tick = stated;
+        clock->tick = stated; /* the log holds only every few ticks */
+    } else if (fabs(apart - 1) > 1e-3) {
+        bref_remark(context->assumptions,
+                    "The log's own times are used: %.6g Hz, not the scenario's %.6g Hz.",
+                    1 / clock->tick, 1 / stated);
     }
-    return BREF_OK;
 }
 
-static bref_status take_ticks(const bref_columns *columns, double stated, bref_clock *clock,
-                              bref_error *err)
+/* For a log that counts ticks: each position is one, even if it counted drawn frames. */
+static void take_tick_numbers(double tick, bref_repeats repeats, bref_track *track)
 {
-    const bref_table *table = &columns->table;
-    const bref_column *column = columns->of[ROLE_TICK];
-
-    BREF_TRY(bref_table_require(table, column, false, err));
-    BREF_TRY(require_rising(table, column, true, err));
-    if (!tick_numbers(table, column)) {
-        return bref_fail(err, BREF_ERR_INPUT, "%s: its tick numbers are not whole", table->path);
+    track->clock.tick = tick;
+    for (size_t i = 0; repeats.frames && i < track->count; i++) {
+        track->clock.times[i] = (double)i * tick;
     }
-    if (stated == 0) {
-        return bref_fail(err, BREF_ERR_INPUT,
-                         "%s: the log counts ticks, so it needs a tick-rate (such as 60Hz)",
-                         table->path);
-    }
-    clock->tick = stated;
-    clock->start = column->values[0] * stated;
-    count_ticks(clock, table->row_count, column->values);
-    return BREF_OK;
 }
 
-bref_status bref_clock_take(const bref_columns *columns, const bref_scenario *scenario,
-                            double bare_unit, bref_clock *out, bref_remarks *assumptions,
-                            bref_error *err)
+bref_status bref_clock_settle(const bref_log_context *context, bref_repeats repeats,
+                              bref_track *track, bref_error *err)
 {
-    *out = (bref_clock){.times = calloc(columns->table.row_count, sizeof *out->times)};
-    if (!out->times) {
+    const bref_column *time = context->log->columns.of[ROLE_TIME];
+    bref_clock *clock = &track->clock;
+
+    if (!time) {
+        take_tick_numbers(bref_stated_tick(context->scenario), repeats, track);
+        return BREF_OK;
+    }
+    double *numbers = calloc(track->count, sizeof *numbers);
+    if (!numbers) {
         return bref_fail_memory(err);
     }
-    const double stated = stated_tick(scenario);
-    if (!columns->of[ROLE_TIME]) {
-        return take_ticks(columns, stated, out, err);
+    const bref_status status = find_ticks(context, repeats, track, numbers, err);
+    free(numbers);
+    if (repeats.waited) {
+        clock->start = 0;
     }
-    BREF_TRY(
-        take_times(columns, bref_given(scenario, KEY_TICK_RATE) ? stated : 0, bare_unit, out, err));
-    if (bref_given(scenario, KEY_TICK_RATE) && out->tick > 0 &&
-        fabs(out->tick / stated - 1) > 1e-3) {
-        bref_remark(assumptions,
-                    "The log's own times are used: %.6g Hz, not the scenario's %.6g Hz.",
-                    1 / out->tick, 1 / stated);
+    if (clock->tick > 0 && bref_given(context->scenario, KEY_TICK_RATE)) {
+        compare_with_stated_tick(context, clock);
     }
-    return BREF_OK;
+    return status;
 }

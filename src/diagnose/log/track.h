@@ -1,11 +1,20 @@
-/* A per-tick log, seen in the scenario's frame: from the muzzle, downrange, in SI. */
+/* One shot of a per-tick log, seen in the scenario's frame: from the muzzle, downrange, in SI. */
 #ifndef BREF_DIAGNOSE_LOG_TRACK_H
 #define BREF_DIAGNOSE_LOG_TRACK_H
 
 #include "core/forces.h"
-#include "diagnose/log/clock.h"
+#include "input/columns.h"
+#include "input/scenario.h"
 
-/* x, y, z, then vx, vy, vz. */
+#define BREF_FLOAT32_ROUNDING 0x1p-24 /* as a share of the value, at most */
+
+/* Past this, float64 no longer holds a metre to spare: the flight has blown up. */
+#define BREF_LARGEST_LOGGED 1e15
+
+/* A chord this many times its rounding gives a direction to a milliradian. */
+#define BREF_CLEAR_CHORD 1000
+
+/* Forward, up and right: of the position, then of the velocity. */
 enum { BREF_CHANNELS = 6 };
 
 typedef struct bref_channel {
@@ -14,24 +23,41 @@ typedef struct bref_channel {
     double origin;
 } bref_channel;
 
-/* It borrows the table. */
+typedef struct bref_clock {
+    double *times;   /* from the launch; with a fixed tick, whole ticks without their rounding */
+    double *numbers; /* the log's own count of ticks or frames, or NULL */
+    double start;    /* what the log's clock read at the first row */
+    double tick;     /* 0 for uneven frames, which are a row each */
+    double doubt;    /* how far the tick may be off, as a share of it */
+    double rounding; /* how far each of `times` may be off */
+    double printing; /* how far the log's own times were rounded */
+} bref_clock;
+
+/* Its arrays are a run of the table's rows, which the stages rewrite in place. */
 typedef struct bref_track {
     size_t count;
-    const int *lines;
-    bref_clock clock; /* its times count from the launch */
+    int *lines;
+    bref_clock clock;
     bref_channel channels[BREF_CHANNELS];
     bool has_velocity;
     bool bare_lengths, bare_times; /* the log names no unit for them */
-    bool milliseconds;             /* the bare times can only be that */
-    bool origin_is_exact;
-    bool heading_is_exact;
-    double heading, cosine, sine; /* of downrange, from the log's forward axis toward its right */
-} bref_track;
+    double scatter;                /* of positions that were computed from the logged ones (m) */
 
-/* `launch` is the scenario's velocity, or NULL. The caller frees out->clock.times in any case. */
-bref_status bref_track_take(const bref_columns *columns, const bref_scenario *scenario,
-                            const bref_check_options *options, const bref_vec3 *launch,
-                            bref_track *out, bref_remarks *assumptions, bref_error *err);
+    /* Units that were not the expected ones, and were converted; or NULL. */
+    const char *time_unit, *velocity_unit;
+    bool milliseconds;
+
+    /* If not, the first row is the muzzle; or, if its time is not 0, it was placed on the
+     * reference, and only the way from there is known. */
+    bool origin_is_exact;
+
+    bool heading_is_exact;
+    bool heading_is_stated;       /* so a launch to one side of it is a fault */
+    double heading, cosine, sine; /* of downrange, from the log's forward axis toward its right */
+
+    size_t rows_after_impact;         /* they follow the `count` rows of the flight */
+    int impact_line, not_finite_line; /* 0 without one */
+} bref_track;
 
 /* A log in two dimensions says nothing of windage. */
 static inline bool bref_track_is_flat(const bref_track *track)
@@ -48,12 +74,17 @@ static inline double bref_track_mean_tick(const bref_track *track)
                : (times[track->count - 1] - times[0]) / (double)(track->count - 1);
 }
 
-void bref_track_set_heading(bref_track *track, double heading);
-
 bref_vec3 bref_track_position(const bref_track *track, size_t row);
 
 /* As logged; or else along the chord to the next row. */
 bref_vec3 bref_track_velocity(const bref_track *track, size_t row);
+
+/* The way from one row to another, and the mean velocity on it. */
+bref_vec3 bref_track_chord(const bref_track *track, size_t from, size_t to);
+bref_vec3 bref_track_chord_velocity(const bref_track *track, size_t from, size_t to);
+
+/* Over how many rows the first chord is `ratio` times its rounding; at most a quarter of them. */
+size_t bref_track_stride(const bref_track *track, double ratio);
 
 /* The velocity at the start, over enough rows to rise above their rounding. */
 bref_vec3 bref_track_first_velocity(const bref_track *track);
@@ -68,5 +99,24 @@ bref_vec3 bref_track_spread(const bref_track *track, bref_vec3 sizes);
 bref_vec3 bref_track_world(const bref_track *track, size_t row);
 
 bool bref_track_could_be_float32(const bref_track *track);
+
+/* Whether two rows print the same position. */
+bool bref_track_repeats(const bref_track *track, size_t row, size_t other);
+
+void bref_track_set_heading(bref_track *track, double heading);
+
+/* Moves the origin so that the first row lies at `position`. */
+void bref_track_place(bref_track *track, bref_vec3 position);
+
+/* Shifts the times so that the first row's is `time`. */
+void bref_track_start_at(bref_track *track, double time);
+
+void bref_track_copy_row(bref_track *track, size_t to, size_t from);
+
+/* Leaves out the first rows. The times stay as they are. */
+void bref_track_skip(bref_track *track, size_t rows);
+
+/* Drops the velocities. */
+void bref_track_keep_positions(bref_track *track);
 
 #endif

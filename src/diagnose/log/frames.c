@@ -1,0 +1,208 @@
+/* Logs whose rows are drawn frames, or whose times are not the game's own. */
+#include "diagnose/log/stages.h"
+
+#include <string.h>
+
+/* A position that repeats between steps this many times its rounding was not merely rounded. */
+#define CLEAR_STEP 10
+
+/* A chord within this of a whole number of ticks' chords is taken as that many. */
+#define WHOLE_TICKS_SLACK 0.25
+
+/* One clock suits three chords better than another if their speeds are this much smoother. */
+#define SMOOTHER 3
+
+enum {
+    MOST_TICKS_A_FRAME = 8,
+    FRAMES_AT_REST = 3, /* a last position held this many times as long as any other is no tick */
+    VOTING_ROWS = 2000,
+    MAJORITY = 10 /* votes for another clock, to each one against it */
+};
+
+static double step_to(const bref_track *track, size_t row)
+{
+    return vec3_norm(bref_track_chord(track, row - 1, row));
+}
+
+static bool is_clear_step(const bref_track *track, size_t row)
+{
+    return step_to(track, row) > CLEAR_STEP * vec3_norm(bref_track_rounding(track, row, 0));
+}
+
+static size_t end_of_run(const bref_track *track, size_t first)
+{
+    size_t end = first + 1;
+    while (end < track->count && bref_track_repeats(track, end, first)) {
+        end++;
+    }
+    return end;
+}
+
+/* How many positions in mid-flight are held for several rows, and the most rows of any. One may be
+ * a tick that the game skipped, unless the time is held too. */
+static size_t count_held(const bref_track *track, size_t *longest)
+{
+    size_t held = 0;
+    *longest = 1;
+    for (size_t first = end_of_run(track, 0), end = 0; first < track->count; first = end) {
+        end = end_of_run(track, first);
+        if (end > first + 1 && end < track->count && is_clear_step(track, first) &&
+            is_clear_step(track, end)) {
+            held += track->clock.times[first] == track->clock.times[end - 1] ? 2 : 1;
+            *longest = end - first > *longest ? end - first : *longest;
+        }
+    }
+    return held;
+}
+
+/* Keeps the first row of each position, and the last row of a shot that has come to rest. */
+static void keep_first_frames(bref_track *track, size_t longest)
+{
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < track->count; first = end) {
+        end = end_of_run(track, first);
+        bref_track_copy_row(track, kept++, first);
+        if (end == track->count && end - first > FRAMES_AT_REST * longest) {
+            bref_track_copy_row(track, kept++, end - 1);
+        }
+    }
+    track->count = kept;
+}
+
+bref_repeats bref_repeats_drop(const bref_log_context *context, bref_track *track)
+{
+    const size_t resting = end_of_run(track, 0);
+    bref_repeats found = {0};
+    size_t longest = 0;
+
+    if (resting >= track->count) {
+        track->count = 0; /* it blew up before it moved */
+        return found;
+    }
+    found.frames = count_held(track, &longest) >= 2;
+    if (resting > 1 && is_clear_step(track, resting)) {
+        /* One idle tick of a body that has its velocity is an engine's first tick: a finding. */
+        const bool idle_tick =
+            resting == 2 && !found.frames && track->clock.times[1] > track->clock.times[0] &&
+            (!track->has_velocity || vec3_norm1(bref_track_velocity(track, 0)) > 0);
+        found.waited = !idle_tick;
+    }
+    if (found.waited) {
+        bref_track_skip(track, resting - 1);
+    }
+    if (found.frames) {
+        keep_first_frames(track, longest);
+        bref_remark(context->assumptions,
+                    "Rows that repeat a position are drawn frames: one is kept for each tick.");
+    } else if (found.waited) {
+        bref_remark(context->assumptions, "The shot waits at the muzzle until line %d.",
+                    track->lines[0]);
+    }
+    return found;
+}
+
+/* The second difference of the speeds on three chords, as a share of the middle one. */
+static double roughness(const double *steps, const double *clock)
+{
+    double speeds[3];
+    for (int i = 0; i < 3; i++) {
+        speeds[i] = steps[i] / (clock[i + 1] - clock[i]);
+    }
+    return fabs((speeds[0] + speeds[2]) / speeds[1] - 2);
+}
+
+typedef struct ballot {
+    size_t ayes, noes;
+} ballot;
+
+/* Each run of three chords votes on whether it is smoother by `clock` than by the log's times. A
+ * count, unlike a sum, is not swayed by a bounce. */
+static ballot vote_on(const bref_track *track, const double *clock)
+{
+    const double *times = track->clock.times;
+    ballot votes = {0};
+    for (size_t i = 0; i + 3 < track->count && i < VOTING_ROWS; i++) {
+        const double steps[] = {step_to(track, i + 1), step_to(track, i + 2),
+                                step_to(track, i + 3)};
+        const double noise = 8 * vec3_norm(bref_track_rounding(track, i + 3, 0)) / steps[1];
+        const double timing = 8 * track->clock.printing / (times[i + 2] - times[i + 1]);
+        const double by_log = roughness(steps, times + i);
+        const double by_clock = roughness(steps, clock + i);
+
+        votes.ayes += by_log > SMOOTHER * by_clock + noise + timing;
+        votes.noes += by_clock > SMOOTHER * by_log + noise;
+    }
+    return votes;
+}
+
+static bool is_carried(ballot votes)
+{
+    return votes.ayes >= 2 && votes.ayes > MAJORITY * votes.noes;
+}
+
+/* Numbers the rows by the lengths of their chords, the first of which has `ticks`. Where a chord
+ * is no whole number of ticks, as at a bounce, its time tells. */
+static void number_by_chords(const bref_track *track, double ticks, double *numbers)
+{
+    const double *times = track->clock.times;
+    double step_a_tick = step_to(track, 1) / ticks;
+
+    numbers[0] = 0;
+    for (size_t i = 1; i < track->count; i++) {
+        const double step = step_to(track, i);
+        ticks = round(step / step_a_tick);
+        if (i > 1 && !(ticks >= 1 && ticks <= MOST_TICKS_A_FRAME &&
+                       fabs(step / step_a_tick - ticks) < WHOLE_TICKS_SLACK)) {
+            ticks = round((times[i] - times[i - 1]) * numbers[i - 1] / times[i - 1]);
+        }
+        ticks = isfinite(ticks) ? fmax(ticks, 1) : 1;
+        numbers[i] = numbers[i - 1] + ticks;
+        step_a_tick = step / ticks;
+    }
+}
+
+bool bref_frames_count_ticks(const bref_track *track, bool were_repeated, double *numbers)
+{
+    for (size_t i = 0; i < track->count; i++) {
+        numbers[i] = (double)i;
+    }
+    const ballot one_a_row = vote_on(track, numbers);
+    if (one_a_row.noes == 0 && (were_repeated || is_carried(one_a_row))) {
+        return true;
+    }
+    for (int first = 1; first <= MOST_TICKS_A_FRAME / 2; first++) {
+        number_by_chords(track, first, numbers);
+        if (is_carried(vote_on(track, numbers))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool bref_frames_realign(bref_track *track, double *scratch)
+{
+    double *times = track->clock.times;
+    const size_t last = track->count - 1;
+
+    if (track->count < 4) {
+        return false;
+    }
+    /* The clock is advanced before a row is printed, and the position after. */
+    const double by_chord = (times[1] - times[0]) * step_to(track, 1) / step_to(track, 2);
+    const bool from_zero = fabs(track->clock.start / by_chord - 1) < WHOLE_TICKS_SLACK;
+    scratch[0] = from_zero ? -track->clock.start : -by_chord;
+    memcpy(scratch + 1, times, last * sizeof *times);
+    if (!(scratch[0] < 0 && isfinite(scratch[0]) && is_carried(vote_on(track, scratch)))) {
+        /* Or the other way about, which leaves the last row without a time. */
+        memcpy(scratch, times + 1, last * sizeof *times);
+        scratch[last] = NAN;
+        if (!is_carried(vote_on(track, scratch))) {
+            return false;
+        }
+        track->count--;
+    }
+    memcpy(times, scratch, track->count * sizeof *times);
+    track->clock.start += times[0];
+    bref_track_start_at(track, 0);
+    return true;
+}

@@ -1,0 +1,155 @@
+/* The first bounce or hit of a flight.
+ *
+ * The rows after it are not judged, so only what a collision can do counts as one: a brief, large
+ * change of velocity that gains no energy. Anything else stays in the flight, and is judged. */
+#include "diagnose/log/stages.h"
+
+#include "base/constants.h"
+
+/* An impact changes the velocity this many times as much as any recent row did, and by at least
+ * this share of the speed. */
+#define ABRUPTNESS 6.0
+#define LEAST_CHANGE 0.05
+
+/* What rounding, a frame's jitter or an engine's push out of a wall may add to a speed. */
+#define SPEED_SLACK 1.1
+
+/* A shot that keeps less of its speed than this has stopped. */
+#define STOPPED 0.1
+
+/* The memory of past changes fades by this in each row: a force in every tenth tick is kept. */
+#define FADING 0.9
+
+enum { CLEAR_CHORD = 200, LEAST_CHORDS = 3 };
+
+/* The flight in chords of `stride` rows, which rise above their rounding. */
+typedef struct chords {
+    const bref_track *track;
+    size_t stride, count;
+} chords;
+
+static size_t row_at(const chords *flight, size_t index)
+{
+    return index < flight->count ? index * flight->stride : flight->track->count - 1;
+}
+
+static bref_vec3 velocity_on(const chords *flight, size_t index)
+{
+    index = index < flight->count ? index : flight->count - 1;
+    return bref_track_chord_velocity(flight->track, row_at(flight, index),
+                                     row_at(flight, index + 1));
+}
+
+static double noise_on(const chords *flight, size_t index, double speed)
+{
+    const bref_track *track = flight->track;
+    const size_t to = row_at(flight, index + 1);
+    return 4 * (vec3_norm(bref_track_rounding(track, to, 0)) + speed * track->clock.rounding) /
+           (track->clock.times[to] - track->clock.times[row_at(flight, index)]);
+}
+
+/* No later speed may be more than the height lost could give, under up to `gravity`. */
+static bool gains_no_energy(const chords *flight, size_t index, double speed, double gravity)
+{
+    for (size_t i = index; i < flight->count; i++) {
+        const double fall =
+            -bref_track_chord(flight->track, row_at(flight, index), row_at(flight, i + 1)).y;
+        const double allowed = SPEED_SLACK * sqrt(speed * speed + 2 * gravity * fmax(fall, 0));
+        if (vec3_norm(velocity_on(flight, i)) > allowed) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A game that hits something cuts that step short, or takes the velocity away. A position that
+ * merely freezes is stuck. */
+static bool stops_by_a_hit(const chords *flight, size_t index, bref_vec3 before)
+{
+    const bref_track *track = flight->track;
+    const double speed = vec3_norm(before);
+    const double *times = track->clock.times;
+    const size_t end = row_at(flight, index + 2);
+    size_t row = end; /* the first at rest */
+
+    while (row > 1 && bref_track_repeats(track, row - 1, end)) {
+        row--;
+    }
+    const double shortfall = speed * (times[row] - times[row - 1]) / SPEED_SLACK -
+                             vec3_norm(bref_track_chord(track, row - 1, row));
+    const bool is_underground =
+        bref_track_world(track, row).y <= 0 && bref_track_world(track, row - 1).y > 0;
+
+    return shortfall > 2 * vec3_norm(bref_track_rounding(track, row, 0)) || is_underground ||
+           (track->has_velocity && vec3_norm(bref_track_velocity(track, end)) < STOPPED * speed);
+}
+
+/* Whether the abrupt change on chord `index` is a collision's. */
+static bool is_impact(const chords *flight, size_t index, double usual_change)
+{
+    const bref_track *track = flight->track;
+    const size_t row = row_at(flight, index);
+    const bref_vec3 before = velocity_on(flight, index - 1);
+    const bref_vec3 after = velocity_on(flight, index + 1);
+    const double speed = vec3_norm(before);
+    const double span = track->clock.times[row] - track->clock.times[row_at(flight, index - 1)];
+    const double jump = vec3_distance(after, before);
+
+    if (!gains_no_energy(flight, index, speed, fmax(usual_change / span, BREF_STANDARD_GRAVITY))) {
+        return false;
+    }
+    if (index + 1 == flight->count) { /* the log ends on it: a step cut short, or held at y = 0 */
+        return vec3_norm(after) < speed &&
+               (jump > LEAST_CHANGE * speed || bref_track_world(track, track->count - 1).y == 0);
+    }
+    if (vec3_norm(after) < STOPPED * speed) {
+        return stops_by_a_hit(flight, index, before);
+    }
+    const bool turns = vec3_distance(vec3_unit(after), vec3_unit(before)) > LEAST_CHANGE / 2;
+    const bool is_brief = vec3_distance(velocity_on(flight, index + 2), after) < jump / 2;
+    return jump > LEAST_CHANGE * speed && turns && is_brief;
+}
+
+/* The velocity may show the impact a row before the position does. */
+static bool last_velocity_jumps(const bref_track *track, size_t last)
+{
+    const bref_vec3 before = bref_track_velocity(track, last - 1);
+    const double change = vec3_distance(bref_track_velocity(track, last), before);
+    const double usual = vec3_distance(before, bref_track_velocity(track, last - 2));
+
+    return change > ABRUPTNESS * usual && change > LEAST_CHANGE * vec3_norm(before) &&
+           vec3_norm(bref_track_velocity(track, last)) < SPEED_SLACK * vec3_norm(before);
+}
+
+static void end_flight(bref_track *track, size_t count)
+{
+    track->impact_line = track->lines[count];
+    track->rows_after_impact += track->count - count;
+    track->count = count;
+}
+
+void bref_impact_find(bref_track *track)
+{
+    const size_t stride = bref_track_stride(track, CLEAR_CHORD);
+    const chords flight = {track, stride, (track->count - 1) / stride};
+    bref_vec3 before = velocity_on(&flight, 0);
+    double usual = 0;
+
+    for (size_t i = 1; i < flight.count; i++) {
+        const bref_vec3 velocity = velocity_on(&flight, i);
+        const double change = vec3_distance(velocity, before);
+        const bool is_abrupt =
+            i >= LEAST_CHORDS &&
+            change > ABRUPTNESS * usual + noise_on(&flight, i, vec3_norm(before));
+        if (is_abrupt && is_impact(&flight, i, usual)) {
+            end_flight(track, row_at(&flight, stride > 1 ? i - 1 : i) + 1);
+            break;
+        }
+        usual = fmax(change, FADING * usual);
+        before = velocity;
+    }
+    if (track->has_velocity && track->count > LEAST_CHORDS &&
+        last_velocity_jumps(track, track->count - 1)) {
+        end_flight(track, track->count - 1);
+    }
+}

@@ -1,0 +1,48 @@
+/* The stages of bref_track_take(), in their order. Each reads one thing from the rows. */
+#ifndef BREF_DIAGNOSE_LOG_STAGES_H
+#define BREF_DIAGNOSE_LOG_STAGES_H
+
+#include "diagnose/log/log.h"
+
+/* What rows that repeat a position showed. */
+typedef struct bref_repeats {
+    bool waited; /* the shot lay at the muzzle before it left */
+    bool frames; /* rows were drawn frames, several to a tick */
+} bref_repeats;
+
+/* Leaves one row for each position. */
+bref_repeats bref_repeats_drop(const bref_log_context *context, bref_track *track);
+
+/* Brings times to seconds and lengths to metres. */
+bref_status bref_units_settle(const bref_log_context *context, bref_track *track, bref_error *err);
+
+/* Finds the fixed tick, if there is one, and puts the rows at their true times. */
+bref_status bref_clock_settle(const bref_log_context *context, bref_repeats repeats,
+                              bref_track *track, bref_error *err);
+
+/* Brings velocities to m/s. */
+void bref_units_settle_velocities(const bref_log_context *context, bref_track *track);
+
+/* Ends the flight at its first bounce or hit. */
+void bref_impact_find(bref_track *track);
+
+/* ---- For bref_clock_settle() ---- */
+
+/* The tick that the scenario states or its model implies; 0 without one. */
+double bref_stated_tick(const bref_scenario *scenario);
+
+/* Rates that games tick at, from the commonest; 0 past the last. */
+double bref_usual_tick_rate(size_t index);
+
+/* If the rows are frames drawn between the states of a fixed tick, replaces them by those. */
+bref_status bref_interpolation_undo(const bref_log_context *context, bref_track *track, bool *found,
+                                    bref_error *err);
+
+/* Fills `numbers` with each row's tick if the positions advance evenly by tick, although the
+ * log's times do not. */
+bool bref_frames_count_ticks(const bref_track *track, bool were_repeated, double *numbers);
+
+/* If each time goes with the row before or after its own, moves it there. */
+bool bref_frames_realign(bref_track *track, double *scratch);
+
+#endif
