@@ -1,148 +1,213 @@
-/* Shows a bc that was fitted to measurements. */
-#include "cli/fit/fit.h"
+/* ballref fit --measured */
+#include "cli/fit/measured.h"
 
-#include "output/plot.h"
+#include "cli/fit/fit.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 /* A longer table is left to JSON and the plot. */
 enum { MOST_ROWS_SHOWN = 100 };
 
-static const struct {
-    const char *name, *words;
-    quantity_kind kind;
-} READINGS[] = {
-    [BREF_READING_SPEED] = {"speed", "speed", KIND_SPEED},
-    [BREF_READING_PATH] = {"path", "height above the line of sight", KIND_OFFSET},
-    [BREF_READING_DROP] = {"drop", "height above the bore line", KIND_OFFSET},
-    [BREF_READING_TIME] = {"time", "time of flight", KIND_TIME},
-};
-
-static quantity_kind kind_of(const bref_bc_fit *fit)
+static sheet *rows_of(const bref_calibration *fit)
 {
-    return fit->angular ? KIND_MRAD : READINGS[fit->reading].kind;
-}
+    static const char *const USES[] = {"used", "noisy", "outlier", "late", "no-snr"};
+    const quantity_kind kind = measured_kind(fit);
+    const bool is_track = fit->reading == BREF_READING_HEIGHT;
+    bool has_doubts = false;
+    bool has_distances = false;
 
-static sheet *rows_of(const bref_bc_fit *fit)
-{
-    const sheet_column columns[] = {{"range", "Range", KIND_DISTANCE},
-                                    {"measured", "Measured", kind_of(fit)},
-                                    {"fitted", "Fitted", kind_of(fit)},
-                                    {"residual", "Measured minus fitted", kind_of(fit)},
-                                    {"sd", NULL, kind_of(fit)}};
+    for (size_t i = 0; i < fit->count; i++) {
+        has_doubts = has_doubts || fit->points[i].use != BREF_ROW_USED;
+        has_distances = has_distances || fit->points[i].reading == BREF_READING_DISTANCE;
+    }
+    const sheet_column columns[] = {
+        fit->by_time ? (sheet_column){"time", "Time", KIND_TIME}
+                     : (sheet_column){"range", "Range", is_track ? KIND_POSITION : KIND_DISTANCE},
+        {"measured", "Measured", kind},
+        {"fitted", "Fitted", kind},
+        {"residual", is_track && !fit->by_time ? "Above the fitted path" : "Measured minus fitted",
+         is_track ? KIND_OFFSET : kind},
+        {"sd", NULL, is_track ? KIND_OFFSET : kind},
+        {"weight", NULL, KIND_NUMBER},
+        {"line", NULL, KIND_COUNT},
+        {"reading", has_distances ? "Of" : NULL, KIND_TEXT},
+        {"use", has_doubts ? "Use" : NULL, KIND_TEXT}};
     sheet *rows = SHEET_OF(columns);
 
     for (const bref_measurement *point = fit->points; point < fit->points + fit->count; point++) {
         sheet_add_all(rows,
-                      (double[]){point->range, point->measured, point->fitted,
-                                 point->measured - point->fitted, point->sd},
-                      5);
+                      (double[]){fit->by_time ? point->time : point->range, point->measured,
+                                 point->fitted, point->residual, point->sd, point->weight,
+                                 point->line},
+                      7);
+        sheet_add_text(rows, measured_name(point->reading));
+        sheet_add_text(rows, USES[point->use]);
     }
     return rows;
 }
 
-/* NaN unless positions were measured. */
-static double worst_miss(const bref_bc_fit *fit)
+static sheet *curve_of(const bref_calibration *fit)
 {
-    const bool has_positions = READINGS[fit->reading].kind == KIND_OFFSET;
+    static const sheet_column COLUMNS[] = {{"mach", "Mach", KIND_RATIO},
+                                           {"cd", "Cd", KIND_NUMBER},
+                                           {"low_95", "Low", KIND_NUMBER},
+                                           {"high_95", "High", KIND_NUMBER}};
+    sheet *curve = SHEET_OF(COLUMNS);
+
+    for (const bref_cd_estimate *at = fit->curve; at < fit->curve + fit->curve_count; at++) {
+        sheet_add_all(curve, (double[]){at->mach, at->cd.value, at->cd.low, at->cd.high}, 4);
+    }
+    return curve;
+}
+
+/* NaN unless positions were measured. */
+static double worst_miss(const bref_calibration *fit)
+{
+    const bool has_positions =
+        fit->reading != BREF_READING_SPEED && fit->reading != BREF_READING_TIME;
     double worst = NAN;
 
     for (size_t i = 0; i < fit->count && has_positions; i++) {
         const bref_measurement *point = &fit->points[i];
-        worst =
-            fmax(worst, fabs(point->measured - point->fitted) * (fit->angular ? point->range : 1));
+        worst = fmax(worst, fabs(point->residual) * (fit->angular ? point->range : 1));
     }
     return worst;
 }
 
-static sheet *summary_of(const bref_bc_fit *fit)
+static sheet *summary_of(const bref_calibration *fit)
 {
-    const sheet_column columns[] = {
-        {"key", NULL, KIND_TEXT},           {"reading", NULL, KIND_TEXT},
-        {"value", NULL, KIND_NUMBER},       {"uncertainty", NULL, KIND_NUMBER},
-        {"low_95", NULL, KIND_NUMBER},      {"high_95", NULL, KIND_NUMBER},
-        {"speed", NULL, KIND_SPEED},        {"speed_uncertainty", NULL, KIND_SPEED},
-        {"bc_per_mps", NULL, KIND_NUMBER},  {"scatter", NULL, kind_of(fit)},
-        {"from_rounding", NULL, KIND_FLAG}, {"patterned", NULL, KIND_FLAG},
-        {"max_miss", NULL, KIND_LENGTH}};
-    sheet *summary = SHEET_OF(columns);
+    const bool is_bc = fit->drag_kind == BREF_CALIBRATE_BC;
+    const struct {
+        const char *name;
+        quantity_kind kind;
+        double value;
+    } cells[] = {{"value", KIND_NUMBER, fit->value.value},
+                 {"uncertainty", KIND_NUMBER, fit->value.sd},
+                 {"low_95", KIND_NUMBER, fit->value.low},
+                 {"high_95", KIND_NUMBER, fit->value.high},
+                 {"speed", KIND_SPEED, fit->speed.value},
+                 {"speed_uncertainty", KIND_SPEED, fit->speed.sd},
+                 {is_bc ? "bc_per_mps" : "drag_per_mps", KIND_NUMBER, fit->drag_per_speed},
+                 {"scatter", measured_kind(fit), fit->scatter},
+                 {"from_rounding", KIND_FLAG, fit->from_rounding},
+                 {"patterned", KIND_FLAG, fit->patterned},
+                 {"max_miss", KIND_LENGTH, worst_miss(fit)},
+                 {"speed_low_95", KIND_SPEED, fit->speed.low},
+                 {"speed_high_95", KIND_SPEED, fit->speed.high},
+                 {"drag", KIND_NUMBER, fit->drag.value},
+                 {"drag_uncertainty", KIND_NUMBER, fit->drag.sd},
+                 {"elevation", KIND_DEGREES, fit->elevation.value},
+                 {"elevation_uncertainty", KIND_DEGREES, fit->elevation.sd},
+                 {"release", KIND_TIME, isnan(fit->release.sd) ? NAN : fit->release.value},
+                 {"release_uncertainty", KIND_TIME, fit->release.sd},
+                 {"height", KIND_POSITION, isnan(fit->height.sd) ? NAN : fit->height.value},
+                 {"height_uncertainty", KIND_POSITION, fit->height.sd}};
+    static const sheet_column NAMES[] = {{"key", NULL, KIND_TEXT}, {"reading", NULL, KIND_TEXT}};
+    sheet *summary = SHEET_OF(NAMES);
 
-    sheet_add_text(summary, "bc");
-    sheet_add_text(summary, READINGS[fit->reading].name);
-    sheet_add_all(summary,
-                  (double[]){fit->bc, fit->bc_sd, fit->low, fit->high, fit->speed, fit->speed_sd,
-                             fit->bc_per_speed, fit->scatter, fit->from_rounding, fit->patterned,
-                             worst_miss(fit)},
-                  11);
+    for (size_t i = 0; i < sizeof cells / sizeof *cells; i++) {
+        sheet_add_column(summary, cells[i].name, NULL, cells[i].kind);
+    }
+    sheet_add_text(summary, bref_calibration_target_name(fit->target));
+    sheet_add_text(summary, measured_name(fit->reading));
+    for (size_t i = 0; i < sizeof cells / sizeof *cells; i++) {
+        sheet_add(summary, cells[i].value);
+    }
     return summary;
 }
 
-static void print_text(const bref_bc_fit *fit, const sheet *rows, bool imperial)
+/* A curve is a file for `drag` in every format but JSON. */
+static void print_result(const cli_request *request, const bref_calibration *fit, const sheet *rows,
+                         const sheet *curve)
 {
-    const shown_unit unit = kind_unit(kind_of(fit), imperial);
-    const shown_unit speed = kind_unit(KIND_SPEED, imperial);
-
-    printf("bc = %.5g\n\nIts standard uncertainty is %.2g, and its 95 %% interval %.5g to %.5g.\n",
-           fit->bc, fit->bc_sd, fit->low, fit->high);
-    printf("Fitted to %zu row%s of %s, with a scatter of %.2g %s%s.\n", fit->count,
-           fit->count == 1 ? "" : "s", READINGS[fit->reading].words, fit->scatter / unit.size,
-           unit.name,
-           fit->from_rounding ? ", which is only their rounding"
-           : fit->grows       ? ", growing with range"
-                              : "");
-    if (isnan(fit->speed_sd)) {
-        printf("The given speed is taken as exact: 1 %s more would move the bc by %+.2g.\n",
-               speed.name, fit->bc_per_speed * speed.size);
-    } else {
-        printf("The muzzle speed was fitted too: %s, with an uncertainty of %.2g %s.\n",
-               spell_quantity(fit->speed, KIND_SPEED, imperial).text, fit->speed_sd / speed.size,
-               speed.name);
-    }
-    if (fit->count <= MOST_ROWS_SHOWN) {
-        putchar('\n');
-        sheet_write_table(rows, stdout, imperial);
-    }
-}
-
-static cli_exit present(const cli_request *request, const bref_bc_fit *fit)
-{
-    sheet *rows = rows_of(fit);
     sheet *summary = summary_of(fit);
-    char *title = text_format("Residuals of bc = %.5g", fit->bc);
-    const plot figure = {
-        "residuals", request->imperial, 0, 0, {{"DATA", .rows = rows}, {"TITLE", .text = title}}};
-    bref_error err;
 
     if (request->format == FORMAT_JSON) {
-        json_t *head = sheet_to_json(summary);
-        sheet_write_json(rows, stdout, json_array_get(head, 0), "rows");
-        json_decref(head);
+        json_t *heads = sheet_to_json(summary);
+        if (curve) {
+            json_object_set_new(json_array_get(heads, 0), "curve", sheet_to_json(curve));
+        }
+        sheet_write_json(rows, stdout, json_array_get(heads, 0), "rows");
+        json_decref(heads);
     } else if (request->format == FORMAT_CSV) {
-        sheet_write_csv(summary, stdout);
+        sheet_write_csv(curve ? curve : summary, stdout);
+    } else if (curve) {
+        measured_print_text(fit, "# ", request->imperial);
+        sheet_write_csv(curve, stdout);
     } else {
-        print_text(fit, rows, request->imperial);
+        measured_print_text(fit, "", request->imperial);
+        if (fit->count <= MOST_ROWS_SHOWN) {
+            putchar('\n');
+            sheet_write_table(rows, stdout, request->imperial);
+        }
     }
-    if (fit->patterned) {
-        cli_say("the residuals follow a curve, so the bc is less sure than its interval says: "
-                "check the drag family, the air and the launch");
-    }
-    fflush(stdout);
-    const bref_status status = request->plot ? plot_draw(&figure, request->plot, &err) : BREF_OK;
-    free(title);
     sheet_free(summary);
+    fflush(stdout);
+}
+
+static cli_exit present(const cli_request *request, const bref_calibration *fit)
+{
+    const char *name = bref_calibration_target_name(fit->target);
+    const quantity_kind kind = fit->target == BREF_CALIBRATE_SPEED ? KIND_SPEED : KIND_NUMBER;
+    sheet *rows = rows_of(fit);
+    sheet *curve = fit->curve ? curve_of(fit) : NULL;
+    char *title = text_format("Residuals of %s = %s", name,
+                              spell_quantity(fit->value.value, kind, request->imperial).text);
+    const plot figure = {
+        .script = curve ? "drag_curve" : "residuals",
+        .imperial = request->imperial,
+        .variables = {{"DATA", .rows = curve ? curve : rows}, {"TITLE", .text = title}}};
+
+    print_result(request, fit, rows, curve);
+    if (fit->patterned) {
+        cli_say("the residuals follow a curve, so the interval is widened, and may still be too "
+                "narrow: check the drag law, the air, the launch and the instrument");
+    }
+    const cli_exit code = cli_draw(request, figure);
+    free(title);
+    sheet_free(curve);
     sheet_free(rows);
-    return cli_report(status, &err);
+    return code;
+}
+
+/* Takes a target's name, alone or joined to "speed" by a comma. */
+static bool parse_targets(const char *text, bref_calibration_options *options)
+{
+    for (options->target = 0; options->target <= BREF_CALIBRATE_SPEED; options->target++) {
+        const char *name = bref_calibration_target_name(options->target);
+        char *after = text_format("%s,speed", name);
+        char *before = text_format("speed,%s", name);
+        options->with_speed = strcasecmp(text, after) == 0 || strcasecmp(text, before) == 0;
+        free(after);
+        free(before);
+        if (options->with_speed || strcasecmp(text, name) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 cli_exit fit_measured(const cli_request *request)
 {
-    bref_bc_fit *fit = NULL;
+    const char *targets = cli_value(request, "to");
+    const bref_source table = {.name = cli_value(request, "measured"),
+                               .columns = cli_value(request, "columns")};
+    bref_calibration_options options = {.column = cli_value(request, "column")};
+    bref_calibration *fit = NULL;
     bref_error err;
-    const bref_status status = bref_bc_fit_file(request->scenario, cli_value(request, "measured"),
-                                                cli_value(request, "column"), &fit, &err);
-    const cli_exit code = fit ? present(request, fit) : cli_report(status, &err);
 
-    bref_bc_fit_free(fit);
+    if (!targets || !parse_targets(targets, &options)) {
+        return cli_fail(EXIT_BAD_INPUT, "--to: with --measured, give bc, cd, air-friction, speed, "
+                                        "drag-curve, or one with the speed, as in bc,speed");
+    }
+    if (!table.name) {
+        return cli_fail(EXIT_BAD_INPUT, "--to %s: give --measured FILE", targets);
+    }
+    const bref_status status = bref_calibrate(request->scenario, &table, options, &fit, &err);
+    const cli_exit code = fit ? present(request, fit) : cli_report(status, &err);
+    bref_calibration_free(fit);
     return code;
 }

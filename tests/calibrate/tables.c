@@ -146,7 +146,7 @@ START_TEST(tables_that_fix_no_bc_are_refused)
         {"range_m,speed_mps\n100,700\n200,6x0\n300,600\n", ZEROED, "m.csv:3"},
         {"range_m,speed_mps\n100,700\n-200,650\n", ZEROED, "m.csv:3"},
         {"range_m,speed_mps\n0,800\n", ZEROED, "beyond the muzzle"},
-        {"range_m,speed_mps\n100,700\n", "--drag G7", "two ranges"},
+        {"range_m,speed_mps\n100,700\n", "--drag G7", "2 or more ranges"},
         {"range_m,speed_mps\n100,900\n200,950\n", ZEROED, "no bc"},
         {"range_m,path_cm\n100,0.0\n", ZEROED, "do not fix"},
         {"range_m,path_cm\n500,-200\n", "--drag G7", "speed"},
