@@ -98,8 +98,10 @@ static bool take_part(bref_console *reader, size_t index)
     const bref_slice *values[BREF_TABLE_MAX_COLUMNS];
     const size_t found = match(reader, part, values);
 
-    if (!reader->all_are_rows &&
-        (found < part.count || (reader->scanned.count > found && !part.is_named))) {
+    /* In JSON a row may lack some fields, but a note among the rows lacks nearly all. */
+    if (reader->all_are_rows
+            ? 4 * found < part.count
+            : found < part.count || (reader->scanned.count > found && !part.is_named)) {
         return false;
     }
     if (index == 0) {

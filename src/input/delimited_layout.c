@@ -232,15 +232,19 @@ bref_status bref_delimited_survey(bref_delimited *reader, bref_lines *lines, int
     char best = ',';
     double best_score = 0;
 
-    for (const char *separator = "\t;|, "; *separator && s.status != BREF_ERR_SYSTEM; separator++) {
-        s.status = BREF_OK; /* a quote may be unclosed under one separator alone */
+    bref_status refusal = BREF_OK; /* a quote may be unclosed under one separator alone */
+    for (const char *separator = "\t;|, "; *separator && refusal != BREF_ERR_SYSTEM; separator++) {
         const double score = try_separator(&s, *separator, words_suffice);
         if (s.status == BREF_OK && score > CLEARLY_BETTER * best_score) {
             best = *separator;
             best_score = score;
         }
+        refusal = s.status == BREF_OK ? refusal : s.status;
+        s.status = BREF_OK;
     }
-    BREF_TRY(s.status);
+    if (refusal == BREF_ERR_SYSTEM || (refusal != BREF_OK && (best == ' ' || best_score == 0))) {
+        return refusal;
+    }
     try_separator(&s, best, words_suffice);
     return s.status;
 }

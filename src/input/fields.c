@@ -145,6 +145,19 @@ static bool is_decimal_comma(const scanner *s, const char *comma)
            !(*end == ',' && starts_number(end + 1)) && !in_list && !fills_bracket;
 }
 
+/* A date, a time of day, a version; or, after '=', a value such as the id 3af. */
+static void skip_code(scanner *s, const char *from)
+{
+    const char *start = s->at;
+    for (s->at = word_end(from); *s->at == ':' && bref_is_digit(s->at[1]);) {
+        s->at = word_end(s->at + 1);
+    }
+    if (s->assigned == '=') {
+        add_field(s, slice(start, s->at), true);
+    }
+    forget_name(s, BREF_JOINT_OTHER);
+}
+
 static void scan_number(scanner *s)
 {
     const char *end = skip_digits(skip_sign(s->at));
@@ -162,11 +175,7 @@ static void scan_number(scanner *s)
     } else if (*end == '#' && end[-1] == '.') { /* 1.#INF */
         end = word_end(end + 1);
     } else if (!ends_word(*end) || (*end == ':' && bref_is_digit(end[1]))) {
-        /* A date, a time of day, a version or a code. */
-        for (s->at = word_end(end); *s->at == ':' && bref_is_digit(s->at[1]);) {
-            s->at = word_end(s->at + 1);
-        }
-        forget_name(s, BREF_JOINT_OTHER);
+        skip_code(s, end);
         return;
     }
     add_field(s, slice(s->at, end), false);
@@ -253,12 +262,15 @@ static void scan_quote(scanner *s)
     const char *start = s->at + 1;
     const char *end = s->in_quotes ? NULL : strchr(start, *s->at);
     const bool is_name = end && mark_after(end + 1) == ':';
-    const size_t plain = end && !is_name ? strcspn(start, "=,\"'") : 0;
+    const size_t length = end ? (size_t)(end - start) : 0;
+    const bool holds_fields =
+        memchr(start, '=', length) ||
+        (memchr(start, ',', length) && (starts_number(start) || strchr("([<", *start)));
 
     if (is_name) {
         forget_name(s, BREF_JOINT_OTHER);
         take_name(s, slice(start, end), ':');
-    } else if (end && s->assigned && start + plain == end) {
+    } else if (end && s->assigned && !holds_fields) {
         add_field(s, slice(start, end), !starts_number(start));
     } else {
         s->in_quotes = end != NULL;

@@ -162,7 +162,7 @@ static bref_status settle_log(bref_columns *columns, bref_remarks *assumptions, 
     }
     keep_roles(columns, ROLE_X, ROLE_TIME);
     drop_unfinished_row(columns, assumptions);
-    if (id && id->words) {
+    if (id && id->words && id->damaged_line) {
         BREF_TRY(number_words(table, &table->columns[id - table->columns], err));
     }
     return columns->of[ROLE_TIME] || columns->of[ROLE_TICK] ? BREF_OK

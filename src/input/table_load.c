@@ -30,6 +30,14 @@ typedef struct loader {
     size_t capacity, text_used, text_size;
 } loader;
 
+/* An id may look like a number in some rows alone. */
+static bool keeps_words(const loader *l, size_t index)
+{
+    size_t rank = 0;
+    return l->options.keeps_text || !l->layout->numeric[index] ||
+           bref_role_of(&l->table->columns[index], &rank) == ROLE_ID;
+}
+
 static bool make_room(loader *l)
 {
     bref_table *table = l->table;
@@ -45,7 +53,7 @@ static bool make_room(loader *l)
         double *values = realloc(column->values, l->capacity * sizeof *values);
         column->values = values ? values : column->values;
         made = values != NULL;
-        if (made && (l->options.keeps_text || !l->layout->numeric[k])) {
+        if (made && (table->row_count > 0 ? column->words != NULL : keeps_words(l, k))) {
             uint32_t *words = realloc(column->words, l->capacity * sizeof *words);
             column->words = words ? words : column->words;
             made = words != NULL;
@@ -204,22 +212,21 @@ static bool hides_a_log(const bref_layout *layout)
     return has_position && hides;
 }
 
-static bool finds_more(const bref_layout *console, const bref_layout *delimited)
+static bool finds_more(const bref_console *reader, const bref_layout *delimited)
 {
-    if (console->sampled_rows == 0 || console->numeric_count < 2) {
-        return false;
+    const bref_layout *console = &reader->layout;
+    bool has_names = false;
+    for (size_t k = 1; k < console->width; k++) {
+        has_names = has_names || *console->columns[k].heading;
     }
-    bool has_vector = false;
-    for (size_t k = 0; k < console->width; k++) {
-        has_vector = has_vector || console->columns[k].vector_size ||
-                     (k > 0 && *console->columns[k].heading);
-    }
-    const size_t by_console = console->sampled_rows * console->numeric_count;
-    const size_t by_separator = delimited->sampled_rows * delimited->numeric_count;
-    /* Blanks also part "t 0.1 x 2 y 3" into numbers, but lose their names. */
-    return by_console > by_separator ||
-           (by_console == by_separator && has_vector &&
-            delimited->width > delimited->numeric_count && !delimited->header_line);
+    /* Blanks and commas also part "t 0,1 x 2 y 3" into numbers, but into others, without names. */
+    const bool parts_wrongly = (has_names || reader->scanned.decimal_commas) &&
+                               !delimited->header_line &&
+                               delimited->width > delimited->numeric_count;
+    return console->numeric_count >= 2 &&
+           (parts_wrongly ? console->sampled_rows >= delimited->sampled_rows
+                          : console->sampled_rows * console->numeric_count >
+                                delimited->sampled_rows * delimited->numeric_count);
 }
 
 static bref_status survey(loader *l, int last_line, bref_error *err)
@@ -236,7 +243,7 @@ static bref_status survey(loader *l, int last_line, bref_error *err)
                           (l->options.keeps_text || bref_layout_knows_columns(delimited));
     if (!is_plain && !(is_named && !hides_a_log(delimited))) {
         BREF_TRY(bref_console_survey(&l->console, l->lines, last_line, err));
-        if (finds_more(l->layout, delimited)) {
+        if (finds_more(&l->console, delimited)) {
             return BREF_OK;
         }
     }

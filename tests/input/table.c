@@ -15,8 +15,9 @@ static const bref_table *table_of(const char *text)
 {
     bref_table table;
     bref_error err = {""};
-    write_file("table.csv", text);
-    ck_assert_msg(bref_table_read("table.csv", &table, &err) == BREF_OK, "%s", err.message);
+    ck_assert_msg(bref_table_load(&(bref_source){"table.csv", text, NULL}, (bref_table_options){0},
+                                  &table, &err) == BREF_OK,
+                  "%s", err.message);
     return keep(memcpy(malloc(sizeof table), &table, sizeof table), release_table);
 }
 
@@ -25,8 +26,8 @@ static const char *complaint_about(const char *text)
 {
     bref_table table;
     bref_error err = {"no complaint"};
-    write_file("table.csv", text);
-    if (bref_table_read("table.csv", &table, &err) == BREF_OK) {
+    if (bref_table_load(&(bref_source){"table.csv", text, NULL}, (bref_table_options){0}, &table,
+                        &err) == BREF_OK) {
         for (size_t k = 0; k < table.column_count &&
                            bref_table_require(&table, &table.columns[k], false, &err) == BREF_OK;) {
             k++;
