@@ -44,8 +44,7 @@ static bool is_all_zero(const bref_table *table, const bref_column *column)
     return row == table->row_count;
 }
 
-/* A column of words is no time or speed, whatever its heading: a chronograph's "Time" is 10:00:01.
- */
+/* As a time of day does: 10:00:01. */
 static bool holds_words(const bref_table *table, const bref_column *column)
 {
     size_t row = 0;
@@ -65,7 +64,7 @@ static bref_role role_by_heading(const bref_columns *columns, size_t index, size
         *rank = LEFT_ZERO - 1;
         return columns->roles[index - 1];
     }
-    return role != ROLE_ID && holds_words(&columns->table, column) ? ROLE_COUNT : role;
+    return role == ROLE_TIME && holds_words(&columns->table, column) ? ROLE_COUNT : role;
 }
 
 /* Beside ranges and heights along the line of sight, the plain ones are level and vertical. */

@@ -186,7 +186,9 @@ static uint32_t hash_of_name(bref_slice word)
 {
     uint32_t hash = BREF_HASH_START;
     for (size_t i = 0; i < word.length; i++) {
-        hash = bref_is_digit(word.start[i]) ? hash : bref_hash_step(hash, (uint8_t)word.start[i]);
+        hash = bref_is_digit(word.start[i])
+                   ? hash
+                   : bref_hash_step(hash, (uint8_t)bref_lower(word.start[i]));
     }
     return hash | 1;
 }

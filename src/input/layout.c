@@ -58,7 +58,7 @@ static bool is_upright(const char *text)
 bref_status bref_plain_line(bref_lines *lines, char **line, bref_error *err)
 {
     const bref_status status = bref_lines_next(lines, line, err);
-    char *to = *line ? strpbrk(*line, "\x1B\xE2") : NULL;
+    char *to = *line ? strpbrk(*line, "\x1B\xC2\xE2") : NULL;
     if (!to) {
         return status;
     }
@@ -66,6 +66,9 @@ bref_status bref_plain_line(bref_lines *lines, char **line, bref_error *err)
         if (from[0] == '\x1B' && from[1] == '[') { /* ECMA-48: parameters, then a final byte */
             from += 2 + strspn(from + 2, "0123456789;:?");
             from += *from != '\0';
+        } else if (strncmp(from, "\xC2\xA0", 2) == 0) {
+            *to++ = ' ';
+            from += 2;
         } else if (is_upright(from)) {
             *to++ = '|';
             from += 3;

@@ -42,7 +42,8 @@ void bref_layout_share_marks(bref_layout *layout);
 /* Whether at least two headings are those of a log, a card or a table of shots. */
 bool bref_layout_knows_columns(const bref_layout *layout);
 
-/* The next line without a terminal's colours, and with the uprights of a box as '|'. */
+/* The next line without a terminal's colours, with blanks for no-break spaces, and with the
+ * uprights of a box as '|'. */
 bref_status bref_plain_line(bref_lines *lines, char **line, bref_error *err);
 
 /* The text after a leading '#' or "//"; NULL if the line is no comment. */

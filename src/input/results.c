@@ -52,15 +52,18 @@ static void blank_undefined(bref_columns *columns, bref_column *column)
 {
     const double *ranges = columns->of[ROLE_RANGE]->values;
     const size_t rows = columns->table.row_count;
+    const bool is_angle = bref_unit_dimension(column->unit) == BREF_ANGLE || !*column->unit ||
+                          bref_column_in_clicks(column);
     bool any_finite = false;
     for (size_t row = 0; row < rows; row++) {
         any_finite = any_finite || isfinite(column->values[row]);
     }
     for (size_t row = 0; row < rows; row++) {
         const bool all_null = !any_finite && column->holds_null;
-        column->values[row] = isinf(column->values[row]) && (ranges[row] == 0 || all_null)
-                                  ? NAN
-                                  : column->values[row];
+        column->values[row] =
+            isinf(column->values[row]) && ((ranges[row] == 0 && is_angle) || all_null)
+                ? NAN
+                : column->values[row];
     }
 }
 

@@ -113,7 +113,7 @@ static double take_number(bref_column *column, bref_cell *cell, const char *text
     if (cell->kind != BREF_CELL_NUMBER || (cell->unit && !bring_to_unit(column, cell))) {
         if (cell->kind != BREF_CELL_EMPTY && !column->damaged_line) {
             column->damaged_line = line;
-            snprintf(column->damage, sizeof column->damage, "%s", text);
+            snprintf(column->damage, sizeof column->damage, "%.*s", (int)strcspn(text, "\n"), text);
         }
         return NAN;
     }
@@ -224,7 +224,7 @@ static bool finds_more(const bref_console *reader, const bref_layout *delimited)
                                !delimited->header_line &&
                                delimited->width > delimited->numeric_count;
     return console->numeric_count >= 2 &&
-           (parts_wrongly ? console->sampled_rows >= delimited->sampled_rows
+           (parts_wrongly ? 2 * console->sampled_rows * reader->part_count > delimited->sampled_rows
                           : console->sampled_rows * console->numeric_count >
                                 delimited->sampled_rows * delimited->numeric_count);
 }
