@@ -9,6 +9,13 @@
 #define BREF_KERNEL static inline __attribute__((always_inline))
 #define BREF_UNROLLED _Pragma("GCC unroll 8")
 
+/* Volatile, because GCC 12's vectoriser drops a pair of casts to float and back. */
+static inline double bref_to_float32(double value)
+{
+    const volatile float rounded = (float)value;
+    return rounded;
+}
+
 #ifndef BREF_LANES
 
 typedef double real;
@@ -17,6 +24,9 @@ typedef int real_mask; /* what a comparison gives: combine with & and | */
 #define real_of(value) ((double)(value))
 #define real_sqrt sqrt
 #define real_abs fabs
+#define real_exp exp
+#define real_pow pow
+#define real_to_float32 bref_to_float32
 #define real_pick(mask, yes, no) ((mask) ? (yes) : (no))
 #define mask_not(mask) (!(mask))
 #define mask_any(mask) ((mask) != 0)
@@ -93,6 +103,65 @@ BREF_KERNEL real real_max(real a, real b)
 {
     return real_pick(a > b, a, b);
 }
+#endif
+
+#ifdef BREF_LANES
+
+typedef uint64_t real_bits __attribute__((vector_size(sizeof(real))));
+
+enum { REAL_FRACTION_BITS = 52, REAL_EXPONENT_BIAS = 1023 };
+
+/* To the nearest float32, and on a tie to the even one, within the range of normal floats. */
+BREF_KERNEL real real_to_float32(real value)
+{
+    enum { DROPPED = REAL_FRACTION_BITS - 23 };
+    const real_bits bits = (real_bits)value;
+    const uint64_t below_half = (UINT64_C(1) << (DROPPED - 1)) - 1;
+
+    return (real)((bits + below_half + ((bits >> DROPPED) & 1)) >> DROPPED << DROPPED);
+}
+
+/* A number below 2^51 that is added to this is rounded to a whole one, in the sum's low bits. */
+#define REAL_ROUNDER 0x1.8p52
+
+/* 2^k times Taylor's series of the rest. Good to 1e-13 of the value, which it keeps finite. */
+BREF_KERNEL real real_exp(real x)
+{
+    enum { TERMS = 12, LIMIT = 700 };
+    const real within = real_max(real_of(-LIMIT), real_min(real_of(LIMIT), x));
+    const real rounded = within * M_LOG2E + REAL_ROUNDER;
+    const real rest = within - (rounded - REAL_ROUNDER) * M_LN2;
+    const real square = rest * rest;
+    real even = real_of(1);
+    real odd = real_of(1);
+
+    BREF_UNROLLED
+    for (int n = TERMS; n > 0; n -= 2) {
+        even = 1 + even * (square * (1.0 / (n * (n - 1))));
+        odd = 1 + odd * (square * (1.0 / (n * (n + 1))));
+    }
+    return (even + odd * rest) *
+           (real)(((real_bits)rounded + REAL_EXPONENT_BIAS) << REAL_FRACTION_BITS);
+}
+
+/* For x > 0. With x = 2^k m and m near 1, ln m = 2 atanh((m - 1) / (m + 1)), by its series. */
+BREF_KERNEL real real_pow(real x, real power)
+{
+    enum { TERMS = 9 };
+    const real_bits biased = (real_bits)(x * M_SQRT2) >> REAL_FRACTION_BITS;
+    const real k =
+        (real)((real_bits)real_of(REAL_ROUNDER) + biased) - (REAL_ROUNDER + REAL_EXPONENT_BIAS);
+    const real m = (real)((real_bits)x - ((biased - REAL_EXPONENT_BIAS) << REAL_FRACTION_BITS));
+    const real s = (m - 1) / (m + 1);
+    real sum = real_of(1.0 / (2 * TERMS - 1));
+
+    BREF_UNROLLED
+    for (int n = TERMS - 1; n > 0; n--) {
+        sum = 1.0 / (2 * n - 1) + sum * (s * s);
+    }
+    return real_exp(power * (k * M_LN2 + 2 * s * sum));
+}
+
 #endif
 
 #endif
