@@ -17,6 +17,7 @@
 #include "ballref/game.h"
 #include "ballref/input.h"
 #include "ballref/measure.h"
+#include "ballref/probe.h"
 #include "ballref/scene.h"
 #include "ballref/study.h"
 #include "ballref/sweep.h"

@@ -77,7 +77,8 @@ bref_status bref_scenario_set_number(bref_scenario *scenario, const char *key, d
                                      bref_error *err);
 bool bref_scenario_has(const bref_scenario *scenario, const char *key);
 
-/* The value of a numeric key, given or default; NaN for any other. */
+/* The value of a numeric key: as given, or else its default, which may follow from other keys as
+ * the temperature does from the altitude. NaN if it has neither, and for any other key. */
 double bref_scenario_number(const bref_scenario *scenario, const char *key);
 
 /* The files that the scenario was read from (its own, a drag curve); NULL past the last. */
@@ -164,7 +165,8 @@ void bref_solver_free(bref_solver *solver);
 typedef enum bref_run_option {
     BREF_RUN_BOUND = 1 << 0, /* fly again, more finely, to give each row its error */
     BREF_RUN_EVENTS = 1 << 1,
-    BREF_RUN_REFERENCE = 1 << 2 /* keep to the reference's own loop, as the bound does, and not a tuned one */
+    BREF_RUN_REFERENCE =
+        1 << 2 /* keep to the reference's own loop, as the bound does, and not a tuned one */
 } bref_run_option;
 
 /* Aims and flies the scenario to its tolerance. `options` are bref_run_option bits.

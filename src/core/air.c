@@ -97,6 +97,17 @@ bref_air_sample bref_air_at(const bref_air *air, double height)
     return bref_air_in_layer(air, &layer, height);
 }
 
+bref_air_state bref_air_state_at(const bref_air *air, double height)
+{
+    const bref_air_layer layer = bref_air_layer_at(air, bref_air_layer_index(air, height));
+    const bref_air_layer there = bref_air_layer_through(&layer, air->altitude + height);
+    const bref_air_state *muzzle = &air->muzzle;
+    const double pressure = muzzle->pressure * (there.density / muzzle->density) *
+                            (there.temperature / muzzle->temperature);
+    return (bref_air_state){there.temperature, pressure, muzzle->humidity, there.density,
+                            1 / there.slowness};
+}
+
 /* Over water, in Pa, from the CIPM-2007 formula for moist air (Picard and others, 2008). */
 static double saturation_pressure(double kelvin)
 {
@@ -138,7 +149,7 @@ bref_status bref_air_new(const bref_weather *weather, bref_air *air, bref_error 
                          "humidity: at %g K its vapour pressure is above the whole pressure, %g Pa",
                          kelvin, pressure);
     }
-    const double vapour = partial_pressure / pressure; /* mole fraction */
+    const double vapour = partial_pressure / pressure;     /* mole fraction */
     const double molar_mass = 1 - vapour * vapour_deficit; /* over that of dry air */
     const double heat_ratio = (3.5 + 0.5 * vapour) / (2.5 + 0.5 * vapour);
     const double density = molar_mass * pressure / (GAS_CONSTANT * kelvin);
@@ -146,11 +157,12 @@ bref_status bref_air_new(const bref_weather *weather, bref_air *air, bref_error 
         sqrt((weather->dry_sound ? HEAT_RATIO : heat_ratio / molar_mass) * GAS_CONSTANT * kelvin);
     const int layer = layer_of(weather->altitude);
 
-    *air = (bref_air){.muzzle = {kelvin, pressure, weather->humidity, density, sound_speed},
-                      .altitude = weather->altitude,
-                      .layered = !weather->uniform,
-                      .muzzle_layer = layer,
-                      .layer = {geopotential(weather->altitude), kelvin, density, 1 / sound_speed,
-                                weather->uniform ? 0 : LAPSE[layer], weather->uniform ? 0 : WEIGHT}};
+    *air =
+        (bref_air){.muzzle = {kelvin, pressure, weather->humidity, density, sound_speed},
+                   .altitude = weather->altitude,
+                   .layered = !weather->uniform,
+                   .muzzle_layer = layer,
+                   .layer = {geopotential(weather->altitude), kelvin, density, 1 / sound_speed,
+                             weather->uniform ? 0 : LAPSE[layer], weather->uniform ? 0 : WEIGHT}};
     return BREF_OK;
 }

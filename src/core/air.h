@@ -39,7 +39,7 @@ typedef struct bref_air {
     double altitude;
     bool layered;
     int muzzle_layer;
-    bref_air_layer layer;   /* the muzzle's */
+    bref_air_layer layer; /* the muzzle's */
 } bref_air;
 
 typedef struct bref_air_sample {
@@ -61,5 +61,8 @@ bref_air_layer bref_air_layer_at(const bref_air *air, int index);
 bref_air_sample bref_air_in_layer(const bref_air *air, const bref_air_layer *layer, double height);
 double bref_air_slowness(const bref_air *air, const bref_air_layer *layer, double height);
 bref_air_sample bref_air_at(const bref_air *air, double height);
+
+/* The whole state. Its humidity is the muzzle's. */
+bref_air_state bref_air_state_at(const bref_air *air, double height);
 
 #endif

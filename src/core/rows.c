@@ -6,7 +6,6 @@
 
 /* A row this near the end, as a share of the spacing, is the end. */
 #define SAME_ROW 1e-7
-#define USUAL_ROWS 10
 
 /* A bore within this angle (rad) of square to the line of sight does not point down the range. */
 #define LEAST_SLANT 1e-3
@@ -39,7 +38,8 @@ void bref_row_fill_shot(const bref_model *model, bref_vec3 launch, double spin_s
     row->path = view.y;
     row->spin_drift = bref_spin_drift(spin_scale, time);
     row->windage = view.z + row->spin_drift;
-    row->drop = drop_from_bore(&model->sight, vec3_sub(launch, model->shooter_velocity), state->position);
+    row->drop =
+        drop_from_bore(&model->sight, vec3_sub(launch, model->shooter_velocity), state->position);
     row->speed = vec3_norm(state->velocity);
     row->mach = bref_model_mach(model, state);
     row->error = NAN;
@@ -89,20 +89,20 @@ bref_status bref_rows_check_count(const bref_shot_spec *spec, bref_error *err)
     if (spec->step > 0) {
         return check_count("step", spec->range / spec->step, err);
     }
-    return spec->interval > 0 ? check_count("interval", spec->duration / spec->interval, err) : BREF_OK;
+    return spec->interval > 0 ? check_count("interval", spec->duration / spec->interval, err)
+                              : BREF_OK;
 }
 
-bool bref_rows_by_range(const bref_shot_spec *spec, const bref_model *model,
-                        const bref_path *path)
+bool bref_rows_by_range(const bref_shot_spec *spec, const bref_model *model, const bref_path *path)
 {
     if (spec->step > 0 || spec->interval > 0) {
         return spec->step > 0;
     }
-    return spec->range > 0 ||
-           (spec->duration == 0 && bref_path_advances(path, model->sight.along));
+    return spec->range > 0 || (spec->duration == 0 && bref_path_advances(path, model->sight.along));
 }
 
-void bref_row_fill_at_time(const bref_model *model, const bref_path *path, double time, bref_row *row)
+void bref_row_fill_at_time(const bref_model *model, const bref_path *path, double time,
+                           bref_row *row)
 {
     const bref_state state = bref_path_state(path, time);
     bref_row_fill(model, path, time, &state, row);
@@ -129,7 +129,7 @@ bref_status bref_rows_fill(const bref_shot_spec *spec, const bref_model *model,
     const double asked = by_range ? spec->range : spec->duration;
     const double flown = by_range ? last.range : last.time;
     const double whole = asked > 0 ? asked : flown;
-    const double spacing = given > 0 ? given : whole / USUAL_ROWS;
+    const double spacing = given > 0 ? given : whole / BREF_USUAL_ROWS;
     const double spacings = fmax(1, whole / spacing);
 
     BREF_TRY(check_count(by_range ? "step" : "interval", spacings, err));
@@ -158,9 +158,8 @@ bref_status bref_rows_fill(const bref_shot_spec *spec, const bref_model *model,
     return BREF_OK;
 }
 
-void bref_rows_describe(bref_trajectory *out, const bref_shot_spec *spec,
-                              const bref_model *model, const bref_launch *launch,
-                              const bref_path *path)
+void bref_rows_describe(bref_trajectory *out, const bref_shot_spec *spec, const bref_model *model,
+                        const bref_launch *launch, const bref_path *path)
 {
     out->launch = *launch;
     out->air = model->air.muzzle;

@@ -159,6 +159,27 @@ bref_weather bref_scenario_weather(const bref_scenario *scenario)
     return weather;
 }
 
+/* Each condition that is not given is the shot's own, but for a pressure at another altitude. */
+bref_weather bref_scenario_zero_weather(const bref_scenario *scenario, double pressure)
+{
+    bref_weather weather = bref_scenario_weather(scenario);
+
+    weather.density = 0;
+    weather.pressure = pressure;
+    if (bref_given(scenario, KEY_ZERO_ALTITUDE)) {
+        weather.altitude = scenario->zero_altitude;
+        weather.temperature = scenario->temperature;
+        weather.pressure = 0;
+    }
+    if (bref_given(scenario, KEY_ZERO_PRESSURE)) {
+        weather.pressure = scenario->zero_pressure;
+    }
+    if (bref_given(scenario, KEY_ZERO_TEMPERATURE)) {
+        weather.temperature = scenario->zero_temperature;
+    }
+    return weather;
+}
+
 bref_status bref_air_build(const bref_scenario *scenario, bref_air *air, bref_error *err)
 {
     const bref_weather weather = bref_scenario_weather(scenario);

@@ -17,6 +17,9 @@ bref_status bref_air_build(const bref_scenario *scenario, bref_air *air, bref_er
 
 bref_weather bref_scenario_weather(const bref_scenario *scenario);
 
+/* That in which the zero was taken, given the pressure at the shot's muzzle. */
+bref_weather bref_scenario_zero_weather(const bref_scenario *scenario, double pressure);
+
 /* The bref_note bits that the keys alone call for. */
 unsigned bref_model_notes(const bref_scenario *scenario);
 

@@ -253,16 +253,6 @@ bool bref_scenario_has(const bref_scenario *scenario, const char *key)
     return bref_key_find(key, &id, NULL) == BREF_OK && bref_given(scenario, id);
 }
 
-double bref_scenario_number(const bref_scenario *scenario, const char *key)
-{
-    bref_key_id id = 0;
-    double value = NAN;
-    if (bref_key_find(key, &id, NULL) == BREF_OK && BREF_KEYS[id].about.numeric) {
-        memcpy(&value, (const char *)scenario + BREF_KEYS[id].field, sizeof value);
-    }
-    return value;
-}
-
 const char *bref_scenario_file(const bref_scenario *scenario, size_t index)
 {
     const char *const files[] = {scenario->path, scenario->drag_path};

@@ -3,30 +3,9 @@
 /* How much faster the shot leaves with its powder at this temperature than it was measured. */
 static double powder_gain(const bref_scenario *scenario, double temperature)
 {
-    const double per_kelvin = scenario->powder_sensitivity + scenario->powder_share * scenario->speed;
+    const double per_kelvin =
+        scenario->powder_sensitivity + scenario->powder_share * scenario->speed;
     return per_kelvin * (temperature - scenario->powder_temperature);
-}
-
-/* Each condition that is not given is the shot's own, but for a pressure at another altitude. */
-static bref_status build_zero_air(const bref_scenario *scenario, const bref_air *own, bref_air *air,
-                                  bref_error *err)
-{
-    bref_weather weather = bref_scenario_weather(scenario);
-
-    weather.density = 0;
-    weather.pressure = own->muzzle.pressure;
-    if (bref_given(scenario, KEY_ZERO_ALTITUDE)) {
-        weather.altitude = scenario->zero_altitude;
-        weather.temperature = scenario->temperature;
-        weather.pressure = 0;
-    }
-    if (bref_given(scenario, KEY_ZERO_PRESSURE)) {
-        weather.pressure = scenario->zero_pressure;
-    }
-    if (bref_given(scenario, KEY_ZERO_TEMPERATURE)) {
-        weather.temperature = scenario->zero_temperature;
-    }
-    return bref_scenario_locate(scenario, bref_air_new(&weather, air, err), err);
 }
 
 static bref_status build_zero(const bref_scenario *scenario, const bref_model *model,
@@ -41,7 +20,9 @@ static bref_status build_zero(const bref_scenario *scenario, const bref_model *m
                     bref_given(scenario, KEY_ZERO_PRESSURE) ||
                     bref_given(scenario, KEY_ZERO_ALTITUDE);
     if (zero->has_air) {
-        BREF_TRY(build_zero_air(scenario, &model->air, &zero->air, err));
+        const bref_weather weather =
+            bref_scenario_zero_weather(scenario, model->air.muzzle.pressure);
+        BREF_TRY(bref_scenario_locate(scenario, bref_air_new(&weather, &zero->air, err), err));
         zero->extra_speed = powder_gain(scenario, zero->air.muzzle.temperature) -
                             powder_gain(scenario, model->air.muzzle.temperature);
     }

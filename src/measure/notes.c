@@ -19,7 +19,8 @@ const char *bref_note_text(bref_note note)
         return "there is no latitude, so the Earth does not turn (a round one is taken at the "
                "equator)";
     case BREF_NOTE_BC_UNUSED:
-        return "bc is not used: only the standard drag families take one";
+        return "bc is not used: only a standard family takes one, or a drag file that is given "
+               "with it and has no mass of its own";
     case BREF_NOTE_CD_UNUSED:
         return "cd is not used: only drag = constant takes one";
     case BREF_NOTE_AIR_FRICTION_UNUSED:

@@ -2,7 +2,7 @@
  * every round of a drag family. So one published table can judge any run. The table is never
  * interpolated: we find where the run passes each of its rows. */
 #include "base/constants.h"
-#include "core/events.h"
+#include "measure/events.h"
 #include "measure/published_tables.h"
 #include "measure/solver.h"
 

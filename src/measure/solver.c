@@ -1,8 +1,8 @@
 #include "measure/solver.h"
 
-#include "core/events.h"
 #include "core/rows.h"
 #include "fast/single.h"
+#include "measure/events.h"
 
 #include <stdlib.h>
 

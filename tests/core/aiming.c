@@ -40,14 +40,28 @@ START_TEST(ten_thousand_targets_from_real_flights_are_all_hit)
     for (int i = 0; i < count; i++) {
         oracle_shot shot = random_shot(source, i % 4 != 0);
         shot.elevation = i % 50 == 1 ? M_PI / 2 : i % 50 == 2 ? -M_PI / 2 : shot.elevation;
+        const bool high = i % 3 == 0;
+        if (i % 40 == 3) { /* a slow, steep shot that a zone's wind blows back */
+            shot = (oracle_shot){.family = -1,
+                                 .air_friction = log_uniform(source, 0.02, 0.5),
+                                 .speed = uniform(source, 20, 100),
+                                 .elevation = uniform(source, 0.5, 1.57),
+                                 .temperature = 288,
+                                 .pressure = 1e5};
+        } else if (i % 10 == 6) {
+            add_game_force(source, &shot);
+        }
         bref_scenario *scenario = scenario_of_shot(&shot);
-        /* A zone that stops a headwind parts the slow, steep shots in two, and may leave no high
-         * arc. */
-        const bool high = i % 3 == 0 && shot.zone_start == 0;
         double elevation = 0;
 
         set_number(scenario, "duration",
                    i % 4 ? uniform(source, 0.1, 40) : uniform(source, 0.05, 3));
+        if (i % 40 == 3) {
+            set_keys(scenario,
+                     text_of("wind-zones=%.17gm/s from %.17grad at %.17gm|duration=%.17gs",
+                             uniform(source, 2, 12), uniform(source, -1, 1),
+                             uniform(source, 0.1, 1) / shot.air_friction, uniform(source, 0.3, 5)));
+        }
         const bref_row point = end_of(solver, scenario, i, &elevation);
         bref_scenario_set(scenario, "duration", NULL, NULL);
         bref_scenario_set(scenario, "elevation", NULL, NULL);
@@ -64,6 +78,17 @@ START_TEST(ten_thousand_targets_from_real_flights_are_all_hit)
     }
     printf("# %d targets: worst miss %.3g m\n", count, worst);
     fflush(stdout);
+}
+END_TEST
+
+/* The wind blows a flatter shot back through the target, but a steep one comes down on it later. */
+START_TEST(the_high_arc_through_a_wind_zone_is_the_latest_of_its_hits)
+{
+    const bref_trajectory *flown = fly("cd=0.6|mass=5g|diameter=65mm|speed=90m/s|wind-zones=7.5m/s "
+                                       "from 12:00 at 2.5m|target=2.117m,4.540m|arc=high");
+
+    assert_near(flown->launch.elevation * 180 / M_PI, 81, 0.5);
+    assert_near(vec3_distance(last_row(flown)->position, (bref_vec3){2.117, 4.540, 0}), 0, 1e-6);
 }
 END_TEST
 
@@ -217,6 +242,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, ten_thousand_targets_from_real_flights_are_all_hit);
+    tcase_add_test(tests, the_high_arc_through_a_wind_zone_is_the_latest_of_its_hits);
     tcase_add_loop_test(tests, steep_and_far_targets_are_hit_by_the_independent_solver_too, 0, 4);
     tcase_add_test(tests, both_arcs_in_a_vacuum_follow_the_closed_form);
     tcase_add_loop_test(tests, the_greatest_reach_on_a_slope_in_a_vacuum_follows_the_closed_form, 0,

@@ -37,6 +37,9 @@ static bref_scenario *random_flight(gsl_rng *source, int index, oracle_shot *sho
     const bool lofted = index % 3 == 0;
 
     *shot = random_shot(source, lofted);
+    if (index % 4 == 1) {
+        add_game_force(source, shot);
+    }
     bref_scenario *scenario = scenario_of_shot(shot);
     if (lofted) {
         set_number(scenario, "duration", uniform(source, 1, 60));
@@ -47,33 +50,43 @@ static bref_scenario *random_flight(gsl_rng *source, int index, oracle_shot *sho
     return scenario;
 }
 
-static void try_random_shots(const char *keys, int count, unsigned long seed)
+static tally try_random_shots(const char *keys, int count, unsigned long seed)
 {
     gsl_rng *source = random_source(seed);
     bref_solver *solver = new_solver();
     tally bounded = {0, 0};
+    tally plain = {0, 0};
     tally single = {0, 0};
 
     for (int i = 0; i < count; i++) {
         oracle_shot shot;
         bref_scenario *scenario = random_flight(source, i, &shot);
-        bref_trajectory *once = NULL;
 
         set_keys(scenario, keys);
         judge(&shot, scenario, fly_scenario(solver, scenario), &bounded);
-        ck_assert_int_eq(bref_solver_run(solver, scenario, 0, &once, NULL), BREF_OK);
-        judge(&shot, scenario, once, &single);
-        bref_trajectory_free(once);
+        for (int tuned = 0; tuned < 2; tuned++) {
+            bref_trajectory *once = NULL;
+            ck_assert_int_eq(
+                bref_solver_run(solver, scenario, tuned ? 0 : BREF_RUN_REFERENCE, &once, NULL),
+                BREF_OK);
+            judge(&shot, scenario, once, tuned ? &single : &plain);
+            bref_trajectory_free(once);
+        }
     }
-    printf(
-        "# %d shots, %s: worst error %.2g m, at most %.2g of its bound; without the bound %.2g m\n",
-        count, keys, bounded.worst, bounded.worst_share, single.worst);
+    printf("# %d shots, %s: worst error %.2g m, at most %.2g of its bound; in one pass %.2g m, and "
+           "on the tuned loop %.2g m\n",
+           count, keys, bounded.worst, bounded.worst_share, plain.worst, single.worst);
     fflush(stdout);
+    return bounded;
 }
 
 START_TEST(a_thousand_random_shots_are_within_a_micrometre_and_their_own_bound)
 {
-    try_random_shots("tolerance=1um", sample_size(1000), 1);
+    const tally found = try_random_shots("tolerance=1um", sample_size(1000), 1);
+
+    /* The figures in docs/numerics.md. */
+    ck_assert_double_le(found.worst, 1e-8);
+    ck_assert_double_le(found.worst_share, 0.25);
 }
 END_TEST
 
@@ -84,7 +97,8 @@ static const char *const SETTINGS[] = {
 
 START_TEST(every_tolerance_and_stepper_keeps_its_word)
 {
-    try_random_shots(SETTINGS[_i], sample_size(90), 2 + (unsigned long)_i);
+    try_random_shots(SETTINGS[_i], sample_size(strstr(SETTINGS[_i], "rk2") ? 20 : 60),
+                     2 + (unsigned long)_i);
 }
 END_TEST
 

@@ -1,6 +1,8 @@
 #include "oracle.h"
 
-#include "core/drag_families.h"
+#include "core/power_bands.h"
+
+#include <gsl/gsl_randist.h>
 
 #define G0 9.80665
 #define GAS 287.05287
@@ -47,6 +49,55 @@ oracle_shot random_shot(gsl_rng *source, bool lofted)
     return shot;
 }
 
+void add_game_force(gsl_rng *source, oracle_shot *shot)
+{
+    gsl_ran_dir_3d(source, &shot->spin_axis[0], &shot->spin_axis[1], &shot->spin_axis[2]);
+    switch (gsl_rng_uniform_int(source, 5)) {
+    case 0:
+        shot->cl = uniform(source, -0.05, 0.05);
+        break;
+    case 1:
+        shot->magnus = uniform(source, -0.1, 0.1);
+        break;
+    case 2:
+        shot->power_bands = shot->family >= 0 && shot->family <= BREF_G8;
+        break;
+    case 3:
+        shot->bc_is_linear = true;
+        shot->slow_bc = 0.8 * shot->bc;
+        shot->band_speed = uniform(source, 0.5, 1.2) * shot->speed;
+        break;
+    default:
+        for (int i = 0; i < 3; i++) {
+            shot->shooter_velocity[i] = uniform(source, -10, 10);
+        }
+    }
+}
+
+static void set_game_forces(bref_scenario *scenario, const oracle_shot *shot)
+{
+    const double *axis = shot->spin_axis;
+    const double *moving = shot->shooter_velocity;
+
+    if (shot->cl != 0 || shot->magnus != 0) {
+        set_keys(scenario,
+                 text_of("mass=50g|diameter=2cm|cl=%.17g|magnus=%.17g|spin-axis=%.17g,%.17g,%.17g",
+                         shot->cl, shot->magnus, axis[0], axis[1], axis[2]));
+    }
+    if (shot->power_bands) {
+        set_keys(scenario,
+                 text_of("drag=%s-bands", bref_drag_table_of((bref_family)shot->family)->name));
+    }
+    if (shot->bc_is_linear && shot->family >= 0) {
+        set_keys(scenario, text_of("bc=%.17g at %.17gm/s, %.17g at %.17gm/s", shot->bc,
+                                   shot->band_speed, shot->slow_bc, shot->band_speed / 2));
+    }
+    if (moving[0] != 0) {
+        set_keys(scenario, text_of("shooter-velocity=%.17gm/s,%.17gm/s,%.17gm/s", moving[0],
+                                   moving[1], moving[2]));
+    }
+}
+
 bref_scenario *scenario_of_shot(const oracle_shot *shot)
 {
     bref_scenario *scenario = scenario_of(
@@ -78,6 +129,7 @@ bref_scenario *scenario_of_shot(const oracle_shot *shot)
         set_keys(scenario,
                  text_of("latitude=%.17grad|azimuth=%.17grad", shot->latitude, shot->azimuth));
     }
+    set_game_forces(scenario, shot);
     return scenario;
 }
 
@@ -94,6 +146,9 @@ oracle oracle_start(const oracle_shot *shot)
         0,
         {0, 0, 0, shot->speed * cosl(shot->elevation), shot->speed * sinl(shot->elevation), 0}};
 
+    for (int i = 0; i < 3; i++) {
+        flight.state[3 + i] += shot->shooter_velocity[i];
+    }
     if (shot->family >= 0) {
         const bref_drag_table *table = bref_drag_table_of((bref_family)shot->family);
         double mach[128];
@@ -135,6 +190,33 @@ static int air_at(const oracle_shot *shot, double height, double *temperature, d
     }
 }
 
+static double bc_at(const oracle_shot *shot, double speed)
+{
+    const double share = shot->bc_is_linear ? fmin(1, fmax(0, 2 * speed / shot->band_speed - 1))
+                                            : speed >= shot->band_speed;
+    return shot->slow_bc + share * (shot->bc - shot->slow_bc);
+}
+
+/* The k of -k |u| u for a bc of 1. *cell changes wherever its formula does. */
+static double family_drag(const oracle *flight, double speed, double temperature, double density,
+                          size_t *cell)
+{
+    if (flight->shot.power_bands) {
+        const bref_power_bands *bands = bref_power_bands_of((bref_family)flight->shot.family);
+        const double fps = speed / 0.3048;
+        for (*cell = 0; *cell < bands->count && fps > bands->limits[*cell];) {
+            ++*cell;
+        }
+        const bref_power_law law = bands->laws[*cell];
+        return law.factor * pow(fps, law.power) * 0.3048 * density / 1.225 / (speed * speed);
+    }
+    const double top = flight->cd->interp->xmax;
+    const double mach = fmin(speed / sqrt(1.4 * GAS * temperature), top);
+    *cell = gsl_interp_bsearch(flight->cd->x, mach, 0, flight->cd->size - 1) + (mach == top);
+    return M_PI / 8 * density * gsl_spline_eval(flight->cd, mach, NULL) /
+           (0.45359237 / (0.0254 * 0.0254));
+}
+
 /* Returns a number that changes whenever the forces change form. */
 static size_t derivative(const oracle *flight, const long double state[6], long double rate[6])
 {
@@ -152,26 +234,27 @@ static size_t derivative(const oracle *flight, const long double state[6], long 
                              spin * sin(shot->latitude),
                              -spin * cos(shot->latitude) * sin(shot->azimuth)};
     size_t form = in_zone + 2U * (shear > 0) + 4U * (shear == 1) + 8U * (speed < shot->band_speed);
-    double k = shot->air_friction;
+    double temperature = 0;
+    double pressure = 0;
+    size_t cell = 0;
 
-    if (flight->cd) {
-        double temperature = 0;
-        double pressure = 0;
-        form += 16 * (size_t)air_at(shot, y, &temperature, &pressure);
-        const double top = flight->cd->interp->xmax;
-        const double mach = fmin(speed / sqrt(1.4 * GAS * temperature), top);
-        const double bc = speed < shot->band_speed ? shot->slow_bc : shot->bc;
-        form += 128 *
-                (gsl_interp_bsearch(flight->cd->x, mach, 0, flight->cd->size - 1) + (mach == top));
-        k = M_PI / 8 * pressure / (GAS * temperature) * gsl_spline_eval(flight->cd, mach, NULL) /
-            (bc * 0.45359237 / (0.0254 * 0.0254));
-    }
+    form += 16 * (size_t)air_at(shot, y, &temperature, &pressure);
+    const double density = pressure / (GAS * temperature);
+    const double k =
+        flight->cd ? family_drag(flight, speed, temperature, density, &cell) / bc_at(shot, speed)
+                   : shot->air_friction;
+    const double lift =
+        shot->magnus + density * (M_PI * 0.01 * 0.01) * shot->cl / (2 * 0.05) * speed;
+    const double *n = shot->spin_axis;
+
+    form += 128U * (speed < shot->band_speed / 2) + 256 * cell;
     for (int i = 0; i < 3; i++) {
         const int j = (i + 1) % 3;
         const int l = (i + 2) % 3;
         rate[i] = state[3 + i];
-        rate[3 + i] = -k * speed * u[i] - shot->damping * v[i] -
-                      2 * (omega[j] * v[l] - omega[l] * v[j]) - (i == 1 ? G0 : 0);
+        rate[3 + i] = -k * speed * u[i] - shot->damping * v[i] +
+                      lift * (n[j] * u[l] - n[l] * u[j]) - 2 * (omega[j] * v[l] - omega[l] * v[j]) -
+                      (i == 1 ? G0 : 0);
     }
     return form;
 }

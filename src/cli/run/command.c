@@ -132,6 +132,12 @@ static cli_exit run(const cli_request *request)
     double zone = 0;
     bref_error err;
 
+    if (cli_value(request, "show")) {
+        return run_show(request);
+    }
+    if (cli_value(request, "at")) {
+        return cli_fail(EXIT_BAD_INPUT, "--at needs --show air or --show drag");
+    }
     if (cli_quantity(request, "point-blank", BREF_LENGTH, &zone) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
@@ -154,12 +160,16 @@ const cli_command RUN_COMMAND = {
     "ballref run --drag G7 --bc 0.243 --speed 800m/s --zero 100m --range 1000m --step 100m\n"
     "ballref run --drag G1 --bc 0.462 --speed 2650fps --zero 200yd --range 500yd --units imperial\n"
     "ballref run --drag G7 --bc 0.22 --speed 800m/s --target 1500m,300m --arc high --format json\n"
-    "ballref run --drag G7 --bc 0.243 --speed 800m/s --range 1000m --budget --plot budget.svg\n",
+    "ballref run --drag G7 --bc 0.243 --speed 800m/s --range 1000m --budget --plot budget.svg\n"
+    "ballref run --drag G7 --bc 0.243 --show drag --at 0.9,1.1,2.35\n",
     (const cli_option[]){
         {"budget", NULL, OPTION_PLAIN, "what each effect and convention is worth at each range"},
         {"max-range", NULL, OPTION_PLAIN, "the greatest reach along the line of sight"},
         {"point-blank", "SIZE", OPTION_PLAIN,
          "the zero that stays longest within a zone of this height"},
+        {"show", "PIECE", OPTION_PLAIN,
+         "air against height, or drag against Mach, in place of a flight"},
+        {"at", "LIST", OPTION_PLAIN, "for --show: heights above the muzzle, or Mach numbers"},
         {0},
     },
     true,

@@ -27,6 +27,9 @@ const char *event_name(bref_event_kind kind);
 /* The size of each effect against range, as `kind`. */
 sheet *run_budget_sheet(const run_result *result, quantity_kind kind);
 
+/* For --show. */
+cli_exit run_show(const cli_request *request);
+
 void run_print_table(const run_result *result, bool imperial);
 void run_print_checks(const run_result *result, bool imperial, FILE *out);
 void run_print_csv(const run_result *result);

@@ -1,4 +1,4 @@
-#include "core/events.h"
+#include "measure/events.h"
 
 #include "base/array.h"
 #include "base/search.h"
@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-/* A zero at the last row's range may be found a rounding error past it, by this share of the time. */
+/* A zero at the last row's range may be found a rounding error past it, by this share of the time.
+ */
 #define END_SLACK 1e-6
 
 typedef enum quantity { CLIMB, MACH, PATH, PATH_RATE, QUANTITIES } quantity;

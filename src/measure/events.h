@@ -1,5 +1,5 @@
-#ifndef BREF_CORE_EVENTS_H
-#define BREF_CORE_EVENTS_H
+#ifndef BREF_MEASURE_EVENTS_H
+#define BREF_MEASURE_EVENTS_H
 
 #include "core/path.h"
 
