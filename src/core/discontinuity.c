@@ -2,8 +2,8 @@
 
 #include "base/search.h"
 
-/* As a share of the step. Forces that jump by 100 m/s2 are then switched 1e-9 m/s late at most. */
-#define TIME_TOLERANCE 1e-11
+/* As a share of the step. A jump of 100 m/s2 in a step of 0.1 s is then right to 1e-12 m/s. */
+#define TIME_TOLERANCE 1e-13
 
 /* For an event function g, the time to a level is the integral of dg / (dg/dt). Take it by the
  * midpoint rule, for the function that a straight line gets there first. */

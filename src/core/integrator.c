@@ -122,6 +122,17 @@ static int derivative(double time, const double y[], double dydt[], void *contex
     return GSL_SUCCESS;
 }
 
+/* A local error in metres, less what no shorter step would mend. rk4's estimate is a difference of
+ * two velocities, and has their rounding too. */
+static double beyond_rounding(const flight *run, const bref_state *state, bref_local_error error,
+                              double time_to_go)
+{
+    const double speed = run->integrator->stepper == BREF_RK4 ? vec3_norm1(state->velocity) : 0;
+    const double rounding = 2 * DBL_EPSILON * (vec3_norm1(state->position) + speed * time_to_go);
+    const double excess = error.position + error.velocity * time_to_go - rounding;
+    return excess < 0 ? 0 : excess;
+}
+
 /* Takes one step from node[0] to node[1].time, and sizes the next. Returns whether its error is
  * within what is `allowed` (m), where an error in velocity counts over `time_to_go`. */
 static bool take_step(flight *run, bref_node node[2], double allowed, double time_to_go,
@@ -146,9 +157,6 @@ static bool take_step(flight *run, bref_node node[2], double allowed, double tim
     if (run->integrator->stepper == BREF_RK8PD) { /* its steps can outrun the dense output */
         const bref_segment segment = bref_segment_between(node, node + 1, false);
         error->position += bref_segment_error(&segment);
-    } else if (run->integrator->stepper ==
-               BREF_RK4) { /* its estimate has the velocity's rounding */
-        allowed += 2 * DBL_EPSILON * vec3_norm1(node->state.velocity) * time_to_go;
     }
 
     double next = step;
@@ -158,7 +166,7 @@ static bool take_step(flight *run, bref_node node[2], double allowed, double tim
                                           dydt_out, &next) != GSL_ODEIV_HADJ_DEC;
     } else {
         const double ratio =
-            (error->position + error->velocity * GSL_MAX(time_to_go, step)) / allowed;
+            beyond_rounding(run, &node->state, *error, GSL_MAX(time_to_go, step)) / allowed;
         next *= bref_step_factor(ratio, run->method->order);
         good = ratio <= 1;
     }
@@ -282,7 +290,7 @@ static bref_status fly(flight *run, bref_error *err)
         BREF_TRY(bref_path_grow(path, err));
         const bool advanced = advance(run);
         const bref_node *node = &path->nodes[path->count - 1];
-        if (run->jumps > MAX_JUMPS) {
+        if (run->jumps > MAX_JUMPS || (!advanced && run->jumps >= MAX_ATTEMPTS)) {
             return bref_fail(err, BREF_ERR_INPUT,
                              "%s: %g s into the flight, the projectile is trapped on an edge where "
                              "the two sides push it back and forth; end the flight sooner",

@@ -1,6 +1,5 @@
 #include "core/step_size.h"
 
-#include <float.h>
 #include <gsl/gsl_minmax.h>
 
 /* The safety factor and the limits on a change, in the ranges that Hairer and others advise. */
@@ -37,10 +36,7 @@ double bref_time_to_go(const bref_goal *goal, const bref_model *model, const bre
 
 double bref_step_allowance(double allowance, const bref_path *path)
 {
-    const double share = GSL_MAX(GSL_MIN(USUAL_STEPS / (double)path->count, 1), LEAST_SHARE);
-    const double rounding =
-        2 * DBL_EPSILON * vec3_norm1(path->nodes[path->count - 1].state.position);
-    return allowance * share + rounding;
+    return allowance * GSL_MAX(GSL_MIN(USUAL_STEPS / (double)path->count, 1), LEAST_SHARE);
 }
 
 /* The ones keep a shot at rest, or without forces, from a step of 0 or of infinity. */
@@ -57,14 +53,15 @@ double bref_step_factor(double ratio, int order)
 }
 
 /* Within a step h of rest, a force k u^2 changes the velocity by less than k a^2 h^3. */
-double bref_step_near_rest(const bref_forces *forces, const bref_node *node, double airspeed, double harmless, double step)
+double bref_step_near_rest(const bref_forces *forces, const bref_node *node, double airspeed,
+                           double harmless, double step)
 {
     const bref_model *model = forces->model;
     const double a = vec3_norm(node->leaving);
 
     if (step * a <= SHARE_OF_AIRSPEED * airspeed) {
- return step;
-}
+        return step;
+    }
     const double k = fabs(bref_forces_drag_factor(forces, &node->state)) +
                      fabs(model->lift.scale) * model->air.muzzle.density;
     return fmin(step, fmax(SHARE_OF_AIRSPEED * airspeed / a, cbrt(harmless / (k * a * a))));
