@@ -5,9 +5,18 @@
  * Newton's method finishes from each of the smallest cells. */
 #include "core/aim_methods.h"
 
-/* Cells start 45 degrees wide, and end 0.35 degrees wide. */
+/* Cells start 45 degrees wide. Newton's method is tried at 0.35 degrees and, where a kink defeats
+ * it, at each eighth of that. */
 #define FIRST_WIDTH (M_PI / 4)
-enum { ROWS = 4, COLUMNS = 8, DEPTH = 7, MAX_FLIGHTS = 20000 };
+enum {
+    ROWS = 4,
+    COLUMNS = 8,
+    NEWTON_DEPTH = 7,
+    NEWTON_EVERY = 3,
+    DEPTH = 19,
+    MAX_FLIGHTS = 20000,
+    NEWTON_FLIGHTS = 20 /* about */
+};
 
 /* A cell is dropped if the target is outside its nine samples by this many times their departure
  * from a bilinear map, which stands for what may lie between them. */
@@ -40,14 +49,16 @@ static bref_vec3 direction_of(double elevation, double bearing)
     return (bref_vec3){cos(elevation) * cos(bearing), sin(elevation) * cos(bearing), sin(bearing)};
 }
 
-/* A shot that does not get as high as the target ends at its top, which keeps the map continuous. */
+/* A shot that does not get as high as the target ends at its top, which keeps the map continuous.
+ */
 static sample fire(search *all, double elevation, double bearing)
 {
     const bref_aim_task *task = all->task;
     const bref_path *path = task->flyer->scratch;
     const bref_place place = bref_earth_place(&task->model->earth, task->target);
     const bref_goal goal = {BREF_MAX_FLIGHT_TIME, place.up,
-                            all->rising ? vec3_dot(task->target, place.up) : INFINITY, place.height};
+                            all->rising ? vec3_dot(task->target, place.up) : INFINITY,
+                            place.height};
 
     all->flights++;
     if (bref_aim_fire(task, direction_of(elevation, bearing), &goal,
@@ -99,11 +110,12 @@ static double time_sign(const search *all)
 static bool is_promising(const search *all, sample grid[3][3])
 {
     const bref_vec3 up = {0, 1, 0};
-    const bref_vec3 axes[] = {{1, 0, 0},
-                              up,
-                              {0, 0, 1},
-                              vec3_unit(vec3_cross(up, vec3_sub(grid[2][1].miss, grid[0][1].miss))),
-                              vec3_unit(vec3_cross(up, vec3_sub(grid[1][2].miss, grid[1][0].miss)))};
+    const bref_vec3 axes[] = {
+        {1, 0, 0},
+        up,
+        {0, 0, 1},
+        vec3_unit(vec3_cross(up, vec3_sub(grid[2][1].miss, grid[0][1].miss))),
+        vec3_unit(vec3_cross(up, vec3_sub(grid[1][2].miss, grid[1][0].miss)))};
     const double slack = SAMPLE_ERROR * vec3_norm(all->task->target);
     const double sign = time_sign(all);
 
@@ -116,12 +128,17 @@ static bool is_promising(const search *all, sample grid[3][3])
     return !(least_along(grid, (bref_vec3){0, 0, 0}, sign) >= sign * all->best->time);
 }
 
-static void finish(search *all, bref_aim aim)
+/* Whether Newton's method finds a hit from there. */
+static bool finish(search *all, bref_aim aim)
 {
     const double sign = time_sign(all);
-    if (bref_aim_refine(all->task, &aim) && !(sign * aim.time >= sign * all->best->time)) {
+    const bool hits = bref_aim_refine(all->task, &aim);
+
+    all->flights += NEWTON_FLIGHTS;
+    if (hits && !(sign * aim.time >= sign * all->best->time)) {
         *all->best = aim;
     }
+    return hits;
 }
 
 /* Depth first. Each cell that is taken off the stack puts at most four on it. */
@@ -137,21 +154,28 @@ static void search_cell(search *all, cell first)
         for (int k = 0; k < 9; k++) {
             const int i = k / 3;
             const int j = k % 3;
-            grid[i][j] = i != 1 && j != 1 ? at.corners[i / 2][j / 2]
-                                          : fire(all, at.elevation + i * half, at.bearing + j * half);
+            grid[i][j] = i != 1 && j != 1
+                             ? at.corners[i / 2][j / 2]
+                             : fire(all, at.elevation + i * half, at.bearing + j * half);
         }
         if (!is_promising(all, grid)) {
             continue;
         }
-        if (at.depth == DEPTH) {
-            finish(all, (bref_aim){direction_of(at.elevation + half, at.bearing + half), grid[1][1].time});
+        const bool small =
+            at.depth >= NEWTON_DEPTH && (at.depth - NEWTON_DEPTH) % NEWTON_EVERY == 0;
+        const bref_aim centre = {direction_of(at.elevation + half, at.bearing + half),
+                                 grid[1][1].time};
+        if ((small && finish(all, centre)) || at.depth == DEPTH) {
             continue;
         }
         for (int k = 0; k < 4; k++) {
             const int i = k / 2;
             const int j = k % 2;
             stack[count++] =
-                (cell){at.elevation + i * half, at.bearing + j * half, half, at.depth + 1,
+                (cell){at.elevation + i * half,
+                       at.bearing + j * half,
+                       half,
+                       at.depth + 1,
                        {{grid[i][j], grid[i][j + 1]}, {grid[i + 1][j], grid[i + 1][j + 1]}}};
         }
     }
@@ -168,7 +192,8 @@ static void search_sphere(search *all)
                    .width = FIRST_WIDTH};
         for (int i = 0; i < 2; i++) {
             for (int j = 0; j < 2; j++) {
-                at.corners[i][j] = fire(all, at.elevation + i * at.width, at.bearing + j * at.width);
+                at.corners[i][j] =
+                    fire(all, at.elevation + i * at.width, at.bearing + j * at.width);
             }
         }
         search_cell(all, at);

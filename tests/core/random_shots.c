@@ -28,7 +28,7 @@ static void judge(const oracle_shot *shot, const bref_scenario *scenario,
                          shot->speed, row->time, error, row->error);
         }
         sum->worst = fmax(sum->worst, error);
-        sum->worst_share = fmax(sum->worst_share, error / (row->error + ORACLE_ERROR));
+        sum->worst_share = fmax(sum->worst_share, (error - ORACLE_ERROR) / row->error);
     }
 }
 
