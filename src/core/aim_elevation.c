@@ -35,30 +35,38 @@ typedef struct reach_search {
     bref_aim aim;               /* of the last flight */
 } reach_search;
 
+bool bref_reach_has_one_maximum(const bref_aim_task *task)
+{
+    const bref_model *model = task->model;
+    const bref_vec3 along = vec3_unit(task->target);
+    const double wind = vec3_norm(model->wind.near);
+
+    /* On a falling line, a shot that the wind carries may come back up through it. */
+    return !model->wind.zones && !model->wind.layers && !bref_model_has_lift(model) &&
+           vec3_norm1(model->shooter_velocity) == 0 && model->earth.gravity.y < 0 &&
+           model->wind.near.y == 0 && wind < FASTEST_WIND * task->speed &&
+           fabs(along.y) < STEEPEST_LINE && (wind == 0 || along.y >= 0);
+}
+
 static bool start_search(const bref_aim_task *task, reach_search *search)
 {
     const bref_model *model = task->model;
     const double distance = vec3_norm(task->target);
     const bref_vec3 along = vec3_unit(task->target);
     const bref_vec3 right = vec3_unit(vec3_cross(along, (bref_vec3){0, 1, 0}));
-    const double wind = vec3_norm(model->wind.near);
     /* The size of the shot is the lesser of the distance and the reach in a vacuum. */
     const double size = fmin(distance, task->speed * task->speed / -model->earth.gravity.y);
 
-    *search = (reach_search){
-        .task = task,
-        .along = along,
-        .up = vec3_cross(right, along),
-        .right = right,
-        .vertical = acos(along.y),
-        .distance = distance,
-        .flight_tolerance = size > LEAST_ROUGH_DISTANCE ? BREF_ROUGH : FIRST_ERROR * size,
-        .side_tolerance = FIRST_ERROR * size};
-    /* On a falling line, a shot that the wind carries may come back up through it. */
-    return !model->wind.zones && !model->wind.layers && !bref_model_has_lift(model) &&
-           vec3_norm1(model->shooter_velocity) == 0 && model->earth.gravity.y < 0 &&
-           model->wind.near.y == 0 && wind < FASTEST_WIND * task->speed &&
-           fabs(along.y) < STEEPEST_LINE && (wind == 0 || along.y >= 0);
+    *search = (reach_search){.task = task,
+                             .along = along,
+                             .up = vec3_cross(right, along),
+                             .right = right,
+                             .vertical = acos(along.y),
+                             .distance = distance,
+                             .flight_tolerance =
+                                 size > LEAST_ROUGH_DISTANCE ? BREF_ROUGH : FIRST_ERROR * size,
+                             .side_tolerance = FIRST_ERROR * size};
+    return bref_reach_has_one_maximum(task);
 }
 
 /* The distance less R, with the bearing found by the secant method. NaN on failure. */

@@ -4,6 +4,7 @@
 #define BREF_CORE_AIM_METHODS_H
 
 #include "core/aim.h"
+#include "core/broyden.h"
 
 /* A trial flight along a direction, into the flyer's scratch path. */
 static inline bref_status bref_aim_fire(const bref_aim_task *task, bref_vec3 direction,
@@ -25,8 +26,23 @@ static inline bref_vec3 bref_aim_turned(bref_vec3 direction, const bref_vec3 axe
 bool bref_aim_flat(const bref_aim_task *task, bref_aim *out);
 bool bref_aim_refine(const bref_aim_task *task, bref_aim *aim);
 
+/* The first of those, a flight at a time, for a caller that flies many aims at once: while it goes
+ * on, fly along `bore` to `goal`, and hand in where the shot was seen there. */
+typedef struct bref_flat_aim {
+    bref_goal goal;
+    bref_vec3 bore, up, right;
+    double enough, miss[2], turn[2]; /* angles */
+    bref_jacobian jacobian;
+    int flights;
+} bref_flat_aim;
+
+bref_flat_aim bref_flat_aim_start(const bref_aim_task *task);
+bool bref_flat_aim_goes_on(const bref_flat_aim *search);
+bool bref_flat_aim_hits(bref_flat_aim *search, bref_vec3 seen, bool first_is_rough);
+
 /* aim_elevation.c: both arcs and the greatest reach, where the reach has one maximum against the
  * elevation. BREF_ERR_CONVERGENCE means only that it is not sure. */
+bool bref_reach_has_one_maximum(const bref_aim_task *task);
 bref_status bref_aim_by_elevation(const bref_aim_task *task, bref_aim *out);
 bool bref_reach_by_elevation(const bref_aim_task *task, double *distance, bref_aim *out);
 

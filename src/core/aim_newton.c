@@ -1,6 +1,5 @@
 /* Aiming by Newton's method and Broyden's, from a good first guess. */
 #include "core/aim_methods.h"
-#include "core/broyden.h"
 
 enum { MAX_FLAT_FLIGHTS = 10, MAX_NEWTON_STEPS = 20 };
 
@@ -14,48 +13,67 @@ enum { MAX_FLAT_FLIGHTS = 10, MAX_NEWTON_STEPS = 20 };
 #define WIDEST_TURN 0.2
 #define GOOD_CONTRACTION 0.05
 
-/* Turns the bore by the angle of the miss, starting from the hold for a vacuum. */
+/* Starts from the hold for a vacuum. */
+bref_flat_aim bref_flat_aim_start(const bref_aim_task *task)
+{
+    const double distance = vec3_norm(task->target);
+    const bref_vec3 axis = vec3_scale(task->target, 1 / distance);
+    bref_flat_aim search = {
+        .goal = {bref_time_limit(distance, task->speed), axis, distance, -INFINITY},
+        .enough = task->tolerance / (2 * distance),
+        .jacobian = {{{1, 0}, {0, 1}}}};
+
+    vec3_basis(axis, &search.up, &search.right);
+    const double fall = -vec3_dot(task->model->earth.gravity, search.up);
+    search.bore =
+        vec3_add_scaled(axis, search.up, fall * distance / (2 * task->speed * task->speed));
+    return search;
+}
+
+bool bref_flat_aim_goes_on(const bref_flat_aim *search)
+{
+    return search->flights < MAX_FLAT_FLIGHTS &&
+           vec3_dot(search->bore, search->bore) < FLAT_SECANT * FLAT_SECANT &&
+           bref_jacobian_determinant(&search->jacobian) > LEAST_SLOPE &&
+           search->jacobian.slope[0][0] > LEAST_SLOPE;
+}
+
+/* Turns the bore by the angle of the miss. */
+bool bref_flat_aim_hits(bref_flat_aim *search, bref_vec3 seen, bool first_is_rough)
+{
+    const double miss[2] = {vec3_dot(seen, search->up) / search->goal.range,
+                            vec3_dot(seen, search->right) / search->goal.range};
+    const int flight = search->flights++;
+
+    if (flight > 0 && miss[0] * miss[0] + miss[1] * miss[1] <= search->enough * search->enough) {
+        return true;
+    }
+    if (flight > first_is_rough) {
+        bref_jacobian_update(&search->jacobian, search->turn, search->miss, miss);
+    }
+    bref_jacobian_solve(&search->jacobian, miss, search->turn);
+    search->bore = vec3_add_scaled(vec3_add_scaled(search->bore, search->up, search->turn[0]),
+                                   search->right, search->turn[1]);
+    search->miss[0] = miss[0];
+    search->miss[1] = miss[1];
+    return false;
+}
+
 bool bref_aim_flat(const bref_aim_task *task, bref_aim *out)
 {
     const bref_path *path = task->flyer->scratch;
-    const double distance = vec3_norm(task->target);
-    const bref_vec3 axis = vec3_scale(task->target, 1 / distance);
-    const bref_goal goal = {bref_time_limit(distance, task->speed), axis, distance, -INFINITY};
-    bref_jacobian jacobian = {{{1, 0}, {0, 1}}};
-    double last_miss[2] = {0, 0};
-    double turn[2] = {0, 0};
-    bref_vec3 up;
-    bref_vec3 right;
 
-    vec3_basis(axis, &up, &right);
-    const double hold =
-        -vec3_dot(task->model->earth.gravity, up) * distance / (2 * task->speed * task->speed);
-    bref_vec3 bore = vec3_add_scaled(axis, up, hold);
-
-    for (int flight = 0; flight < MAX_FLAT_FLIGHTS && vec3_norm(bore) < FLAT_SECANT; flight++) {
-        out->direction = vec3_unit(bore);
-        if (bref_aim_fire(task, out->direction, &goal, flight == 0 ? BREF_ROUGH : task->tolerance,
-                          NULL) != BREF_OK ||
+    for (bref_flat_aim search = bref_flat_aim_start(task); bref_flat_aim_goes_on(&search);) {
+        const double tolerance = search.flights == 0 ? BREF_ROUGH : task->tolerance;
+        out->direction = vec3_unit(search.bore);
+        if (bref_aim_fire(task, out->direction, &search.goal, tolerance, NULL) != BREF_OK ||
             path->ending != BREF_END_RANGE) {
             return false;
         }
         out->time = path->end_time;
-        const bref_vec3 seen = bref_path_seen(path, path->end_time);
-        const double miss[2] = {vec3_dot(seen, up) / distance, vec3_dot(seen, right) / distance};
-        if (flight > 0 && hypot(miss[0], miss[1]) * distance <= task->tolerance / 2) {
+        if (bref_flat_aim_hits(&search, bref_path_seen(path, path->end_time), true)) {
             return true;
         }
-        if (flight > 1) {
-            bref_jacobian_update(&jacobian, turn, last_miss, miss);
-        }
-        if (!(bref_jacobian_determinant(&jacobian) > LEAST_SLOPE &&
-              jacobian.slope[0][0] > LEAST_SLOPE)) {
-            return false;
-        }
-        bref_jacobian_solve(&jacobian, miss, turn);
-        bore = vec3_add_scaled(vec3_add_scaled(bore, up, turn[0]), right, turn[1]);
-        last_miss[0] = miss[0];
-        last_miss[1] = miss[1];
     }
     return false;
 }

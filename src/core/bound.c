@@ -7,31 +7,34 @@
 /* Keeps the bound of a row on a tangent finite. */
 #define GREATEST_CONDITION 1e12
 
-static bool is_on_floor(const bref_path *path, const bref_row *row)
+static double condition_number(const bref_model *model, bref_ending surface, const bref_row *row)
 {
-    return row->time == path->end_time && path->ending == BREF_END_FLOOR;
-}
-
-static double condition_number(const bref_model *model, const bref_path *path, bool by_range,
-                               const bref_row *row)
-{
-    if (row->time == path->end_time ? path->ending == BREF_END_TIME : !by_range) {
+    if (surface == BREF_END_TIME) {
         return 1;
     }
-    const bref_vec3 normal = is_on_floor(path, row)
+    const bref_vec3 normal = surface == BREF_END_FLOOR
                                  ? bref_earth_place(&model->earth, row->position).up
                                  : model->sight.along;
     return fmin(bref_crossing_condition(row->velocity, normal), GREATEST_CONDITION);
 }
 
-/* A height on a round Earth is a difference of two distances from its centre. */
-static double rounding(const bref_model *model, const bref_path *path, size_t steps,
-                       const bref_row *row)
+/* Rounding and the aim. A height on a round Earth is a difference of two distances from its centre.
+ */
+static double lasting_error(const bref_model *model, const bref_launch *launch, bref_ending surface,
+                            size_t steps, const bref_row *row)
 {
-    const double speed = fmax(vec3_norm(path->nodes[0].state.velocity), row->speed);
-    const double size = vec3_norm(row->position) + speed * row->time;
-    const double radii = model->earth.round && is_on_floor(path, row) ? 2 * model->earth.radius : 0;
-    return DBL_EPSILON * ((2 + sqrt((double)steps)) * size + radii);
+    const double distance = vec3_norm(row->position);
+    const double size = distance + fmax(vec3_norm(launch->velocity), row->speed) * row->time;
+    const double radii =
+        model->earth.round && surface == BREF_END_FLOOR ? 2 * model->earth.radius : 0;
+    return DBL_EPSILON * ((2 + sqrt((double)steps)) * size + radii) + launch->aim_error * distance;
+}
+
+double bref_bound_of_row(const bref_model *model, const bref_launch *launch, bref_ending surface,
+                         size_t steps, double stepping, const bref_row *row)
+{
+    return condition_number(model, surface, row) *
+           (stepping + lasting_error(model, launch, surface, steps, row));
 }
 
 bool bref_bound_rows(const bref_shot_spec *spec, const bref_model *model, const bref_launch *launch,
@@ -51,12 +54,14 @@ bool bref_bound_rows(const bref_shot_spec *spec, const bref_model *model, const 
 
         moved = fmax(moved, vec3_distance(position, bref_path_state(coarse, row->time).position));
         const double stepping = moved + node[1].error + bref_segment_error(&segment);
-        const double rest =
-            rounding(model, fine, index + 1, row) + launch->aim_error * vec3_norm(position);
-        row->error = condition_number(model, fine, by_range, row) * (stepping + rest);
+        const bref_ending surface = row->time == fine->end_time ? fine->ending
+                                    : by_range                  ? BREF_END_RANGE
+                                                                : BREF_END_TIME;
+        row->error = bref_bound_of_row(model, launch, surface, index + 1, stepping, row);
         if (row->error > spec->tolerance) {
             out->notes |= BREF_NOTE_TOLERANCE_UNMET;
-            improvable = improvable || stepping > rest / 2;
+            improvable =
+                improvable || stepping > lasting_error(model, launch, surface, index + 1, row) / 2;
         }
     }
     return improvable;

@@ -9,6 +9,14 @@
 
 #include "core/shot.h"
 
+/* Each pass is this much finer than the last: 2^7, which more than halves a fifth-order step. */
+#define BREF_BOUND_REFINEMENT 128
+
+/* Of a row that was found on that surface after so many steps. `stepping` is the first two terms.
+ */
+double bref_bound_of_row(const bref_model *model, const bref_launch *launch, bref_ending surface,
+                         size_t steps, double stepping, const bref_row *row);
+
 /* Gives the rows of the fine path their errors, and notes an unmet tolerance. Returns whether a
  * finer pass could bring a row that is outside the tolerance within it. */
 bool bref_bound_rows(const bref_shot_spec *spec, const bref_model *model, const bref_launch *launch,

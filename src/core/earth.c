@@ -1,17 +1,16 @@
 #include "core/earth.h"
 
+#include "core/earth_kernel.h"
+
 /* WGS 84. The sphere has the radius of NASA's check cases, which is nearly that of equal area. */
-#define GM 3.986004418e14
 #define SPIN 7.292115e-5
 #define WGS84_RADIUS 6378137.0
 #define WGS84_FLATTENING (1 / 298.257223563)
 #define WGS84_J2 1.08262982e-3
 #define SPHERE_RADIUS 6371007.3847
 
-/* The search for a point's normal gains a factor of 1/e2, or 150, in each pass, and the height's
- * error goes with the square of what is left: 1 cm leaves less than rounding. */
+/* For earth_height() (m): it leaves less than rounding. */
 #define NORMAL_TOLERANCE 0.01
-enum { MAX_NORMAL_PASSES = 5 };
 
 static void shape_round_earth(const bref_site *site, bref_earth *earth)
 {
@@ -53,50 +52,30 @@ bref_earth bref_earth_new(const bref_site *site)
     return earth;
 }
 
+static earth_figure figure_of(const bref_earth *earth)
+{
+    return (earth_figure){earth->muzzle, earth->pole, earth->radius,     earth->flattening,
+                          earth->j2,     earth->spin, earth->axis_shift, earth->altitude};
+}
+
 bref_place bref_round_earth_place(const bref_earth *earth, bref_vec3 position)
 {
-    const bref_vec3 from_centre = vec3_add(earth->muzzle, position);
-    const double e2 = earth->flattening * (2 - earth->flattening);
-    const double north = vec3_dot(from_centre, earth->pole);
-    double shift = earth->axis_shift * north;
+    const earth_figure figure = figure_of(earth);
+    bref_place place;
 
-    /* Find where the normal meets the axis, by fixed-point iteration. */
-    for (int pass = 0; pass < MAX_NORMAL_PASSES && e2 > 0; pass++) {
-        const bref_vec3 normal = vec3_add_scaled(from_centre, earth->pole, shift);
-        const double rise = north + shift;
-        const double last = shift;
-        shift = e2 * earth->radius * rise / sqrt(vec3_dot(normal, normal) - e2 * rise * rise);
-        if (fabs(shift - last) < NORMAL_TOLERANCE) {
-            break;
-        }
-    }
-    const bref_vec3 up = vec3_unit(vec3_add_scaled(from_centre, earth->pole, shift));
-    const double sine = vec3_dot(up, earth->pole);
-    const double surface = earth->radius * sqrt(1 - e2 * sine * sine);
-    return (bref_place){vec3_dot(from_centre, up) - surface - earth->altitude, up};
+    place.height = earth_height(&figure, position, NORMAL_TOLERANCE, &place.up);
+    return place;
 }
 
 bref_vec3 bref_round_earth_gravity(const bref_earth *earth, bref_vec3 position)
 {
-    const bref_vec3 from_centre = vec3_add(earth->muzzle, position);
-    const double inverse_r2 = 1 / vec3_dot(from_centre, from_centre);
-    const double north = vec3_dot(from_centre, earth->pole);
-    const double pull = GM * inverse_r2 * sqrt(inverse_r2);
-    const double oblateness = 1.5 * earth->j2 * earth->radius * earth->radius * inverse_r2;
-    const double spin2 = earth->spin * earth->spin;
-    const double outward = spin2 - pull * (1 + oblateness * (1 - 5 * north * north * inverse_r2));
-
-    return vec3_add_scaled(vec3_scale(from_centre, outward), earth->pole,
-                           -north * (spin2 + 2 * pull * oblateness));
+    const earth_figure figure = figure_of(earth);
+    return earth_gravity(&figure, position);
 }
 
-/* The least rotation that takes the y axis to `up`. */
 bref_vec3 bref_round_earth_carry(bref_vec3 vector, bref_vec3 up)
 {
-    const bref_vec3 between = {up.x, up.y + 1, up.z};
-    const bref_vec3 mirrored =
-        vec3_add_scaled(vector, between, -vec3_dot(between, vector) / between.y);
-    return vec3_add_scaled(mirrored, up, 2 * vector.y);
+    return earth_carry(vector, up);
 }
 
 void bref_round_earth_coordinates(const bref_earth *earth, bref_vec3 up, double *latitude,

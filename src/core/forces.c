@@ -100,13 +100,14 @@ bref_readings bref_forces_read(const bref_forces *forces, const bref_state *stat
     const double airspeed_rate = airspeed > 0 ? vec3_dot(u, du) / airspeed : vec3_norm(du);
     const double slowness = bref_air_slowness(air, &forces->air, place.height);
     /* The slowness goes with one over the root of the temperature. */
-    const double slowness_rate = -slowness * forces->air.lapse * climb / (2 * forces->air.temperature);
+    const double slowness_rate =
+        -slowness * forces->air.lapse * climb / (2 * forces->air.temperature);
 
-    return (bref_readings){
-        .value = {state->position.x, place.height, air->altitude + place.height, airspeed,
-                  airspeed / BREF_FOOT, airspeed * slowness},
-        .rate = {state->velocity.x, climb, climb, airspeed_rate, airspeed_rate / BREF_FOOT,
-                 airspeed_rate * slowness + airspeed * slowness_rate}};
+    return (bref_readings){.value = {state->position.x, place.height, air->altitude + place.height,
+                                     airspeed, airspeed / BREF_FOOT, airspeed * slowness},
+                           .rate = {state->velocity.x, climb, climb, airspeed_rate,
+                                    airspeed_rate / BREF_FOOT,
+                                    airspeed_rate * slowness + airspeed * slowness_rate}};
 }
 
 static void hold_wind(bref_forces *forces)
@@ -135,7 +136,7 @@ static bref_interval interval_of(const double *points, size_t count, int index)
                            index < (int)count ? points[index] : INFINITY};
 }
 
-static void hold_interval(bref_forces *forces, bref_event_function function, int index)
+void bref_forces_hold(bref_forces *forces, bref_event_function function, int index)
 {
     bref_interval *interval = &forces->interval[function];
 
@@ -147,8 +148,8 @@ static void hold_interval(bref_forces *forces, bref_event_function function, int
     }
 }
 
-/* The interval that holds `value`, by bisection. */
-static int index_of(const bref_interval *interval, double value)
+/* By bisection. */
+int bref_interval_index(const bref_interval *interval, double value)
 {
     int low = 0;
     for (int count = interval->count; count > 0; count /= 2) {
@@ -166,7 +167,7 @@ static void follow_from(bref_forces *forces, bref_event_function first, const br
         const bref_interval *interval = &forces->interval[function];
         const double value = now.value[function];
         if (value < interval->low || value >= interval->high) {
-            hold_interval(forces, function, index_of(interval, value));
+            bref_forces_hold(forces, function, bref_interval_index(interval, value));
             if (function < BY_AIRSPEED) {
                 now = bref_forces_read(forces, state, (bref_vec3){0, 0, 0});
             }
@@ -182,13 +183,13 @@ BREF_FLATTEN void bref_forces_follow(bref_forces *forces, const bref_state *stat
 void bref_forces_cross(bref_forces *forces, bref_event_function function, int side,
                        const bref_state *state)
 {
-    hold_interval(forces, function, forces->interval[function].index + side);
+    bref_forces_hold(forces, function, forces->interval[function].index + side);
     if (function == BY_DISTANCE) { /* the airspeed jumps with the wind */
         follow_from(forces, BY_AIRSPEED, state);
     }
 }
 
-void bref_forces_start(bref_forces *forces, const bref_model *model, const bref_state *state)
+void bref_forces_init(bref_forces *forces, const bref_model *model)
 {
     const bref_drag *drag = &model->drag;
     const bref_wind *wind = &model->wind;
@@ -222,6 +223,11 @@ void bref_forces_start(bref_forces *forces, const bref_model *model, const bref_
         interval[BY_MACH] = interval_of(drag->curve->mach, drag->curve->count, 0);
     }
     hold_wind(forces);
+}
+
+void bref_forces_start(bref_forces *forces, const bref_model *model, const bref_state *state)
+{
+    bref_forces_init(forces, model);
     bref_forces_follow(forces, state);
 }
 
@@ -231,17 +237,23 @@ bref_vec3 bref_forces_follow_acceleration(bref_forces *forces, const bref_state 
     return bref_forces_acceleration(forces, state);
 }
 
+static int place_in(const bref_wind_list *list, double value)
+{
+    return list ? bref_interval_index(&(bref_interval){list->at, (int)list->count, 0, 0, 0}, value)
+                : 0;
+}
+
 double bref_model_mach(const bref_model *model, const bref_state *state)
 {
     const bref_air *air = &model->air;
-    const double height = bref_earth_place(&model->earth, state->position).height;
-    const bref_air_layer layer = bref_air_layer_at(air, bref_air_layer_index(air, height));
-    bref_vec3 wind = model->wind.near;
+    const bref_place place = bref_earth_place(&model->earth, state->position);
+    const bref_air_layer layer = bref_air_layer_at(air, bref_air_layer_index(air, place.height));
+    bref_forces forces; /* for its wind alone */
 
-    if (model->wind.zones || model->wind.layers || model->earth.round) {
-        bref_forces forces;
-        bref_forces_start(&forces, model, state);
-        wind = bref_forces_wind(&forces, state->position);
-    }
-    return vec3_distance(state->velocity, wind) * bref_air_slowness(air, &layer, height);
+    forces.model = model;
+    forces.interval[BY_DISTANCE].index = place_in(model->wind.zones, state->position.x);
+    forces.interval[BY_HEIGHT].index = place_in(model->wind.layers, place.height);
+    hold_wind(&forces);
+    return vec3_distance(state->velocity, wind_at(&forces, &place)) *
+           bref_air_slowness(air, &layer, place.height);
 }

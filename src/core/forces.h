@@ -47,6 +47,12 @@ typedef struct bref_readings {
 /* Holds the smooth piece of a state. The model must outlive it. */
 void bref_forces_start(bref_forces *forces, const bref_model *model, const bref_state *state);
 
+/* The parts of that: the muzzle's air and the first of the other intervals; the interval that holds
+ * a value; and the move to an interval. */
+void bref_forces_init(bref_forces *forces, const bref_model *model);
+int bref_interval_index(const bref_interval *interval, double value);
+void bref_forces_hold(bref_forces *forces, bref_event_function function, int index);
+
 /* Moves to the smooth piece of another state. */
 void bref_forces_follow(bref_forces *forces, const bref_state *state);
 

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-/* Each pass is this much finer than the last: 2^7, which more than halves a fifth-order step. */
-#define REFINEMENT 128
 enum { MAX_PASSES = 6 };
 
 /* The shares to which the passes, in turn, cut their first step in each smooth piece. */
@@ -35,7 +33,7 @@ static bref_status refine(bref_solver *solver, const bref_shot_spec *spec, bref_
         const bref_path last = solver->path;
         solver->path = *coarse;
         *coarse = last;
-        tolerance /= REFINEMENT;
+        tolerance /= BREF_BOUND_REFINEMENT;
         solver->integrator.first_cut = FIRST_CUTS[pass % 2];
         BREF_TRY(bref_solver_refly(solver, tolerance, err));
         BREF_TRY(bref_rows_fill(spec, &solver->model, &solver->path, out, err));

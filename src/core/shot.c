@@ -27,12 +27,17 @@ typedef struct chronograph {
     bref_model calm;
 } chronograph;
 
+bref_goal bref_spec_chronograph_goal(const bref_shot_spec *spec)
+{
+    const double distance = spec->chronograph;
+    return (bref_goal){bref_time_limit(distance, spec->speed), {1, 0, 0}, distance, -distance};
+}
+
 static double excess_speed(double muzzle_speed, void *context)
 {
     const chronograph *test = context;
     const bref_path *path = test->flyer->scratch;
-    const double distance = test->spec->chronograph;
-    const bref_goal goal = {bref_time_limit(distance, test->spec->speed), {1, 0, 0}, distance, -distance};
+    const bref_goal goal = bref_spec_chronograph_goal(test->spec);
 
     if (bref_flyer_try(test->flyer, &test->calm, (bref_vec3){muzzle_speed, 0, 0}, &goal,
                        CHRONOGRAPH_TOLERANCE, NULL) != BREF_OK) {
@@ -56,8 +61,9 @@ bref_status bref_spec_speed(const bref_shot_spec *spec, const bref_model *model,
 
     if (!bref_find_root(excess_speed, &test, low, high, 0, 0, &root) ||
         fabs(root.y) > SAME_SPEED * *speed) {
-        return bref_fail(err, BREF_ERR_INPUT,
-                         "chronograph: no muzzle speed within a factor of two gives that speed there");
+        return bref_fail(
+            err, BREF_ERR_INPUT,
+            "chronograph: no muzzle speed within a factor of two gives that speed there");
     }
     *speed = root.x;
     return BREF_OK;
@@ -78,14 +84,9 @@ static void give_greatest_reach(bref_aim_task task, bref_error *err)
     }
 }
 
-/* Aims no more closely than rounding allows, and leaves in the task how closely that was. */
-static bref_status aim_for(const char *field, bref_aim_task *task, bref_aim *aim, bref_error *err)
+/* Leaves in the task how closely it aimed. */
+static bref_status aim_for(bref_aim_task *task, bref_aim *aim, bref_error *err)
 {
-    if (!(task->speed > 0)) {
-        return bref_fail(err, BREF_ERR_INPUT, "%s: a shot with no speed cannot be aimed", field);
-    }
-    const double rounding = task->model->earth.round ? ROUND_EARTH_ROUNDING : FLAT_ROUNDING;
-    task->tolerance = fmax(task->tolerance, rounding * vec3_norm(task->target));
     bref_status status = bref_aim_at(task, aim, err);
 
     const double lofted = FLAT_ROUNDING * task->speed * task->speed / BREF_STANDARD_GRAVITY;
@@ -96,14 +97,11 @@ static bref_status aim_for(const char *field, bref_aim_task *task, bref_aim *aim
     if (status == BREF_ERR_OUT_OF_REACH && err) {
         give_greatest_reach(*task, err);
     }
-    if (status != BREF_OK) {
-        bref_error_prefix(err, "%s: ", field);
-    }
     return status;
 }
 
-bref_aim_task bref_spec_zero_task(const bref_shot_spec *spec, const bref_model *model, double speed,
-                                  bref_model *calm)
+static bref_aim_task zero_task(const bref_shot_spec *spec, const bref_model *model, double speed,
+                               bref_model *calm)
 {
     const bref_zero *zero = &spec->zero;
     /* A miss at the zero grows with the range flown beyond it. */
@@ -115,53 +113,41 @@ bref_aim_task bref_spec_zero_task(const bref_shot_spec *spec, const bref_model *
     *calm = bref_model_for_zeroing(model);
     calm->sight = bref_sight_new(zero->incline, 0, bref_sight_height(&model->sight));
     calm->air = zero->has_air ? zero->air : model->air;
-    return (bref_aim_task){
-        .model = calm,
-        .speed = speed + zero->extra_speed,
-        .target = bref_sight_position(&calm->sight, (bref_vec3){zero->range, zero->up, zero->right}),
-        .arc = spec->arc,
-        .tolerance = AIM_SHARE * spec->tolerance / condition};
+    return (bref_aim_task){.model = calm,
+                           .speed = speed + zero->extra_speed,
+                           .target = bref_sight_position(
+                               &calm->sight, (bref_vec3){zero->range, zero->up, zero->right}),
+                           .arc = spec->arc,
+                           .tolerance = AIM_SHARE * spec->tolerance / condition};
 }
 
-static bref_status find_zero(const bref_shot_spec *spec, const bref_model *model,
-                             const bref_flyer *flyer, bref_launch *launch, bref_error *err)
+static const char *aim_field(const bref_shot_spec *spec)
 {
-    bref_model calm;
-    bref_aim_task task = bref_spec_zero_task(spec, model, launch->speed, &calm);
-    bref_aim aim;
-    double bearing = 0;
-
-    task.flyer = flyer;
-    BREF_TRY(aim_for("zero", &task, &aim, err));
-    bref_sight_angles(&calm.sight, aim.direction, &launch->elevation, &bearing);
-    if (spec->zero.right != 0 || bref_model_has_lift(model)) {
-        launch->bearing += bearing;
-    }
-    launch->aim_error = task.tolerance / spec->zero.range;
-    return BREF_OK;
+    return spec->aiming == BREF_BY_ZERO ? "zero" : "target";
 }
 
-static bref_status find_target(const bref_shot_spec *spec, const bref_model *model,
-                               const bref_flyer *flyer, bref_launch *launch, double *time,
-                               bref_error *err)
+/* It asks for no closer an aim than rounding allows. */
+bref_status bref_spec_aim_task(const bref_shot_spec *spec, const bref_model *model, double speed,
+                               bref_model *calm, bref_aim_task *task, bref_error *err)
 {
-    bref_aim_task task = {.flyer = flyer,
-                          .model = model,
-                          .speed = launch->speed,
-                          .target = spec->target,
-                          .arc = spec->arc,
-                          .tolerance = AIM_SHARE * spec->tolerance,
-                          .needs_time = true};
-    bref_aim aim;
+    const double rounding = model->earth.round ? ROUND_EARTH_ROUNDING : FLAT_ROUNDING;
 
-    if (spec->has_ground && !model->earth.round && spec->target.y < spec->ground) {
+    if (spec->aiming == BREF_BY_ZERO) {
+        *task = zero_task(spec, model, speed, calm);
+    } else if (spec->has_ground && !model->earth.round && spec->target.y < spec->ground) {
         return bref_fail(err, BREF_ERR_INPUT, "target: it is below the ground");
+    } else {
+        *task = (bref_aim_task){.model = model,
+                                .speed = speed,
+                                .target = spec->target,
+                                .arc = spec->arc,
+                                .tolerance = AIM_SHARE * spec->tolerance,
+                                .needs_time = true};
     }
-    BREF_TRY(aim_for("target", &task, &aim, err));
-    bref_sight_angles(&model->sight, aim.direction, &launch->elevation, &launch->bearing);
-    launch->velocity = vec3_add_scaled(model->shooter_velocity, aim.direction, launch->speed);
-    *time = aim.time;
-    return BREF_OK;
+    task->tolerance = fmax(task->tolerance, rounding * vec3_norm(task->target));
+    return task->speed > 0 ? BREF_OK
+                           : bref_fail(err, BREF_ERR_INPUT,
+                                       "%s: a shot with no speed cannot be aimed", aim_field(spec));
 }
 
 /* The angle by which the crosswind at the muzzle lifts the shot above the bore. */
@@ -176,42 +162,72 @@ static double jump_angle(const bref_model *model, double speed)
                           model->shooter_velocity.z - bref_forces_wind(&forces, muzzle.position).z);
 }
 
-static bref_status find_launch(const bref_shot_spec *spec, const bref_model *model,
-                               const bref_flyer *flyer, bref_launch *launch, double *hit_time,
-                               bref_error *err)
+static bref_status search(const bref_shot_spec *spec, const bref_model *model,
+                          const bref_flyer *flyer, bref_solved_aim *out, bref_error *err)
 {
-    *launch = (bref_launch){.elevation = spec->elevation, .bearing = spec->bearing};
-    BREF_TRY(bref_spec_speed(spec, model, flyer, &launch->speed, err));
-    const double jump = spec->aerodynamic_jump ? jump_angle(model, launch->speed) : 0;
-
-    if (spec->aiming == BREF_BY_TARGET) {
-        BREF_TRY(find_target(spec, model, flyer, launch, hit_time, err));
-        launch->elevation -= jump;
+    BREF_TRY(bref_spec_speed(spec, model, flyer, &out->speed, err));
+    if (spec->aiming == BREF_BY_ANGLES) {
         return BREF_OK;
     }
-    if (spec->aiming == BREF_BY_ZERO) {
-        BREF_TRY(find_zero(spec, model, flyer, launch, err));
+    BREF_TRY(bref_spec_aim_task(spec, model, out->speed, &out->calm, &out->task, err));
+    out->task.flyer = flyer;
+    const bref_status status = aim_for(&out->task, &out->aim, err);
+    if (status != BREF_OK) {
+        bref_error_prefix(err, "%s: ", aim_field(spec));
+    }
+    return status;
+}
+
+static void set_launch(const bref_shot_spec *spec, const bref_model *model,
+                       const bref_solved_aim *solved, bref_launch *launch)
+{
+    const double jump = spec->aerodynamic_jump ? jump_angle(model, solved->speed) : 0;
+    double bearing = 0;
+
+    *launch = (bref_launch){
+        .speed = solved->speed, .elevation = spec->elevation, .bearing = spec->bearing};
+    if (spec->aiming == BREF_BY_TARGET) {
+        bref_sight_angles(&model->sight, solved->aim.direction, &launch->elevation,
+                          &launch->bearing);
+        launch->elevation -= jump;
+    } else if (spec->aiming == BREF_BY_ZERO) {
+        bref_sight_angles(&solved->calm.sight, solved->aim.direction, &launch->elevation, &bearing);
+        launch->bearing += spec->zero.right != 0 || bref_model_has_lift(model) ? bearing : 0;
+        launch->aim_error = solved->task.tolerance / spec->zero.range;
     }
     const bref_vec3 direction =
-        bref_sight_direction(&model->sight, launch->elevation + jump, launch->bearing);
+        spec->aiming == BREF_BY_TARGET
+            ? solved->aim.direction
+            : bref_sight_direction(&model->sight, launch->elevation + jump, launch->bearing);
     launch->velocity = vec3_add_scaled(model->shooter_velocity, direction, launch->speed);
-    return BREF_OK;
 }
 
 bref_status bref_spec_launch(const bref_shot_spec *spec, const bref_model *model,
                              const bref_flyer *flyer, bref_launch *out, bref_error *err)
 {
-    double hit_time = 0;
-    return find_launch(spec, model, flyer, out, &hit_time, err);
+    bref_solved_aim solved;
+
+    BREF_TRY(search(spec, model, flyer, &solved, err));
+    set_launch(spec, model, &solved, out);
+    return BREF_OK;
 }
 
-BREF_FLATTEN bref_status bref_spec_plan(const bref_shot_spec *spec, const bref_model *model,
-                                        const bref_flyer *flyer, bref_shot *out, bref_error *err)
+bref_status bref_spec_plan(const bref_shot_spec *spec, const bref_model *model,
+                           const bref_flyer *flyer, bref_shot *out, bref_error *err)
+{
+    bref_solved_aim solved;
+
+    BREF_TRY(search(spec, model, flyer, &solved, err));
+    return bref_spec_plan_solved(spec, model, &solved, out, err);
+}
+
+BREF_FLATTEN bref_status bref_spec_plan_solved(const bref_shot_spec *spec, const bref_model *model,
+                                               const bref_solved_aim *solved, bref_shot *out,
+                                               bref_error *err)
 {
     bref_goal *goal = &out->goal;
-    double hit_time = 0;
 
-    BREF_TRY(find_launch(spec, model, flyer, &out->launch, &hit_time, err));
+    set_launch(spec, model, solved, &out->launch);
     *goal = (bref_goal){BREF_MAX_FLIGHT_TIME, model->sight.along, INFINITY,
                         spec->has_ground ? spec->ground : -INFINITY};
     if (spec->range > 0) {
@@ -222,7 +238,7 @@ BREF_FLATTEN bref_status bref_spec_plan(const bref_shot_spec *spec, const bref_m
     } else if (spec->duration > 0) {
         goal->time = spec->duration;
     } else if (spec->aiming == BREF_BY_TARGET) {
-        goal->time = hit_time;
+        goal->time = solved->aim.time;
         goal->floor = -INFINITY;
     } else if (!spec->has_ground) {
         goal->floor = 0;

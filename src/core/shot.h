@@ -53,9 +53,21 @@ bref_status bref_spec_launch(const bref_shot_spec *spec, const bref_model *model
 bref_status bref_spec_plan(const bref_shot_spec *spec, const bref_model *model,
                            const bref_flyer *flyer, bref_shot *out, bref_error *err);
 
-/* The aim that a zero comes to, but for its flyer. It points to *calm, which this fills in. */
-bref_aim_task bref_spec_zero_task(const bref_shot_spec *spec, const bref_model *model, double speed,
-                                  bref_model *calm);
+/* The parts of that, for a caller that flies the searches itself: the goal of a level flight in the
+ * zeroing model that is to end at spec->speed; the aim that a zero or target comes to, which has no
+ * flyer and may point to *calm; and the plan, from what those searches found. */
+typedef struct bref_solved_aim {
+    double speed;
+    bref_aim aim; /* these three only with a zero or target */
+    bref_aim_task task;
+    bref_model calm;
+} bref_solved_aim;
+
+bref_goal bref_spec_chronograph_goal(const bref_shot_spec *spec);
+bref_status bref_spec_aim_task(const bref_shot_spec *spec, const bref_model *model, double speed,
+                               bref_model *calm, bref_aim_task *task, bref_error *err);
+bref_status bref_spec_plan_solved(const bref_shot_spec *spec, const bref_model *model,
+                                  const bref_solved_aim *solved, bref_shot *out, bref_error *err);
 
 /* Whether a path that flew to the shot's goal stopped short of its range, or never came down. */
 bool bref_spec_falls_short(const bref_shot_spec *spec, const bref_path *path);

@@ -54,8 +54,9 @@ static void find_zeros(chunk *shots)
             spec.zero.up == 0 && spec.zero.right == 0;
         worker->tasks[i].model = NULL;
         if (plain) {
-            const bref_aim_task zero =
-                bref_spec_zero_task(&spec, &worker->solver.model, spec.speed, &worker->models[i]);
+            bref_aim_task zero;
+            bref_spec_aim_task(&spec, &worker->solver.model, spec.speed, &worker->models[i], &zero,
+                               NULL);
             worker->tasks[i] = (bref_lane_task){
                 .model = &worker->models[i],
                 .velocity = {zero.speed, 0, 0},
