@@ -15,7 +15,8 @@ typedef struct bref_delimited {
     char separator; /* ' ' for any run of blanks */
     bref_layout layout;
     bref_extent model[BREF_TABLE_MAX_COLUMNS]; /* of a full row */
-    uint32_t header_hashes[2];                 /* of the names and of the units */
+    size_t slots;              /* the cells of that row, empty ones at its end included */
+    uint32_t header_hashes[2]; /* of the names and of the units */
 
     bref_record record;
     bool is_comment; /* the record is then the comment's text */

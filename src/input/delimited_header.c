@@ -90,7 +90,8 @@ static tally fit_header(bref_delimited *reader)
     const tally found = count_cells(record);
     const bool is_known = found.roles >= 2 || found.units >= 2;
     const bool must_match = reader->separator == ' ' || reader->is_comment;
-    const bool fits = record->count == width || (record->count > width && !must_match) ||
+    const bool fits = record->count == width ||
+                      (record->count > width && (!must_match || record->count <= reader->slots)) ||
                       (record->count < width && (is_known || (found.roles > 0 && !must_match)));
 
     bref_delimited_align(reader);

@@ -80,6 +80,7 @@ static double vote_on_columns(survey *s)
             numbers[k] += s->cells[k].kind == BREF_CELL_NUMBER;
             texts[k] += s->cells[k].kind == BREF_CELL_TEXT;
             s->reader->model[k] = s->reader->extents[k];
+            s->reader->slots = s->reader->seen;
         }
     }
     for (size_t k = 0; k < layout->width; k++) {
@@ -106,6 +107,7 @@ bref_record_kind bref_delimited_classify(bref_delimited *reader, bref_cell *cell
     size_t numbers = 0;
     size_t texts = 0;
     bool starts_with_words = false;
+    bool sums_up = false;
 
     if (reader->is_comment) {
         return BREF_RECORD_BLANK;
@@ -113,6 +115,8 @@ bref_record_kind bref_delimited_classify(bref_delimited *reader, bref_cell *cell
     bref_delimited_align(reader);
     bref_layout_read_cells(layout, record, cells);
     for (size_t k = 0; k < layout->width; k++) {
+        sums_up = sums_up || (cells[k].kind == BREF_CELL_TEXT && (k == 0 || layout->numeric[k]) &&
+                              is_summary(record->cells[k]));
         if (layout->numeric[k] && cells[k].kind == BREF_CELL_TEXT) {
             starts_with_words = starts_with_words || (numbers + texts == 0 &&
                                                       !strchr("#+-.0123456789", *record->cells[k]));
@@ -125,7 +129,7 @@ bref_record_kind bref_delimited_classify(bref_delimited *reader, bref_cell *cell
     const bool is_prose = (starts_with_words && (2 * numbers <= layout->numeric_count ||
                                                  record->count > layout->width)) ||
                           (texts > numbers && record->count != layout->width);
-    if (numbers > 0 && !is_prose && !is_summary(bref_record_cell(record, 0))) {
+    if (numbers > 0 && !is_prose && !sums_up) {
         return BREF_RECORD_ROW;
     }
     const bref_record_kind kind = bref_delimited_classify_text(reader);
@@ -143,6 +147,9 @@ static bool is_full_row(const survey *s)
     const bref_layout *layout = &s->reader->layout;
     size_t numbers = 0;
     for (size_t k = 0; k < layout->width; k++) {
+        if (layout->numeric[k] && s->cells[k].kind == BREF_CELL_TEXT) {
+            return false;
+        }
         numbers += layout->numeric[k] && !isnan(s->cells[k].value);
     }
     return s->reader->seen >= layout->width && 2 * numbers > layout->numeric_count;
@@ -158,8 +165,8 @@ static void find_first_row(survey *s, int above[BREF_HEADER_REACH])
     for (bref_lines_rewind(s->lines); next_record(s);) {
         const bref_record_kind kind = bref_delimited_classify(reader, s->cells);
         if (kind != BREF_RECORD_ROW) {
-            run_start = kind == BREF_RECORD_BLANK ? run_start : 0;
-            if (!run_start && (kind != BREF_RECORD_BLANK || reader->is_comment)) {
+            if (kind != BREF_RECORD_BLANK || reader->is_comment) {
+                run_start = 0;
                 note_text(above, reader->record.line);
             }
             continue;

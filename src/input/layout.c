@@ -50,15 +50,27 @@ bool bref_layout_knows_columns(const bref_layout *layout)
     return known >= 2;
 }
 
-static bool is_upright(const char *text)
+/* Signs in UTF-8, and what they stand for: a no-break space, a box's uprights, wide brackets. */
+static const struct {
+    const char *sign;
+    char plain;
+} SIGNS[] = {{"\xC2\xA0", ' '}, {"│", '|'}, {"┃", '|'}, {"║", '|'}, {"（", '('}, {"）", ')'}};
+
+static char take_plain_byte(const char **text)
 {
-    return strncmp(text, "│", 3) == 0 || strncmp(text, "┃", 3) == 0 || strncmp(text, "║", 3) == 0;
+    for (size_t i = 0; i < sizeof SIGNS / sizeof *SIGNS; i++) {
+        if (**text == *SIGNS[i].sign && strncmp(*text, SIGNS[i].sign, strlen(SIGNS[i].sign)) == 0) {
+            *text += strlen(SIGNS[i].sign);
+            return SIGNS[i].plain;
+        }
+    }
+    return *(*text)++;
 }
 
 bref_status bref_plain_line(bref_lines *lines, char **line, bref_error *err)
 {
     const bref_status status = bref_lines_next(lines, line, err);
-    char *to = *line ? strpbrk(*line, "\x1B\xC2\xE2") : NULL;
+    char *to = *line ? strpbrk(*line, "\x1B\xC2\xE2\xEF") : NULL;
     if (!to) {
         return status;
     }
@@ -66,14 +78,8 @@ bref_status bref_plain_line(bref_lines *lines, char **line, bref_error *err)
         if (from[0] == '\x1B' && from[1] == '[') { /* ECMA-48: parameters, then a final byte */
             from += 2 + strspn(from + 2, "0123456789;:?");
             from += *from != '\0';
-        } else if (strncmp(from, "\xC2\xA0", 2) == 0) {
-            *to++ = ' ';
-            from += 2;
-        } else if (is_upright(from)) {
-            *to++ = '|';
-            from += 3;
         } else {
-            *to++ = *from++;
+            *to++ = take_plain_byte(&from);
         }
     }
     *to = '\0';
@@ -91,14 +97,19 @@ static bool is_spreadsheet_error(const char *cell)
     return known && *end && strchr(",;\t", *end) && strpbrk(end, "123456789");
 }
 
+/* The first heading of "#,Speed". */
+static bool heads_numbers(const char *hash)
+{
+    const char *next = hash + 1 + strspn(hash + 1, " \"");
+    return (*next == ',' || *next == ';') && next[strspn(next, ",; ")];
+}
+
 const char *bref_comment_text(const char *line)
 {
     while (*line == ' ' || *line == '\t' || *line == '"') {
         line++;
     }
-    /* "#,Speed" is a header. */
-    if (*line == '#' && !(line[1] && strchr("\",;", line[1]) && strpbrk(line, "aeiouAEIOU")) &&
-        !is_spreadsheet_error(line)) {
+    if (*line == '#' && !heads_numbers(line) && !is_spreadsheet_error(line)) {
         return line + 1;
     }
     return line[0] == '/' && line[1] == '/' ? line + 2 : NULL;

@@ -69,6 +69,16 @@ START_TEST(a_chronographs_series_is_its_shots_without_the_summary)
 }
 END_TEST
 
+START_TEST(a_header_may_start_with_a_hash)
+{
+    static const char *const series[] = {
+        "Load 1\t9\t5 g\n#\tSpeed (m/s)\tKE (J)\tNotes\n1\t811\t3126\t\n",
+        "#  Speed (m/s)  KE (J)\n1  811          3126\n", " # , Speed (m/s)\n1,811\n"};
+    const bref_shot_table *table = shots_of(series[_i], NULL);
+    ck_assert(table->columns[column_of(table, "speed")].numbers[0] == 811);
+}
+END_TEST
+
 START_TEST(a_table_may_be_all_words)
 {
     const bref_shot_table *table =
@@ -103,6 +113,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, words_numbers_and_names_come_through, 0, COUNT(AMMUNITION));
     tcase_add_test(tests, a_chronographs_series_is_its_shots_without_the_summary);
+    tcase_add_loop_test(tests, a_header_may_start_with_a_hash, 0, 3);
     tcase_add_test(tests, a_table_may_be_all_words);
     tcase_add_loop_test(tests, a_bad_table_is_refused_with_its_line, 0, COUNT(BAD));
 }
