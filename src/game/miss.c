@@ -103,6 +103,12 @@ static bool pass_alike(const bref_view *a, const bref_view *b, bref_vec3 axis)
     return ratio < GREATEST_RATE_RATIO && ratio > 1 / GREATEST_RATE_RATIO;
 }
 
+bool bref_views_match(const bref_view *point, const bref_view *crossing)
+{
+    return bref_view_is_flat(point) ? bref_view_is_flat(crossing)
+                                    : pass_alike(point, crossing, leading_axis(point));
+}
+
 static bref_vec3 nearer_to(const bref_view *point, bref_vec3 a, bref_vec3 b)
 {
     return vec3_distance(a, point->position) <= vec3_distance(b, point->position) ? a : b;
@@ -123,7 +129,7 @@ BREF_FLATTEN bool bref_miss_match(const bref_path *path, const bref_sight *sight
         return point->time <= end * (1 + SETTLED);
     }
     if (!flat && find_crossing(path, sight, point, axis, &at_height) &&
-        pass_alike(point, &at_height, axis)) {
+        bref_views_match(point, &at_height)) {
         *match = at_height.position;
         return true;
     }

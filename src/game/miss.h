@@ -32,6 +32,9 @@ bool bref_view_is_flat(const bref_view *view);
 bool bref_miss_match(const bref_path *path, const bref_sight *sight, const bref_view *point,
                      bool by_time, bref_vec3 *match);
 
+/* Whether that position is simply where the other flight crosses the point's bref_miss_goal(). */
+bool bref_views_match(const bref_view *point, const bref_view *crossing);
+
 /* Between two matched positions in the frame of the line of sight. */
 static inline bref_miss bref_miss_between(bref_vec3 game, bref_vec3 reference)
 {

@@ -13,15 +13,6 @@ double bref_air_friction_at(bref_forces *forces, bref_vec3 position, double airs
     return bref_forces_drag_factor(forces, &state);
 }
 
-bref_vec3 bref_ticker_apply_cap(const bref_ticker *ticker, bref_vec3 velocity, double h)
-{
-    const double cap = bref_rule_cap(&ticker->game->rule, h);
-    const double speed = vec3_norm(velocity);
-    return speed > cap ? bref_ticker_round3(
-                             ticker, vec3_scale(velocity, bref_ticker_round(ticker, cap / speed)))
-                       : velocity;
-}
-
 void bref_ticker_start(bref_ticker *ticker, const bref_game *game, const bref_model *model,
                        const bref_state *start)
 {

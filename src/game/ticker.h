@@ -46,51 +46,7 @@ bref_status bref_ticker_record(const bref_ticker *ticker, bref_path *path, bref_
 
 /* ---- For the steppers in this folder ---- */
 
-/* Volatile, because GCC 12's vectoriser drops a pair of casts to float and back. */
-static inline double bref_to_float32(double value)
-{
-    const volatile float rounded = (float)value;
-    return rounded;
-}
-
-static inline double bref_ticker_round(const bref_ticker *ticker, double value)
-{
-    return ticker->single ? bref_to_float32(value) : value;
-}
-
-static inline bref_vec3 bref_ticker_round3(const bref_ticker *ticker, bref_vec3 a)
-{
-    return ticker->single
-               ? (bref_vec3){bref_to_float32(a.x), bref_to_float32(a.y), bref_to_float32(a.z)}
-               : a;
-}
-
-/* a + b factor, in the game's precision. */
-static inline bref_vec3 bref_ticker_add(const bref_ticker *ticker, bref_vec3 a, bref_vec3 b,
-                                        double factor)
-{
-    return bref_ticker_round3(ticker,
-                              vec3_add(a, bref_ticker_round3(ticker, vec3_scale(b, factor))));
-}
-
-/* The same for a position, which the game holds from the world's origin. */
-static inline bref_vec3 bref_ticker_move(const bref_ticker *ticker, bref_vec3 position,
-                                         bref_vec3 velocity, double h)
-{
-    const double offset = bref_ticker_round(ticker, ticker->game->world_offset);
-    const bref_vec3 muzzle = {offset, offset, offset};
-    return vec3_sub(bref_ticker_add(ticker, vec3_add(position, muzzle), velocity, h), muzzle);
-}
-
-/* The velocity within the rule's caps, for a tick of length h. */
-bref_vec3 bref_ticker_apply_cap(const bref_ticker *ticker, bref_vec3 velocity, double h);
-
-static inline bref_vec3 bref_ticker_cap(const bref_ticker *ticker, bref_vec3 velocity, double h)
-{
-    const bref_rule *rule = &ticker->game->rule;
-    return rule->speed_cap == 0 && rule->step_cap == 0 ? velocity
-                                                       : bref_ticker_apply_cap(ticker, velocity, h);
-}
+#include "game/tick_arithmetic.h"
 
 void bref_scheme_tick(bref_ticker *ticker, double h);
 
