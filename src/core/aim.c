@@ -6,6 +6,13 @@ static bool is_by_formula(const bref_aim_task *task, bref_aim *out)
            task->flyer->aim(task, out);
 }
 
+/* Where the wind leaves no other, the soonest hit is also the latest. */
+static bool aim_low(bref_aim_task task, bref_aim *out)
+{
+    task.arc = BREF_LOW_ARC;
+    return bref_aim_flat(&task, out) || bref_aim_by_front(&task, out, NULL) == BREF_OK;
+}
+
 bref_status bref_aim_at(const bref_aim_task *task, bref_aim *out, bref_error *err)
 {
     if (is_by_formula(task, out) || (task->arc == BREF_LOW_ARC && bref_aim_flat(task, out))) {
@@ -20,7 +27,9 @@ bref_status bref_aim_at(const bref_aim_task *task, bref_aim *out, bref_error *er
     /* Wind zones and lift can fold the front, so that it passes a target more than twice. */
     const bool folds = task->model->wind.zones || bref_model_has_lift(task->model);
     if (folds && status != BREF_ERR_SYSTEM && (status != BREF_OK || task->arc == BREF_HIGH_ARC)) {
-        out->time = status == BREF_OK ? out->time : NAN;
+        if (status != BREF_OK && !(task->arc == BREF_HIGH_ARC && aim_low(*task, out))) {
+            out->time = NAN;
+        }
         bref_aim_by_subdivision(task, out);
         return isnan(out->time) ? status : BREF_OK;
     }
