@@ -1,7 +1,6 @@
-/* Cases for other people's test suites: each effect alone, and mirrored. */
+/* ballref vectors */
+#include "ballref/vectors.h"
 #include "cli/command.h"
-#include "cli/vectors/cases.h"
-#include "output/plot.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,65 +31,6 @@ static const struct {
 };
 enum { INPUT_COUNT = sizeof INPUTS / sizeof INPUTS[0] };
 
-typedef struct vector {
-    const vector_case *about;
-    const char *interpolation, *air;
-    bref_scenario *scenario;
-    bref_trajectory *flight;
-    double effect, tolerance;
-} vector;
-
-static bref_status set_keys(bref_scenario *scenario, char *keys, bref_error *err)
-{
-    bref_status status = BREF_OK;
-    char *rest = NULL;
-    for (char *key = strtok_r(keys, " ", &rest); key && status == BREF_OK;
-         key = strtok_r(NULL, " ", &rest)) {
-        char *value = must_have(strchr(key, '='));
-        *value++ = '\0';
-        status = bref_scenario_set(scenario, key, value, err);
-    }
-    return status;
-}
-
-static bref_status fly(bref_solver *solver, vector *at, bref_error *err)
-{
-    char *keys = text_format("drag=%s " COMMON_KEYS " %s", at->about->drag, at->about->keys);
-    at->scenario = must_have(bref_scenario_new());
-    bref_status status = set_keys(at->scenario, keys, err);
-
-    free(keys);
-    if (status == BREF_OK) {
-        status = bref_scenario_set(at->scenario, "drag-interpolation", at->interpolation, err);
-    }
-    status = status == BREF_OK ? bref_scenario_set(at->scenario, "air", at->air, err) : status;
-    return status == BREF_OK
-               ? bref_solver_run(solver, at->scenario, BREF_RUN_BOUND, &at->flight, err)
-               : status;
-}
-
-/* Between the last rows of a case and of the one with that name; NaN without a name. */
-static double distance_to(const vector *all, const vector *at, const char *name)
-{
-    const bref_row *last = &at->flight->rows[at->flight->row_count - 1];
-    for (size_t k = 0; name && k < CASE_COUNT; k++) {
-        if (strcmp(all[k].about->name, name) == 0) {
-            const bref_row *other = &all[k].flight->rows[all[k].flight->row_count - 1];
-            return hypot(last->path - other->path, last->windage - other->windage);
-        }
-    }
-    return NAN;
-}
-
-/* A tolerance as large as the effect would pass code that lacks it, or reverses it. */
-static void set_tolerances(vector *all, double within)
-{
-    for (vector *at = all; at < all + CASE_COUNT; at++) {
-        at->effect = distance_to(all, at, at->about->baseline);
-        at->tolerance = fmin(within, fmin(at->effect, distance_to(all, at, at->about->mirror)) / 5);
-    }
-}
-
 static sheet *new_case_sheet(void)
 {
     static const sheet_column first[] = {{"name", "Case", KIND_TEXT},
@@ -114,17 +54,17 @@ static sheet *new_case_sheet(void)
     return rows;
 }
 
-static void add_case(sheet *rows, const vector *at)
+static void add_case(sheet *rows, const bref_vectors *all, const bref_vector *at)
 {
     const bref_air_state *air = &at->flight->air;
 
-    sheet_add_text(rows, at->about->name);
-    sheet_add_text(rows, at->about->baseline);
-    sheet_add_text(rows, at->about->mirror);
+    sheet_add_text(rows, at->name);
+    sheet_add_text(rows, at->baseline);
+    sheet_add_text(rows, at->mirror);
     sheet_add_all(rows, (const double[]){at->effect, at->tolerance}, 2);
-    sheet_add_text(rows, at->about->drag);
-    sheet_add_text(rows, at->interpolation);
-    sheet_add_text(rows, at->air);
+    sheet_add_text(rows, at->drag);
+    sheet_add_text(rows, all->options.drag_interpolation);
+    sheet_add_text(rows, all->options.air);
     sheet_add_all(rows,
                   (const double[]){at->flight->launch.elevation, air->temperature, air->pressure,
                                    air->humidity, air->density, air->sound_speed},
@@ -156,13 +96,13 @@ static void add_row(sheet *rows, const bref_row *row)
                   12);
 }
 
-static void print_csv(const vector *all)
+static void print_csv(const bref_vectors *all)
 {
     sheet *rows = new_case_sheet();
     add_row_columns(rows);
-    for (const vector *at = all; at < all + CASE_COUNT; at++) {
+    for (const bref_vector *at = all->cases; at < all->cases + all->count; at++) {
         for (size_t i = 0; i < at->flight->row_count; i++) {
-            add_case(rows, at);
+            add_case(rows, all, at);
             add_row(rows, &at->flight->rows[i]);
         }
     }
@@ -170,20 +110,20 @@ static void print_csv(const vector *all)
     sheet_free(rows);
 }
 
-static void print_json(const vector *all, const sheet *cases)
+static void print_json(const bref_vectors *all, const sheet *cases)
 {
     json_t *list = sheet_to_json(cases);
     json_t *conventions = json_object();
 
-    for (size_t i = 0; i < CONVENTION_COUNT; i++) {
-        json_object_set_new(conventions, VECTOR_CONVENTIONS[i][0],
-                            json_string(VECTOR_CONVENTIONS[i][1]));
+    for (size_t i = 0; bref_convention_at(i); i++) {
+        json_object_set_new(conventions, bref_convention_at(i)->name,
+                            json_string(bref_convention_at(i)->text));
     }
-    for (size_t k = 0; k < CASE_COUNT; k++) {
+    for (size_t k = 0; k < all->count; k++) {
         sheet *rows = sheet_new(NULL, 0);
         add_row_columns(rows);
-        for (size_t i = 0; i < all[k].flight->row_count; i++) {
-            add_row(rows, &all[k].flight->rows[i]);
+        for (size_t i = 0; i < all->cases[k].flight->row_count; i++) {
+            add_row(rows, &all->cases[k].flight->rows[i]);
         }
         json_object_set_new(json_array_get(list, k), "rows", sheet_to_json(rows));
         sheet_free(rows);
@@ -194,11 +134,11 @@ static void print_json(const vector *all, const sheet *cases)
     json_decref(document);
 }
 
-static void print(const cli_request *request, const vector *all)
+static void print(const cli_request *request, const bref_vectors *all)
 {
     sheet *cases = new_case_sheet();
-    for (size_t k = 0; k < CASE_COUNT; k++) {
-        add_case(cases, &all[k]);
+    for (size_t k = 0; k < all->count; k++) {
+        add_case(cases, all, &all->cases[k]);
     }
     if (request->format == FORMAT_JSON) {
         print_json(all, cases);
@@ -206,9 +146,9 @@ static void print(const cli_request *request, const vector *all)
         print_csv(all);
     } else {
         sheet_write_table(cases, stdout, request->imperial);
-        for (size_t i = 0; i < CONVENTION_COUNT; i++) {
-            printf("\n%s\n", VECTOR_CONVENTIONS[i][0]);
-            text_write_wrapped(stdout, VECTOR_CONVENTIONS[i][1]);
+        for (size_t i = 0; bref_convention_at(i); i++) {
+            printf("\n%s\n", bref_convention_at(i)->name);
+            text_write_wrapped(stdout, bref_convention_at(i)->text);
         }
         puts("\n--format json or csv gives the inputs and rows.");
     }
@@ -216,14 +156,14 @@ static void print(const cli_request *request, const vector *all)
 }
 
 /* The paths of the cases that differ from the vacuum in their drag or gravity alone. */
-static cli_exit draw(const cli_request *request, const vector *all)
+static cli_exit draw(const cli_request *request, const bref_vector *all)
 {
     sheet *rows = sheet_new(NULL, 0);
     size_t count = 0;
 
     sheet_add_column(rows, "range", "Range", KIND_DISTANCE);
-    for (; count == 0 || strcmp(all[count].about->baseline, "vacuum") == 0; count++) {
-        sheet_add_column(rows, "path", all[count].about->name, KIND_POSITION);
+    for (; count == 0 || strcmp(all[count].baseline, "vacuum") == 0; count++) {
+        sheet_add_column(rows, "path", all[count].name, KIND_POSITION);
     }
     for (size_t i = 0; i < all->flight->row_count; i++) {
         sheet_add(rows, all->flight->rows[i].range);
@@ -232,7 +172,7 @@ static cli_exit draw(const cli_request *request, const vector *all)
         }
     }
     const plot_lines_style style = {"Test vectors for gravity and drag", .y_label = "Path",
-                                    .points = true, .imperial = request->imperial};
+                                    .points = true};
     const cli_exit code = cli_draw(request, plot_lines(rows, style));
     sheet_free(rows);
     return code;
@@ -240,28 +180,20 @@ static cli_exit draw(const cli_request *request, const vector *all)
 
 static cli_exit vectors(const cli_request *request)
 {
-    const char *interpolation = cli_value(request, "drag-interpolation");
-    const char *air = cli_value(request, "air");
+    bref_vector_options options = {0, cli_value(request, "drag-interpolation"),
+                                   cli_value(request, "air")};
     bref_solver *solver = must_have(bref_solver_new());
-    vector all[CASE_COUNT] = {{0}};
-    double within = 0.01;
+    bref_vectors *all = NULL;
     bref_error err;
-    cli_exit code = cli_quantity(request, "within", BREF_LENGTH, &within);
+    cli_exit code = cli_quantity(request, "within", BREF_LENGTH, &options.within);
 
-    for (size_t k = 0; k < CASE_COUNT && code == EXIT_DONE; k++) {
-        all[k] = (vector){&VECTOR_CASES[k], interpolation ? interpolation : "steffen",
-                          .air = air ? air : "layered"};
-        code = cli_report(fly(solver, &all[k], &err), &err);
-    }
-    if (code == EXIT_DONE) {
-        set_tolerances(all, within);
+    code = code == EXIT_DONE ? cli_report(bref_solver_vectors(solver, &options, &all, &err), &err)
+                             : code;
+    if (all) {
         print(request, all);
-        code = request->plot ? draw(request, all) : EXIT_DONE;
+        code = draw(request, all->cases);
     }
-    for (size_t k = 0; k < CASE_COUNT; k++) {
-        bref_trajectory_free(all[k].flight);
-        bref_scenario_free(all[k].scenario);
-    }
+    bref_vectors_free(all);
     bref_solver_free(solver);
     return code;
 }
