@@ -16,8 +16,10 @@ do for [i = 2:DATA_columns] {
     if (STATS_sum_y > 0) { shown = shown . ' ' . i }
 }
 if (shown eq '') { set label 'No effect is worth 0.01 mm' at graph 0.5, graph 0.5 center }
+evaluate OPEN_MARKS
 plot for [name in shown] DATA \
         using ($1 / DATA_size[1]):(column(name + 0) > 1e-5 ? column(name + 0) / DATA_size[2] : NaN) \
-        with linespoints linestyle name - 1 pointinterval ceil(DATA_rows / 15.0) \
+        with linespoints linestyle name - 1 linewidth nested(name - 1, DATA_columns - 1) \
+        pointinterval ceil(DATA_rows / 15.0) \
         title DATA_heading[name + 0], \
     DATA using ($1 / DATA_size[1]):(least) with lines linecolor 'gray' notitle

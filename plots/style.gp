@@ -18,6 +18,11 @@ do for [i = 1:35] {
         dashtype 1 + (i - 1) % 5 pointtype MARKS[(i - 1) % 6 + 1] pointsize 0.6
 }
 
+# Where two curves are meant to coincide, the first is this wide and the second this narrow.
+UNDER = 3.6; OVER = 1.5
+# The width of the i-th of several curves, any of which may coincide. Many must all be thin.
+nested(i, count) = count == 1 || count > 8 ? 2 : UNDER + (OVER - UNDER) * (i - 1.0) / (count - 1)
+
 set border 3 linecolor rgb '#404040'
 set tics nomirror out scale 0.6 textcolor rgb BLACK
 set format '%g'
@@ -27,6 +32,10 @@ if (!TEXT_ONLY) {
 set key below Left reverse samplen 3 width 1 height 1
 
 with_unit(label, unit) = unit eq '' ? label : label . ' (' . unit . ')'
+
+# The greatest step of 1, 2 or 5 times a power of ten that is at most `most`.
+ten_below(most) = 10.0 ** floor(log10(most))
+round_step(most) = ten_below(most) * (most >= 5 * ten_below(most) ? 5 : most >= 2 * ten_below(most) ? 2 : 1)
 
 # A script's one main title goes through titled(), and a panel's does not, unless it is empty.
 # The terminal has no room for a label beside the y axis, so the title carries it.

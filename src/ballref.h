@@ -22,5 +22,6 @@
 #include "ballref/study.h"
 #include "ballref/sweep.h"
 #include "ballref/validate.h"
+#include "ballref/vectors.h"
 
 #endif

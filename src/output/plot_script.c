@@ -11,7 +11,7 @@
 
 enum {
     POINTS_A_CHARACTER = 8, /* in the terminal; a line is twice that */
-    FULL_TYPE_WIDTH = 700   /* points: a narrower plot gets smaller type */
+    FULL_TYPE_WIDTH = 800   /* points: a narrower plot gets smaller type */
 };
 #define LEAST_TYPE_SCALE 0.6 /* still legible in print */
 

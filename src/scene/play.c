@@ -19,6 +19,7 @@ enum { MAX_SHOTS = 1000000, MAX_KEPT_FLIGHTS = 2000 };
 
 /* A volley of more than PILOT_FROM shots is sized up by its first PILOT_SHOTS. */
 enum { PILOT_SHOTS = 200, PILOT_FROM = 10 * PILOT_SHOTS };
+#define PILOT_MARGIN 0.9 /* for the scatter of that sample's mean */
 
 typedef struct play {
     bref_world world;
@@ -335,7 +336,8 @@ bref_status bref_scene_check_volley(const bref_scene *scene, bref_hit_test test,
     if (status == BREF_OK && (status = play_all(&pilot)) == BREF_OK) {
         const double ticks = (double)pilot.world.ticks / PILOT_SHOTS;
         const double events = (double)pilot.world.outcome->event_count / PILOT_SHOTS;
-        const double most = floor(fmin(BREF_MAX_SHOT_TICKS / ticks, BREF_MAX_EVENTS / events));
+        const double most =
+            floor(PILOT_MARGIN * fmin(BREF_MAX_SHOT_TICKS / ticks, BREF_MAX_EVENTS / events));
         status =
             shots <= most
                 ? BREF_OK

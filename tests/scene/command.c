@@ -126,8 +126,36 @@ START_TEST(each_study_gives_its_closed_form_and_a_plot)
 }
 END_TEST
 
+START_TEST(a_volley_past_the_limits_is_refused_by_its_first_shots)
+{
+    write_file("far.ini", STRAIGHT "[wall w]\ndistance = 800m\nthickness = 1m\n");
+    const outcome result = ballref("scene far.ini --shots 100000 --tick-rate 2000Hz");
+    ck_assert_int_eq(result.status, 2);
+    assert_contains(result.err, "fit the limits of 100000000 ticks");
+}
+END_TEST
+
+/* Each is printed to a tenth. The page's formulas are tested against closed forms elsewhere. */
+START_TEST(the_manual_has_the_figures_of_the_fence)
+{
+    static const char *const RULES[] = {"poncelet", "tutorial", "tutorial-as-written"};
+    const char *page = read_file(source_path("docs/impacts.md"));
+    json_t *json = ballref("scene %s --game --exit-rule %s --format json",
+                           source_path("examples/scenes/layers.ini"), RULES[_i])
+                       .json;
+
+    assert_contains(page, text_of("arrives at %.1f m/s", number_at(json, "events.0.speed_mps")));
+    assert_contains(page, text_of("| %.1f m/s |", number_at(json, "events.1.speed_mps")));
+    assert_contains(page, text_of("count is %.1f %% and the formula\n%.1f %%",
+                                  100 * number_at(json, "game.tunnel_share"),
+                                  100 * number_at(json, "game.tunnel_share_closed_form")));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_volley_past_the_limits_is_refused_by_its_first_shots);
+    tcase_add_loop_test(tests, the_manual_has_the_figures_of_the_fence, 0, 3);
     tcase_add_test(tests, a_file_of_sections_takes_its_shot_from_the_options);
     tcase_add_loop_test(tests, a_broken_scene_is_refused_with_its_place_and_cause, 0,
                         COUNT(BROKEN));

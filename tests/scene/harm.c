@@ -160,8 +160,110 @@ START_TEST(the_tick_rate_decides_the_duel)
 }
 END_TEST
 
+START_TEST(the_microgame_measures_area_damage_to_the_origin)
+{
+    /* The burst is 1 m from the box's face and 2 m from its origin. */
+    const bref_scene *scene =
+        scene_of(STRAIGHT "model = microgame\ndamage = 80\nblast-radius = 4m\n" DUMMY
+                          "[box near]\nposition = 9.9m, 0, 2m\nsize = 1m, 1m, 2m\nhealth = 100\n");
+
+    assert_near(play_scene(scene, BREF_HIT_EXACT)->objects[1].health, 100 - 80 * 0.75, 1e-9);
+    assert_near(play_scene(scene, BREF_HIT_RAY)->objects[1].health, 100 - 80 * 0.5, 1e-9);
+}
+END_TEST
+
+START_TEST(a_load_that_grows_breaks_its_plank_between_two_shots)
+{
+    /* On half a square metre, 1 kPa is the weight of 51 kg. */
+    const bref_scene *scene = scene_of(
+        "drag = none\nspeed = 800m/s\nshots = 2\nshot-interval = 2s\nmodel = euler\ntick-rate = "
+        "10Hz\n"
+        "[plank p]\ndistance = 10m\nthickness = 10cm\nmaterial = solid\nshatter-pressure = 1kPa\n"
+        "[body b]\non = p\nmass = 50kg, 52kg, 90kg\ntime = 0.5s, 1.25s, 1.5s\n"
+        "contacts = (0, 0, 0), (1m, 0, 0), (0, 0, 1m)\n");
+    const bref_outcome *played = play_scene(scene, _i ? BREF_HIT_RAY : BREF_HIT_EXACT);
+
+    ck_assert_str_eq(story_of(played), "hit p, stop p, load p, load p, shatter p");
+    assert_near(played->events[2].value, 50 * GRAVITY / 0.5, 1e-9);
+    assert_near(played->objects[0].gone_at, _i ? 1.3 : 1.25, 1e-12);
+}
+END_TEST
+
+START_TEST(a_bot_closes_in_to_a_share_of_its_range_while_it_fires)
+{
+    const bref_outcome *played =
+        play(STRAIGHT "shots = 0\n[sphere t]\nposition = 12m, 0, 0\nradius = 1m\nmaterial = solid\n"
+                      "[bot b]\nposition = 0, 0, 0\nradius = 1mm\nspeed = 2m/s\ntarget = "
+                      "t\nattack-range = 10m\nstop-ratio = 0.4\n");
+    int shots_on_the_way = 0;
+
+    for (size_t i = 0; i < played->shot_count; i++) {
+        const bref_waypoint *start = &played->shots[i].start;
+        assert_near(start->position.x, fmin(2 * start->time, 12 - 4), 1e-9);
+        shots_on_the_way += start->time < 3.9;
+    }
+    ck_assert_int_eq(shots_on_the_way, 3);
+}
+END_TEST
+
+START_TEST(a_bot_follows_a_lost_target_until_its_timeout)
+{
+    /* The runner gains 2 m/s, so it leaves the 20 m of sight after 2.5 s. */
+    const bref_outcome *played = play(
+        STRAIGHT "shots = 0\n[sphere t]\nposition = 15m, 0, 0\nradius = 1m\nvelocity = 3m/s, 0, 0\n"
+                 "[bot b]\nposition = 0, 0, 0\nradius = 1mm\nspeed = 1m/s\ntarget = t\nsight-range "
+                 "= 20m\nattack-range = 1m\ntarget-timeout = 4s\n");
+
+    ck_assert_str_eq(story_of(played), "follow b, patrol b");
+    assert_near(played->events[1].time, 2.5 + 4, 2e-3);
+    assert_near(played->events[1].position.x, 2.5 + 4, 2e-3);
+}
+END_TEST
+
+/* Balls cross a turret's line of sight, more at once than it keeps as neighbours. */
+START_TEST(a_turret_sees_whenever_no_ball_is_on_its_line)
+{
+    enum { BALLS = 60 };
+    gsl_rng *source = random_source(20 + (unsigned long)_i);
+    const char *text =
+        STRAIGHT "shots = 0\nduration = 4s\n[sphere t]\nposition = 99m, 0, 0\nradius = 1m\n"
+                 "[turret u]\nposition = 0, 0, 0\nradius = 1mm\ntarget = t\nfire-delay = 60s\n";
+    double start[BALLS];
+    double speed[BALLS];
+
+    for (int i = 0; i < BALLS; i++) {
+        speed[i] = log_uniform(source, 0.1, 3);
+        start[i] = -speed[i] * uniform(source, 0, 4);
+        text = text_of(
+            "%s[sphere b%d]\nposition = %dm, 0, %.17gm\nradius = 5mm\nvelocity = 0, 0, %.17gm/s\n",
+            text, i, i + 1, start[i], speed[i]);
+    }
+    const bref_outcome *played = play("%s", text);
+    const bref_impact *event = played->events;
+    bool attacks = false;
+
+    for (int tick = 0; tick < 4000; tick++) {
+        bool clear = true;
+        for (int i = 0; i < BALLS; i++) {
+            clear = clear && fabs(start[i] + speed[i] * tick / 1000) > 0.005;
+        }
+        for (; event < played->events + played->event_count && event->time < (tick + 0.5) / 1000;
+             event++) {
+            attacks =
+                event->kind == BREF_IMPACT_ATTACK || (attacks && event->kind != BREF_IMPACT_IDLE);
+        }
+        ck_assert_msg(attacks == clear, "tick %d", tick);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_microgame_measures_area_damage_to_the_origin);
+    tcase_add_loop_test(tests, a_load_that_grows_breaks_its_plank_between_two_shots, 0, 2);
+    tcase_add_test(tests, a_bot_closes_in_to_a_share_of_its_range_while_it_fires);
+    tcase_add_test(tests, a_bot_follows_a_lost_target_until_its_timeout);
+    tcase_add_loop_test(tests, a_turret_sees_whenever_no_ball_is_on_its_line, 0, sample_size(10));
     tcase_add_test(
         tests, a_resting_body_presses_by_its_weight_tilt_and_area_whatever_the_order_of_its_points);
     tcase_add_test(tests, a_plank_that_shatters_under_a_load_stops_blocking);

@@ -170,8 +170,31 @@ START_TEST(in_a_closed_room_no_shot_gains_energy_leaves_into_a_surface_or_goes_o
 }
 END_TEST
 
+START_TEST(as_written_a_games_ricochet_leaves_faster_by_root_two)
+{
+    const bref_scene *scene =
+        scene_of(STRAIGHT "elevation = -1deg\nshots = 20\nrange = 100m\nmodel = euler\n"
+                          "[material steel]\nricochet = tutorial-as-written\n[plane "
+                          "floor]\nposition = 0, -1m, 0\nmaterial = steel\n");
+    const bref_outcome *played = play_scene(scene, _i ? BREF_HIT_RAY : BREF_HIT_EXACT);
+    const double mended = 800 * hypot(cos(DEGREE), sin(DEGREE) / 2);
+    int count = 0;
+
+    for (const bref_impact *event = played->events; event < played->events + played->event_count;
+         event++) {
+        if (event->kind == BREF_IMPACT_RICOCHET) {
+            assert_near(vec3_norm(event->velocity), _i ? 800 * sqrt(2) : mended, 1e-9);
+            ck_assert(event->velocity.y >= 0);
+            count++;
+        }
+    }
+    ck_assert_int_gt(count, 15);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, as_written_a_games_ricochet_leaves_faster_by_root_two, 0, 2);
     tcase_add_test(tests,
                    an_elastic_bounce_keeps_the_tangential_speed_and_a_share_of_the_normal_one);
     tcase_add_test(tests, a_dropped_ball_bounces_in_a_geometric_series_and_comes_to_rest);
