@@ -1,6 +1,6 @@
 # DATA's first column against each of the others.
 # Variables: TITLE, X_LABEL, Y_LABEL (empty for the heading), LOG_X, LOG_Y, POINTS, NAMED_AT_ENDS,
-# and LEVEL (a limit to draw across, or 0).
+# and LEVEL (a limit to draw across, or 0). If SPARSE_MARKS exists, a few points of each are marked.
 
 SERIES = DATA_columns - 1
 LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'
@@ -63,6 +63,11 @@ if (NAMED_AT_ENDS && RIGHT > LEFT) {
 
 evaluate OPEN_MARKS
 if (POINTS || DATA_rows == 1) { set style data linespoints } else { set style data lines }
+# The marks fall at other rows in each series, so that curves that coincide all show.
+if (exists('SPARSE_MARKS') && !TEXT_ONLY && SERIES > 1) {
+    set style data linespoints
+    set for [i = 1:35] style line i pointinterval DATA_rows / 7 + 2 * i
+}
 LETTERED = TEXT_ONLY && NAMED_AT_ENDS
 plot for [i = 1:(LETTERED ? 0 : SERIES)] DATA using (x($1)):(y(column(i + 1))) \
         linestyle (i - 1) % 35 + 1 title DATA_heading[i + 1], \

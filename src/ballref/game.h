@@ -20,6 +20,7 @@ typedef struct bref_tick_miss {
     bref_miss miss;
     bref_miss stepping; /* the game against its own limit as the tick goes to zero */
     bref_miss physics;  /* that limit against the reference: the model error */
+    bref_vec3 game;     /* its range, path and windage there */
 } bref_tick_miss;
 
 typedef enum bref_evidence {
@@ -36,13 +37,18 @@ typedef struct bref_tick_check {
     bool falls_short;           /* the game does not reach every row */
     bool aimed_itself;          /* by its own physics, not with the reference's bore */
     double elevation;           /* with which the game was fired */
-    bref_tick_miss worst, last; /* among the rows that it reached */
+    bref_tick_miss worst, last; /* among the rows that it reached, and a steep shot's apex */
 } bref_tick_check;
 
 /* Flies the scenario's game model (by default `tutorial`) beside the rows of the last run. */
 bref_status bref_solver_check_tick(bref_solver *solver, const bref_scenario *scenario,
                                    const bref_trajectory *trajectory, bref_tick_check *out,
                                    bref_error *err);
+
+/* The miss at any row of the last run, straight after bref_solver_check_tick(). False if the game
+ * does not get there. */
+bool bref_solver_tick_miss(const bref_solver *solver, const bref_row *row, bool by_time,
+                           bref_tick_miss *out);
 
 typedef struct bref_game_info {
     const char *name, *rule;
@@ -52,6 +58,14 @@ typedef struct bref_game_info {
 
 /* The values of the key `model`; NULL past the last. */
 const bref_game_info *bref_game_at(size_t index);
+
+/* The scenario's `model`, by default `tutorial`. That of a tableau's file lasts while the key does,
+ * and its `rule` says what order the coefficients have. */
+bref_status bref_scenario_game(const bref_scenario *scenario, const bref_game_info **out,
+                               bref_error *err);
+
+/* The name of a key that is given but cannot act on that model, as a cap on a formula; or NULL. */
+const char *bref_game_unused_key(const bref_scenario *scenario);
 
 /* The game's own log: a row a tick, from tick 0 to the first at or past the end. */
 bref_status bref_solver_tick(bref_solver *solver, const bref_scenario *scenario,

@@ -56,6 +56,24 @@ static void print_log(const cli_request *request, const bref_trajectory *log)
     json_decref(head);
 }
 
+/* Where that is not plain from the command: the default, or a file, whose order shows a typing
+ * error. */
+static void say_model(const bref_scenario *scenario)
+{
+    const bref_game_info *model = NULL;
+    size_t index = 0;
+
+    bref_scenario_game(scenario, &model, NULL);
+    while (bref_game_at(index) && bref_game_at(index) != model) {
+        index++;
+    }
+    if (!bref_scenario_has(scenario, "model")) {
+        cli_say("this is the model 'tutorial'; --model takes any of 'ballref tick --list'");
+    } else if (model && !bref_game_at(index)) {
+        cli_say("%s is %s", model->name, model->rule);
+    }
+}
+
 static cli_exit tick(const cli_request *request)
 {
     bref_trajectory *log = NULL;
@@ -70,9 +88,7 @@ static cli_exit tick(const cli_request *request)
     bref_solver_free(solver);
     if (log) {
         print_log(request, log);
-        if (!bref_scenario_has(request->scenario, "model")) {
-            cli_say("this is the model 'tutorial'; --model takes any of 'ballref tick --list'");
-        }
+        say_model(request->scenario);
         cli_say_notes(log->notes);
         code = request->plot
                    ? rows_plot(request, "The game's own trajectory", log, log->rows, log->row_count)

@@ -69,13 +69,36 @@ bref_status bref_game_build_with(const bref_scenario *scenario, const bref_model
     return BREF_OK;
 }
 
-bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule, bref_error *err)
+/* A preset's name comes before a file's. *preset is NULL for a file. */
+static bref_status find_preset(const bref_scenario *scenario, const bref_rule **preset,
+                               bref_error *err)
 {
-    if (bref_rule_find(bref_given(scenario, KEY_MODEL) ? scenario->model : "tutorial", rule, err) !=
-        BREF_OK) {
-        bref_scenario_blame(scenario, KEY_MODEL, err);
-        return BREF_ERR_INPUT;
+    const bool given = bref_given(scenario, KEY_MODEL);
+
+    *preset = NULL;
+    if (bref_rule_find(given ? scenario->model : "tutorial", preset, err) == BREF_OK) {
+        return BREF_OK;
     }
+    bref_scenario_blame(scenario, KEY_MODEL, err);
+    return BREF_ERR_INPUT;
+}
+
+bref_status bref_scenario_game(const bref_scenario *scenario, const bref_game_info **out,
+                               bref_error *err)
+{
+    const bref_rule *preset = NULL;
+
+    BREF_TRY(find_preset(scenario, &preset, err));
+    *out = &preset->about;
+    return BREF_OK;
+}
+
+bref_status bref_scenario_rule(const bref_scenario *scenario, bref_rule *rule, bref_error *err)
+{
+    const bref_rule *preset = NULL;
+
+    BREF_TRY(find_preset(scenario, &preset, err));
+    *rule = *preset;
     return BREF_OK;
 }
 
@@ -87,9 +110,9 @@ bool bref_game_aims_itself(const bref_scenario *scenario, bool by_default)
 bref_status bref_game_build(const bref_scenario *scenario, const bref_model *reference,
                             bref_game *game, bref_error *err)
 {
-    const bref_rule *rule = NULL;
-    BREF_TRY(bref_game_rule(scenario, &rule, err));
-    return bref_game_build_with(scenario, reference, rule, game, err);
+    bref_rule rule;
+    BREF_TRY(bref_scenario_rule(scenario, &rule, err));
+    return bref_game_build_with(scenario, reference, &rule, game, err);
 }
 
 bref_status bref_game_fly(const bref_game *game, const bref_model *model, const bref_state *start,
@@ -127,4 +150,9 @@ bref_flyer bref_game_flyer(const bref_game *game, bref_path *scratch)
 {
     return (bref_flyer){fly_trial, (void *)game, scratch,
                         game->rule.scheme == SCHEME_CLOSED_FORM ? bref_closed_form_aim : NULL};
+}
+
+bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule, bref_error *err)
+{
+    return find_preset(scenario, rule, err);
 }

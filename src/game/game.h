@@ -23,8 +23,8 @@ static inline bref_vec3 bref_game_world_right(const bref_game *game)
     return (bref_vec3){sin(game->world_heading), 0, cos(game->world_heading)};
 }
 
-/* The scenario's `model`, by default the tutorial. */
-bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule, bref_error *err);
+/* The scenario's `model`, by default the tutorial, before any other key changes it. */
+bref_status bref_scenario_rule(const bref_scenario *scenario, bref_rule *rule, bref_error *err);
 
 /* Whether the game's own physics solves the zero or target; `by_default` without `aim_with`. */
 bool bref_game_aims_itself(const bref_scenario *scenario, bool by_default);
@@ -50,5 +50,8 @@ bref_flyer bref_game_flyer(const bref_game *game, bref_path *scratch);
 bref_status bref_game_fly_limit(const bref_game *game, bref_integrator *integrator,
                                 const bref_state *start, const bref_goal *goal, double duration,
                                 bref_path *path, bref_error *err);
+
+/* Going: use bref_scenario_game(). */
+bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule, bref_error *err);
 
 #endif

@@ -45,6 +45,47 @@ void bref_rule_apply_keys(bref_rule *rule, const bref_scenario *scenario)
     rule->quirks = scenario->quirks;
 }
 
+static bool is_quirk(bref_key_id key)
+{
+    return BREF_KEYS[key].field - offsetof(bref_scenario, quirks) < sizeof(bref_quirks);
+}
+
+static bool can_act(const bref_rule *rule, bref_key_id key)
+{
+    switch (key) {
+    case KEY_SLIPS:
+        return rule->scheme == SCHEME_TUTORIAL;
+    case KEY_DAMPING_ORDER:
+        return !bref_rule_is_formula(rule) && rule->damping_law != BREF_DAMPING_FORCE;
+    case KEY_SUBSTEPS:
+    case KEY_HOLD_FORCE:
+    case KEY_DAMPING_LAW:
+    case KEY_SPEED_CAP:
+    case KEY_STEP_CAP:
+    case KEY_CAP_ORDER:
+    case KEY_FIRST_TICK:
+        return !bref_rule_is_formula(rule);
+    default:
+        return !(bref_rule_is_formula(rule) && is_quirk(key));
+    }
+}
+
+const char *bref_game_unused_key(const bref_scenario *scenario)
+{
+    bref_rule rule;
+
+    if (!bref_given(scenario, KEY_MODEL) || bref_scenario_rule(scenario, &rule, NULL) != BREF_OK) {
+        return NULL;
+    }
+    bref_rule_apply_keys(&rule, scenario);
+    for (bref_key_id key = 0; key < BREF_KEY_COUNT; key++) {
+        if (bref_given(scenario, key) && !can_act(&rule, key)) {
+            return BREF_KEYS[key].about.name;
+        }
+    }
+    return NULL;
+}
+
 /* The exponent keeps a locale's decimal comma from reading as a thousands separator. */
 static bref_status set_list(bref_scenario *scenario, bref_key_id key, const double values[],
                             size_t count, bref_dimension dimension, bref_error *err)
@@ -120,8 +161,8 @@ static bref_status describe_rule(const bref_rule *rule, const bref_rule *preset,
         BREF_TRY(describe_member(rule, preset, MEMBERS[i].offset, MEMBERS[i].key, scenario, err));
     }
     for (bref_key_id key = 0; key < BREF_KEY_COUNT; key++) {
-        const size_t within = BREF_KEYS[key].field - offsetof(bref_scenario, quirks);
-        if (within < sizeof(bref_quirks)) {
+        if (is_quirk(key)) {
+            const size_t within = BREF_KEYS[key].field - offsetof(bref_scenario, quirks);
             BREF_TRY(describe_member(rule, preset, offsetof(bref_rule, quirks) + within, key,
                                      scenario, err));
         }

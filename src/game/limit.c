@@ -2,6 +2,9 @@
  * it against the reference. */
 #include "game/ticker.h"
 
+#define LIMIT_TOLERANCE 1e-7 /* m: a tenth of the least miss that is shown */
+
+/* Extrapolated from so many ticks, the tutorial's limit on a 1000 m shot is within 0.3 mm. */
 enum { FINE_TICKS = 2000 };
 
 /* The d of -d v that the rule's damping tends to. */
@@ -81,22 +84,21 @@ bref_status bref_game_fly_limit(const bref_game *game, bref_integrator *integrat
 {
     bref_game smooth = smoothed(game);
     const double cap = bref_rule_cap(&smooth.rule, smooth.tick);
-    const bref_drag *drag = &smooth.model.drag;
-    const bool is_plain =
-        smooth.rule.scheme != SCHEME_TUTORIAL ||
-        (drag->law != BREF_DRAG_FAMILY && !smooth.rule.slips && !smooth.model.earth.round &&
-         smooth.model.bullet.twist == 0 && vec3_norm1(smooth.model.earth.twice_omega) == 0);
+    const bool is_tutorial = smooth.rule.scheme == SCHEME_TUTORIAL;
+    const bool has_offsets = smooth.rule.slips || smooth.model.bullet.twist != 0 ||
+                             vec3_norm1(smooth.model.earth.twice_omega) != 0;
 
     if (bref_rule_is_formula(&smooth.rule)) {
         return bref_game_fly(&smooth, &smooth.model, start, goal, path, err);
     }
-    /* Where the forces are the reference's own and no cap holds in flight, the limit is exact. */
-    if (is_plain && !bref_rule_has_quirks(&smooth.rule)) {
+    /* Where the forces are the core's own and no cap holds in flight, the limit is exact. */
+    if (!(is_tutorial && has_offsets) && !bref_rule_has_quirks(&smooth.rule)) {
+        bref_model model = is_tutorial ? bref_tutorial_model(0, &smooth.model) : smooth.model;
         const bref_state capped = {
             start->position,
             vec3_scale(start->velocity, fmin(1, cap / vec3_norm(start->velocity)))};
-        smooth.model.bullet.twist = 0;
-        BREF_TRY(bref_integrate(integrator, &smooth.model, &capped, goal, 1e-7, path, err));
+        model.bullet.twist = 0;
+        BREF_TRY(bref_integrate(integrator, &model, &capped, goal, LIMIT_TOLERANCE, path, err));
         if (stays_below(path, cap)) {
             return BREF_OK;
         }

@@ -1,6 +1,7 @@
 #include "game/miss.h"
 
 #include "base/constants.h"
+#include "base/search.h"
 
 /* A velocity whose share along the range is less than this does not go down the range. */
 #define LEAST_ADVANCE 1e-4
@@ -57,42 +58,66 @@ static bref_vec3 leading_axis(const bref_view *view)
                                   : (bref_vec3){0, 0, copysign(1, v.z)};
 }
 
-/* The velocity is the path's own slope, which on a game's path is that of the chord. */
-static bref_view view_at_time(const bref_path *path, const bref_sight *sight, double time)
-{
-    const bref_node *node = &path->nodes[bref_path_index(path, time)];
-    const bref_segment segment = bref_segment_between(node, node + 1, path->straight);
-    const bref_state state = bref_segment_state(&segment, time);
-    bref_view view = bref_state_view(sight, time, &state);
+/* A path at one time. The velocity is its own slope, which on a game's path is the chord's. */
+typedef struct tangent {
+    bref_view view;
+    double from, until; /* between these times the path is that straight line */
+} tangent;
 
-    view.position.z += bref_spin_drift(path->spin_scale, time);
-    return view;
+/* Even ticks need no search. */
+static const bref_node *tick_at(const bref_path *path, double time)
+{
+    const size_t last = path->count - 1;
+    const size_t guess = time > 0 ? (size_t)(time / path->nodes[last].time * (double)last) : 0;
+    const bref_node *node = &path->nodes[guess < last ? guess : last - 1];
+
+    return node[0].time <= time && time <= node[1].time ? node
+                                                        : &path->nodes[bref_path_index(path, time)];
 }
 
-/* Where the path passes the point's level along `axis`, going that way: by Newton's method in time,
- * from *view, which it replaces. */
+static tangent tangent_at(const bref_path *path, const bref_sight *sight, double time)
+{
+    if (path->straight) {
+        const bref_node *node = tick_at(path, time);
+        const bref_vec3 slope = vec3_scale(vec3_sub(node[1].state.position, node[0].state.position),
+                                           1 / (node[1].time - node[0].time));
+        const bref_state state = {vec3_add_scaled(node->state.position, slope, time - node->time),
+                                  slope};
+        return (tangent){bref_state_view(sight, time, &state), node[0].time, node[1].time};
+    }
+    const bref_state state = bref_path_state(path, time);
+    tangent curve = {bref_state_view(sight, time, &state), time, time};
+
+    curve.view.position.z += bref_spin_drift(path->spin_scale, time);
+    return curve;
+}
+
+/* Where the path passes the point's level along `axis`, going that way: by Newton's method in time.
+ */
 static bool find_crossing(const bref_path *path, const bref_sight *sight, const bref_view *point,
-                          bref_vec3 axis, bref_view *view)
+                          bref_vec3 axis, tangent at, bref_view *crossing)
 {
     const double end = path->nodes[path->count - 1].time;
 
     for (int i = 0; i < MOST_ITERATIONS; i++) {
-        const double ahead = vec3_dot(vec3_sub(point->position, view->position), axis);
-        const double rate = vec3_dot(view->velocity, axis);
+        const double ahead = vec3_dot(vec3_sub(point->position, at.view.position), axis);
+        const double rate = vec3_dot(at.view.velocity, axis);
         const double step = ahead == 0 ? 0 : ahead / rate;
-        const double next = fmax(0, fmin(view->time + step, end));
+        const double time = at.view.time + step;
+        const double next = time < 0 ? 0 : time > end ? end : time;
 
         if (rate < 0 || !isfinite(step)) {
             return false;
         }
-        if (fabs(step) <= SETTLED * view->time) {
-            view->position = vec3_add_scaled(view->position, view->velocity, step);
+        if ((time >= at.from && time <= at.until) || fabs(step) <= SETTLED * time) {
+            *crossing = (bref_view){time, vec3_add_scaled(at.view.position, at.view.velocity, step),
+                                    at.view.velocity};
             return true;
         }
-        if (next == view->time) {
+        if (next == at.view.time) {
             return false;
         }
-        *view = view_at_time(path, sight, next);
+        at = tangent_at(path, sight, next);
     }
     return false;
 }
@@ -118,33 +143,33 @@ BREF_FLATTEN bool bref_miss_match(const bref_path *path, const bref_sight *sight
                                   const bref_view *point, bool by_time, bref_vec3 *match)
 {
     const double end = path->nodes[path->count - 1].time;
-    const bref_view at_time = view_at_time(path, sight, fmin(point->time, end));
+    const tangent at_time = tangent_at(path, sight, point->time < end ? point->time : end);
     const bool flat = bref_view_is_flat(point);
     const bref_vec3 axis = leading_axis(point);
-    bref_view at_height = at_time;
-    bref_view at_range = at_time;
+    bref_view at_height;
+    bref_view at_range;
 
-    *match = at_time.position;
+    *match = at_time.view.position;
     if (by_time) {
         return point->time <= end * (1 + SETTLED);
     }
-    if (!flat && find_crossing(path, sight, point, axis, &at_height) &&
+    if (!flat && find_crossing(path, sight, point, axis, at_time, &at_height) &&
         bref_views_match(point, &at_height)) {
         *match = at_height.position;
         return true;
     }
-    if (!find_crossing(path, sight, point, DOWNRANGE, &at_range)) {
+    if (!find_crossing(path, sight, point, DOWNRANGE, at_time, &at_range)) {
         return !flat;
     }
     /* Where only one path is flat, as about the apex of a steep shot, equal range may overstate. */
     *match = flat && bref_view_is_flat(&at_range)
                  ? at_range.position
-                 : nearer_to(point, at_range.position, at_time.position);
+                 : nearer_to(point, at_range.position, at_time.view.position);
     return true;
 }
 
-bref_miss bref_miss_at_row(const bref_path *game, const bref_sight *sight, const bref_row *row,
-                           bool by_time)
+BREF_FLATTEN bref_miss bref_miss_at_row(const bref_path *game, const bref_sight *sight,
+                                        const bref_row *row, bool by_time)
 {
     const bref_view reference = bref_row_view(sight, row);
     bref_vec3 match;
@@ -152,6 +177,30 @@ bref_miss bref_miss_at_row(const bref_path *game, const bref_sight *sight, const
     return bref_miss_match(game, sight, &reference, by_time, &match)
                ? bref_miss_between(match, reference.position)
                : bref_miss_unknown();
+}
+
+typedef struct climb {
+    const bref_path *path;
+    const bref_sight *sight;
+} climb;
+
+static double climb_rate(double time, void *context)
+{
+    const climb *of = context;
+    return tangent_at(of->path, of->sight, time).view.velocity.y;
+}
+
+double bref_miss_steep_apex(const bref_path *reference, const bref_sight *sight, double end)
+{
+    const bref_view launch = tangent_at(reference, sight, 0).view;
+    climb of = {reference, sight};
+    bref_sample apex;
+
+    return launch.velocity.y > 0 && !bref_view_is_flat(&launch) &&
+                   bref_find_root(climb_rate, &of, (bref_sample){0, launch.velocity.y},
+                                  (bref_sample){end, climb_rate(end, &of)}, 0, 0, &apex)
+               ? apex.x
+               : NAN;
 }
 
 /* Box2D's cap of 2 m a tick makes a rifle bullet at 30 Hz 15 times as slow: allow twice that. Over
@@ -174,48 +223,4 @@ bref_goal bref_miss_goal(const bref_sight *sight, const bref_view *last, bool by
 
     return (bref_goal){bref_miss_time_limit(last->time), axis, vec3_dot(last->position, lead) + eye,
                        -INFINITY};
-}
-
-/* ---- The old calls ---- */
-
-bool bref_view_at_range(bref_follower *follower, const bref_sight *sight, double range,
-                        bref_vec3 *view)
-{
-    double time = 0;
-    bref_state state;
-
-    if (!bref_path_reaches(follower->path, sight->along, range, &follower->cursor, &time, &state)) {
-        return false;
-    }
-    *view = bref_sight_view(sight, state.position);
-    view->x = range;
-    view->z += bref_spin_drift(follower->path->spin_scale, time);
-    return true;
-}
-
-bool bref_view_at_row(bref_follower *follower, const bref_sight *sight, const bref_row *row,
-                      bool by_time, bref_vec3 *view)
-{
-    if (!by_time) {
-        return bref_view_at_range(follower, sight, row->range, view);
-    }
-    *view = bref_sight_view(sight, bref_path_seen(follower->path, row->time));
-    return row->time <= follower->path->end_time * (1 + 1e-9);
-}
-
-bool bref_miss_is_by_time(const bref_scenario *scenario, const bref_path *reference,
-                          const bref_sight *sight)
-{
-    const bool rows_by_range =
-        bref_given(scenario, KEY_RANGE) && !bref_given(scenario, KEY_INTERVAL);
-    return !rows_by_range && !bref_path_advances(reference, sight->along);
-}
-
-bref_goal bref_goal_to_match(const bref_sight *sight, const bref_row *last, bool by_time)
-{
-    /* A speed cap can make a game many times slower than the reference. */
-    const double patience = fmin(30 * last->time, 2 * last->time + 60);
-    return by_time ? bref_goal_at_time(last->time)
-                   : (bref_goal){fmin(patience, BREF_MAX_FLIGHT_TIME), sight->along, last->range,
-                                 -INFINITY};
 }

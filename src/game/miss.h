@@ -6,8 +6,8 @@
 #ifndef BREF_GAME_MISS_H
 #define BREF_GAME_MISS_H
 
+#include "ballref/game.h"
 #include "core/path.h"
-#include "input/scenario.h"
 
 /* A point of a flight in the frame of the line of sight: x is the range, y the height above the
  * line, and z the windage, spin drift included. */
@@ -51,39 +51,14 @@ static inline bref_miss bref_miss_unknown(void)
 bref_miss bref_miss_at_row(const bref_path *game, const bref_sight *sight, const bref_row *row,
                            bool by_time);
 
+/* The time, up to `end`, at which a steep launch stops rising from the line of sight; otherwise
+ * NaN. A wrong height shows only about there, which may lie between any two rows. */
+double bref_miss_steep_apex(const bref_path *reference, const bref_sight *sight, double end);
+
 /* How long to wait for one flight to get where another got in `time`. */
 double bref_miss_time_limit(double time);
 
 /* How far to fly a path that is to be matched with another flight up to its last point. */
 bref_goal bref_miss_goal(const bref_sight *sight, const bref_view *last, bool by_time);
-
-/* ---- The old calls, until their callers have moved ---- */
-
-/* Reads a path at rising ranges. Start with {path}. */
-typedef struct bref_follower {
-    const bref_path *path;
-    size_t cursor;
-} bref_follower;
-
-/* Range, path and windage (spin drift included) as x, y and z; false if the range is not reached.
- */
-bool bref_view_at_range(bref_follower *follower, const bref_sight *sight, double range,
-                        bref_vec3 *view);
-
-/* The same at a row's range, or at its time. */
-bool bref_view_at_row(bref_follower *follower, const bref_sight *sight, const bref_row *row,
-                      bool by_time, bref_vec3 *view);
-
-static inline bref_vec3 bref_view_of_row(const bref_row *row)
-{
-    return (bref_vec3){row->range, row->path, row->windage};
-}
-
-/* A vertical shot, or one that is blown back, has no one position at a range: compare by time. */
-bool bref_miss_is_by_time(const bref_scenario *scenario, const bref_path *reference,
-                          const bref_sight *sight);
-
-/* A goal for a flight that is to be compared with the reference up to this row. */
-bref_goal bref_goal_to_match(const bref_sight *sight, const bref_row *last, bool by_time);
 
 #endif

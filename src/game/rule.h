@@ -45,6 +45,8 @@ typedef struct bref_rule {
     double extra_damping;                    /* always added */
     double default_damping, default_gravity; /* where the scenario gives none; 0 for no default */
     bool hold_force;                         /* forces are taken once a tick */
+    const char *damping_field;               /* the engine's name for the body's d */
+    bool has_damping_mode;                   /* a body may replace the added damping */
     bref_quirks quirks;                      /* no preset has any */
 } bref_rule;
 

@@ -38,10 +38,11 @@ void bref_ticker_start(bref_ticker *ticker, const bref_game *game, const bref_mo
     if (ticker->quirky) {
         bref_quirks_start(ticker);
     }
-    bref_forces_start(&ticker->forces, &ticker->model, &ticker->state);
     if (rule->scheme == SCHEME_TUTORIAL) {
         bref_tutorial_start(ticker);
-    } else if (bref_rule_is_formula(rule)) {
+    }
+    bref_forces_start(&ticker->forces, &ticker->model, &ticker->state);
+    if (bref_rule_is_formula(rule)) {
         bref_formula_start(ticker);
     }
 }

@@ -7,6 +7,7 @@
 /* What the tutorial's script keeps from tick to tick. */
 typedef struct bref_tutorial {
     double spin_scale;
+    bref_vec3 twice_omega;
     bref_vec3 sideways; /* the direction of its sideways offsets: the world's x, in the slip */
     double spin;        /* last tick's offsets */
     bref_vec3 rotation;
@@ -55,6 +56,9 @@ double bref_air_friction_at(bref_forces *forces, bref_vec3 position, double airs
 
 bool bref_tutorial_is_defined(const bref_rule *rule, const bref_model *model);
 double bref_tutorial_stability(unsigned slips, const bref_model *model);
+
+/* Its forces, but for the Earth's rotation: the bands in the muzzle's air, on a flat Earth. */
+bref_model bref_tutorial_model(unsigned slips, const bref_model *model);
 void bref_tutorial_start(bref_ticker *ticker);
 bref_vec3 bref_tutorial_forces(bref_ticker *ticker, const bref_state *state);
 

@@ -41,6 +41,25 @@ double bref_tutorial_stability(unsigned slips, const bref_model *model)
             (1 + l * l));
 }
 
+bref_model bref_tutorial_model(unsigned slips, const bref_model *model)
+{
+    bref_model own = *model;
+    bref_drag *drag = &own.drag;
+
+    if (drag->law == BREF_DRAG_FAMILY && bref_power_bands_exist(drag->family)) {
+        drag->law = BREF_DRAG_POWER_BANDS;
+        drag->curve = NULL;
+    }
+    if (drag->law == BREF_DRAG_POWER_BANDS) {
+        own.air.layered = false;
+        drag->scale *=
+            slips & BREF_SLIP_AIR ? BREF_POWER_BANDS_DENSITY / own.air.muzzle.density : 1;
+    }
+    own.earth = (bref_earth){.gravity.y = slips & BREF_SLIP_GRAVITY ? -SCRIPT_GRAVITY
+                                                                    : model->earth.gravity.y};
+    return own;
+}
+
 void bref_tutorial_start(bref_ticker *ticker)
 {
     const unsigned slips = ticker->game->rule.slips;
@@ -56,31 +75,14 @@ void bref_tutorial_start(bref_ticker *ticker)
             bref_spin_drift_scale(&bullet, bref_tutorial_stability(slips, &ticker->model)) /
             (slips & BREF_SLIP_SPIN_UNITS ? BREF_INCH : 1);
     }
-}
-
-/* Deceleration at an airspeed: from the bands, or else by the reference's law. */
-static double retardation(bref_ticker *ticker, bref_vec3 position, double speed)
-{
-    const bref_drag *drag = &ticker->model.drag;
-    const bool banded = drag->law == BREF_DRAG_FAMILY && bref_power_bands_exist(drag->family);
-    const double k =
-        !banded || drag->bands ? bref_air_friction_at(&ticker->forces, position, speed) : 0;
-
-    if (banded) {
-        const double thickness = ticker->game->rule.slips & BREF_SLIP_AIR
-                                     ? 1
-                                     : ticker->model.air.muzzle.density / BREF_POWER_BANDS_DENSITY;
-        const double over_bc = drag->scale * drag->bc / bref_forces_bc(&ticker->forces, speed) *
-                               (BREF_BC_UNIT * 8 / M_PI);
-        return bref_power_bands_retardation(drag->family, speed) * (thickness * over_bc);
-    }
-    return k * speed * speed;
+    ticker->tutorial.twice_omega = ticker->model.earth.twice_omega;
+    ticker->model = bref_tutorial_model(slips, &ticker->model);
 }
 
 /* The sine of the latitude; 0 without one. */
 static double latitude_sine(const bref_ticker *ticker)
 {
-    return vec3_unit(ticker->model.earth.twice_omega).y;
+    return vec3_unit(ticker->tutorial.twice_omega).y;
 }
 
 /* The E of the script as written. */
@@ -94,27 +96,29 @@ static double eotvos_factor(const bref_ticker *ticker, bref_vec3 v)
            vec3_dot(vec3_unit((bref_vec3){v.x, 0, v.z}), forward);
 }
 
+/* As written, the drag has the size for still air, and the wind's velocity is an acceleration. This
+ * is that, less the proper drag. */
+static bref_vec3 wind_slip(bref_ticker *ticker, const bref_state *state)
+{
+    const bref_vec3 wind = bref_forces_wind(&ticker->forces, state->position);
+    const bref_vec3 u = vec3_sub(state->velocity, wind);
+    const double speed = vec3_norm(state->velocity);
+    const double proper_rate = bref_forces_drag_factor(&ticker->forces, state) * vec3_norm(u);
+    const double drag =
+        bref_air_friction_at(&ticker->forces, state->position, speed) * speed * speed;
+    const bref_vec3 against = vec3_unit(vec3_add_scaled(state->velocity, wind, ticker->step));
+
+    return vec3_add_scaled(vec3_add_scaled(wind, u, proper_rate), against, -drag);
+}
+
 bref_vec3 bref_tutorial_forces(bref_ticker *ticker, const bref_state *state)
 {
     const unsigned slips = ticker->game->rule.slips;
-    const bref_vec3 v = state->velocity;
+    bref_vec3 sum = bref_forces_follow_acceleration(&ticker->forces, state);
 
-    if (ticker->model.wind.zones || ticker->model.wind.layers) {
-        bref_forces_follow(&ticker->forces, state);
-    }
-    const bref_vec3 wind = bref_forces_wind(&ticker->forces, state->position);
-    const bool wind_pushes = slips & BREF_SLIP_WIND;
-    const bref_vec3 u = wind_pushes ? v : vec3_sub(v, wind);
-    const bref_vec3 against = vec3_unit(wind_pushes ? vec3_add_scaled(v, wind, ticker->step) : u);
-    bref_vec3 sum =
-        vec3_add_scaled(vec3_scale(against, -retardation(ticker, state->position, vec3_norm(u))), v,
-                        -ticker->model.damping);
-
-    sum = wind_pushes ? vec3_add(sum, wind) : sum;
-    sum.y += (slips & BREF_SLIP_EOTVOS ? -eotvos_factor(ticker, v)
-                                       : vec3_cross(v, ticker->model.earth.twice_omega).y) +
-             (slips & BREF_SLIP_GRAVITY ? -SCRIPT_GRAVITY : ticker->model.earth.gravity.y);
-    return sum;
+    sum.y += slips & BREF_SLIP_EOTVOS ? -eotvos_factor(ticker, state->velocity)
+                                      : vec3_cross(state->velocity, ticker->tutorial.twice_omega).y;
+    return slips & BREF_SLIP_WIND ? vec3_add(sum, wind_slip(ticker, state)) : sum;
 }
 
 /* The offsets for the Earth's rotation: upward as y, and sideways as z. */
@@ -126,7 +130,7 @@ static bref_vec3 rotation_offset(const bref_ticker *ticker, double time)
         return (bref_vec3){0, eotvos_factor(ticker, ticker->state.velocity) * r.y,
                            SCRIPT_OMEGA * vec3_norm(r) * time * latitude_sine(ticker)};
     }
-    return (bref_vec3){0, 0, ticker->model.earth.twice_omega.y / 2 * vec3_norm(r) * time};
+    return (bref_vec3){0, 0, ticker->tutorial.twice_omega.y / 2 * vec3_norm(r) * time};
 }
 
 void bref_tutorial_shift(bref_ticker *ticker, double time)

@@ -56,27 +56,45 @@ bref_status bref_solver_tick(bref_solver *solver, const bref_scenario *scenario,
     return status;
 }
 
+bool bref_solver_tick_miss(const bref_solver *solver, const bref_row *row, bool by_time,
+                           bref_tick_miss *out)
+{
+    const bref_sight *sight = &solver->model.sight;
+    const bref_view reference = bref_row_view(sight, row);
+    bref_vec3 game;
+    bref_vec3 limit;
+
+    if (!bref_miss_match(&solver->spare[0], sight, &reference, by_time, &game)) {
+        return false;
+    }
+    if (!bref_miss_match(&solver->spare[1], sight, &reference, by_time, &limit)) {
+        limit = (bref_vec3){NAN, NAN, NAN};
+    }
+    *out = (bref_tick_miss){row->range,
+                            row->time,
+                            bref_miss_between(game, reference.position),
+                            bref_miss_between(game, limit),
+                            bref_miss_between(limit, reference.position),
+                            game};
+    return true;
+}
+
 static void compare_rows(const bref_solver *solver, const bref_trajectory *trajectory,
                          bref_tick_check *out)
 {
-    const bref_sight *sight = &solver->model.sight;
+    const bref_row *last = &trajectory->rows[trajectory->row_count - 1];
+    const double apex_time = bref_miss_steep_apex(&solver->path, &solver->model.sight, last->time);
+    bref_tick_miss at_apex;
+    bref_row apex;
 
-    for (size_t i = 1; i < trajectory->row_count; i++) {
-        const bref_row *row = &trajectory->rows[i];
-        const bref_view reference = bref_row_view(sight, row);
-        bref_vec3 game;
-        bref_vec3 limit;
-        if (!bref_miss_match(&solver->spare[0], sight, &reference, out->by_time, &game)) {
-            out->falls_short = true;
-            return;
-        }
-        if (!bref_miss_match(&solver->spare[1], sight, &reference, out->by_time, &limit)) {
-            limit = (bref_vec3){NAN, NAN, NAN};
-        }
-        out->last = (bref_tick_miss){
-            row->range, row->time, bref_miss_between(game, reference.position),
-            bref_miss_between(game, limit), bref_miss_between(limit, reference.position)};
+    for (const bref_row *row = trajectory->rows + 1; row <= last && !out->falls_short; row++) {
+        out->falls_short = !bref_solver_tick_miss(solver, row, out->by_time, &out->last);
         out->worst = out->last.miss.size >= out->worst.miss.size ? out->last : out->worst;
+    }
+    if (bref_solver_row_at_time(solver, apex_time, &apex) &&
+        bref_solver_tick_miss(solver, &apex, out->by_time, &at_apex) &&
+        at_apex.miss.size > out->worst.miss.size) {
+        out->worst = at_apex;
     }
 }
 

@@ -33,3 +33,19 @@ bref_status bref_study_drag(const char *family, const double mach[], size_t coun
     bref_scenario_free(scenario);
     return status;
 }
+
+bref_band_gap bref_study_band_gap(const double mach[], size_t count, const double table[],
+                                  const double bands[])
+{
+    bref_band_gap gap = {0, 0, NAN};
+
+    for (size_t i = 0; i < count; i++) {
+        const double excess = bands[i] / table[i] - 1;
+        gap.mean += excess / (double)count;
+        if (fabs(excess) > fabs(gap.worst)) {
+            gap.worst = excess;
+            gap.worst_mach = mach[i];
+        }
+    }
+    return gap;
+}

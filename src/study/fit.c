@@ -7,6 +7,7 @@
 
 /* A game that fails or falls short scores this times (1 + strength), which points to less drag. */
 #define FAILED 1e12
+#define PRECISION 1e-7 /* of the value, which is printed to six digits */
 #define WEAKEST 1e-7
 #define STRONGEST 1e7
 
@@ -16,6 +17,7 @@ typedef struct fit_search {
     bref_scenario game;
     bref_key_id key;
     double guess;
+    bool adds_damping; /* the engine, to the body's own */
     bool out_of_memory;
 } fit_search;
 
@@ -33,7 +35,7 @@ static double worst_miss(double strength, void *context)
 
     for (size_t i = 0; i < search->count && status == BREF_OK && worst < FAILED; i++) {
         bref_play play;
-        status = bref_study_play(search->studies[i], &search->game, &play, NULL);
+        status = bref_study_play_for_miss(search->studies[i], &search->game, &play, NULL);
         worst = fmax(worst, play.max_miss);
     }
     search->out_of_memory = search->out_of_memory || status == BREF_ERR_SYSTEM;
@@ -55,11 +57,12 @@ static bref_status guess(fit_search *search, bref_error *err)
     if (game.rule.scheme == SCHEME_HITSCAN) {
         return bref_refuse(&search->game, KEY_MODEL, err, "hitscan has no drag to fit");
     }
-    if (search->key == KEY_BC && game.model.drag.law != BREF_DRAG_FAMILY) {
+    if (search->key == KEY_BC && game.model.drag.bc == 0) {
         return bref_refuse(&search->game, KEY_DRAG, err,
                            "a bc needs a drag family, and no air-friction or game-damping in its "
                            "place");
     }
+    search->adds_damping = game.rule.extra_damping > 0;
     search->guess = search->key == KEY_GAME_DAMPING ? rate
                     : search->key == KEY_AIR_FRICTION
                         ? fabs(rate) / speed
@@ -88,7 +91,7 @@ static bref_sample minimise(fit_search *search)
         best = low;
         low = sample_at(search, low.x > WEAKEST ? low.x / 4 : 0);
     }
-    bref_find_minimum(worst_miss, search, low, high, 0, 0, &best);
+    bref_find_minimum(worst_miss, search, low, high, PRECISION * best.x, 0, &best);
     return low.y <= best.y ? low : best;
 }
 
@@ -113,13 +116,17 @@ bref_status bref_study_fit(bref_study *const studies[], size_t count, bref_scena
                          "a fit takes one or more studies, and air-friction, game-damping or bc");
     }
     clear_stand_ins(game, id);
-    fit_search search = {studies, count, *game, id, 0, false};
+    fit_search search = {.studies = studies, .count = count, .game = *game, .key = id};
     /* Rounding noise would hide the minimum. */
-    search.game.precision = BREF_FLOAT64;
-    search.game.line[KEY_PRECISION] = BREF_GIVEN_DIRECTLY;
+    BREF_TRY(bref_scenario_set(&search.game, "precision", "float64", err));
     BREF_TRY(guess(&search, err));
 
-    const bref_sample best = minimise(&search);
+    bref_sample best = minimise(&search);
+    if (best.x == 0 && search.adds_damping && !bref_given(game, KEY_EXTRA_DAMPING)) {
+        BREF_TRY(bref_scenario_put(game, KEY_EXTRA_DAMPING, 0, err));
+        BREF_TRY(bref_scenario_put(&search.game, KEY_EXTRA_DAMPING, 0, err));
+        best = minimise(&search);
+    }
     if (search.out_of_memory) {
         return bref_fail_memory(err);
     }

@@ -9,7 +9,7 @@ enum { SETTLED_TICKS = 1000, MOST_TICKS = 200000 };
 
 typedef struct rate_search {
     bref_study *study;
-    bref_scenario game;
+    const bref_scenario *game;
     double within;
     double failing, passing; /* the rates nearest to the answer so far */
     bref_play *best;
@@ -17,13 +17,12 @@ typedef struct rate_search {
     bref_error *err;
 } rate_search;
 
-/* A game that blows up, or cannot be aimed, at one rate may work at another. */
 static double miss_at(rate_search *search, double rate)
 {
     bref_play play;
 
-    bref_scenario_put(&search->game, KEY_TICK_RATE, rate, NULL);
-    if (bref_study_play(search->study, &search->game, &play, search->err) == BREF_ERR_SYSTEM) {
+    if (bref_study_play_at(search->study, search->game, rate, &play, search->err) ==
+        BREF_ERR_SYSTEM) {
         search->status = BREF_ERR_SYSTEM;
     }
     const bool passes = play.max_miss <= search->within;
@@ -52,14 +51,13 @@ bref_status bref_study_lowest_rate(bref_study *study, const bref_scenario *game,
 {
     const double time = bref_study_end(study)->time;
     const double highest = fmin(BREF_KEYS[KEY_TICK_RATE].most, MOST_TICKS / time);
-    rate_search search = {study, *game, within, 0, INFINITY, out, BREF_OK, err};
+    rate_search search = {study, game, within, 0, INFINITY, out, BREF_OK, err};
     bref_game built;
 
     BREF_TRY(bref_study_game(game, &built, err));
     if (bref_rule_is_formula(&built.rule) || !bref_given(game, KEY_MODEL)) {
         return bref_study_play(study, game, out, err);
     }
-    bref_scenario_clear(&search.game, KEY_FRAME_TIMES);
     out->max_miss = INFINITY;
     bref_sample before = {0, INFINITY};
     bref_sample now = {1, miss_at(&search, 1)};

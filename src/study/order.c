@@ -2,21 +2,22 @@
 #include "study/study.h"
 
 #include "game/formula.h"
+#include "input/tableau.h"
 
 #include <gsl/gsl_fit.h>
 
-enum { COARSEST_TICKS = 16, LEVELS_FITTED = 4 };
+/* Above the fourth order, rounding takes over too soon for more. */
+enum { COARSEST_TICKS = 16, COARSEST_TICKS_OF_HIGH_ORDER = 2, LEVELS_FITTED = 4 };
 
 /* As a share of the distance flown: about a thousand roundings. */
 #define NOISE 2e-13
 
-static int textbook_order(const bref_rule *rule)
+static bref_status textbook_order(const bref_rule *rule, int *order, bref_error *err)
 {
-    const bref_scheme scheme = rule->scheme;
-    return bref_rule_is_formula(rule)                                                      ? 0
-           : scheme == SCHEME_RK4                                                          ? 4
-           : scheme == SCHEME_VERLET || scheme == SCHEME_MIDPOINT || scheme == SCHEME_HEUN ? 2
-                                                                                           : 1;
+    const bref_tableau *tableau = bref_rule_tableau(rule);
+
+    *order = bref_rule_is_formula(rule) ? 0 : rule->scheme == SCHEME_VERLET ? 2 : 1;
+    return tableau ? bref_tableau_order(tableau, order, err) : BREF_OK;
 }
 
 static double change_on_halving(const bref_game *game, const bref_state *start, double tick,
@@ -78,9 +79,9 @@ bref_status bref_study_order(const bref_study *study, const bref_scenario *game,
             bref_drag_quadratic(bref_muzzle_air_friction(&built.model, vec3_norm(start.velocity)));
         built.model.wind.zones = built.model.wind.layers = NULL;
     }
-    out->textbook = textbook_order(&built.rule);
+    BREF_TRY(textbook_order(&built.rule, &out->textbook, err));
     for (int i = 0; i < BREF_ORDER_LEVELS; i++) {
-        const int ticks = COARSEST_TICKS << i;
+        const int ticks = (out->textbook > 4 ? COARSEST_TICKS_OF_HIGH_ORDER : COARSEST_TICKS) << i;
         out->tick[i] = bref_study_end(study)->time / ticks;
         out->change[i] = out->textbook ? change_on_halving(&built, &start, out->tick[i], ticks) : 0;
     }

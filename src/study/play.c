@@ -71,35 +71,42 @@ static void weigh_corners(const bref_study *study, const bref_path *path, bref_p
 static double greatest_error(const bref_study *study, const bref_path *path, bool holds_drift)
 {
     const bref_path *reference = &study->solver->path;
-    const size_t count = path->straight ? path->count : BREF_STUDY_POINTS;
-    const size_t stride = 1 + count / (BREF_STUDY_POINTS + 1);
-    const double end = fmin(reference->end_time * (1 + 1e-12), path->nodes[path->count - 1].time);
+    const size_t spacing = 1 + path->count / (BREF_STUDY_POINTS + 1);
+    size_t last = path->count - 1;
     double greatest = NAN;
 
-    /* From the end, where the error is most often greatest, back in steps: it changes slowly. */
-    size_t last = count - 1;
-    while ((path->straight ? path->nodes[last].time : study->points[last].time) > end) {
+    while (path->nodes[last].time > reference->end_time * (1 + 1e-12)) {
         last--;
     }
-    for (size_t back = 0; back < last; back += stride) {
-        const size_t i = last - back;
-        const double time = path->straight ? path->nodes[i].time : study->points[i].time;
-        const bref_vec3 truth = holds_drift ? bref_path_seen(reference, time)
-                                            : bref_path_state(reference, time).position;
-        const bref_state state =
-            path->straight ? path->nodes[i].state : bref_path_state(path, time);
-        greatest = fmax(greatest, vec3_distance(state.position, truth));
+    /* From the end, where the error is most often greatest, back in steps: it changes slowly. */
+    for (size_t back = 0; back < last; back += spacing) {
+        const bref_node *node = &path->nodes[last - back];
+        const bref_vec3 truth = holds_drift ? bref_path_seen(reference, node->time)
+                                            : bref_path_state(reference, node->time).position;
+        greatest = fmax(greatest, vec3_distance(node->state.position, truth));
     }
     return greatest;
 }
 
-static void measure(const bref_study *study, const bref_game *game, bref_play *play)
+static void weigh_apex(const bref_study *study, bref_play *play)
+{
+    const bref_solver *solver = study->solver;
+    const double time =
+        bref_miss_steep_apex(&solver->path, &solver->model.sight, bref_study_end(study)->time);
+    bref_row apex;
+    bref_miss miss;
+
+    if (bref_solver_row_at_time(solver, time, &apex)) {
+        bref_study_misses(study, &apex, 1, &miss);
+        weigh(play, miss.size, bref_study_place(study, &apex));
+    }
+}
+
+static void measure_misses(const bref_study *study, bref_play *play)
 {
     const bref_path *path = &study->solver->spare[0];
 
     bref_study_misses(study, study->points, BREF_STUDY_POINTS, play->misses);
-    play->evaluations = bref_rule_is_formula(&game->rule) ? 1 : path->evaluations;
-    play->max_error = greatest_error(study, path, game->rule.scheme == SCHEME_TUTORIAL);
     for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
         if (isnan(play->misses[i].size)) {
             return;
@@ -107,33 +114,39 @@ static void measure(const bref_study *study, const bref_game *game, bref_play *p
     }
     play->max_miss = play->worst_at = 0;
     for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
-        const bref_row *point = &study->points[i];
-        weigh(play, play->misses[i].size, study->by_time ? point->time : point->range);
+        weigh(play, play->misses[i].size, bref_study_place(study, &study->points[i]));
     }
+    weigh_apex(study, play);
     if (path->straight && !study->by_time && path->count <= MOST_TICKS_SEEN) {
         weigh_corners(study, path, play);
     }
 }
 
-static bref_status describe(const bref_study *study, const bref_scenario *variation,
-                            const bref_game *game, bref_play *play, bref_error *err)
+static void describe(const bref_study *study, const bref_scenario *variation, const bref_game *game,
+                     bref_play *play)
 {
-    const bref_rule *preset = NULL;
     const bool formula = bref_rule_is_formula(&game->rule);
     const double cap = bref_rule_cap(&game->rule, game->tick);
     const bool asked =
         bref_given(variation, KEY_DAMPING) || bref_given(variation, KEY_GAME_DAMPING);
 
-    BREF_TRY(bref_rule_find(variation->model, &preset, err));
-    play->about = &preset->about;
+    bref_scenario_game(variation, &play->about, NULL);
     play->tick_rate = formula                                ? NAN
                       : bref_given(variation, KEY_TICK_RATE) ? variation->tick_rate
                                                              : 1 / game->tick;
     play->unasked_damping = game->rule.extra_damping + (asked ? 0 : game->rule.default_damping);
+    play->unasked_gravity = bref_given(variation, KEY_GRAVITY) || game->model.earth.round
+                                ? 0
+                                : game->rule.default_gravity;
+    play->damping = game->model.damping;
+    play->added_damping = game->rule.extra_damping;
+    play->damping_field = game->rule.damping_field;
+    if (game->rule.has_damping_mode) {
+        play->damping_mode = game->rule.extra_damping != 0 ? "Combine" : "Replace";
+    }
     for (size_t i = 0; i < BREF_STUDY_POINTS && !formula; i++) {
         play->speed_cap = study->points[i].speed > cap * (1 + 1e-9) ? cap : play->speed_cap;
     }
-    return BREF_OK;
 }
 
 /* The game keeps the reference's muzzle speed, however it is aimed. */
@@ -147,6 +160,8 @@ static bref_status aim(const bref_study *study, const bref_scenario *variation,
     }
     bref_scenario own = *variation;
     bref_scenario_clear(&own, KEY_CHRONOGRAPH);
+    bref_scenario_clear(&own, KEY_POWDER_TEMPERATURE);
+    bref_scenario_clear(&own, KEY_POWDER_SENSITIVITY);
     BREF_TRY(bref_scenario_put(&own, KEY_SPEED, launch->speed, err));
     return bref_launch_solve(&own, model, flyer, launch, err);
 }
@@ -158,14 +173,9 @@ static double clock_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_play *out,
-                            bref_error *err)
+/* A game that has fallen short. */
+static void start_play(bref_play *out)
 {
-    bref_solver *solver = study->solver;
-    bref_path *path = &solver->spare[0];
-    const bool exact = !bref_given(game, KEY_MODEL);
-    bref_game built;
-
     *out = (bref_play){.tick_rate = NAN,
                        .launch.elevation = NAN,
                        .max_miss = INFINITY,
@@ -175,8 +185,21 @@ bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_p
     for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
         out->misses[i] = bref_miss_unknown();
     }
+}
+
+static bref_status play_game(bref_study *study, const bref_scenario *game, bool with_error,
+                             bref_play *out, bref_error *err)
+{
+    bref_solver *solver = study->solver;
+    bref_path *path = &solver->spare[0];
+    const bool exact = !bref_given(game, KEY_MODEL);
+    bref_game built;
+
+    start_play(out);
     BREF_TRY(bref_study_game(game, &built, err));
-    BREF_TRY(exact ? BREF_OK : describe(study, game, &built, out, err));
+    if (!exact) {
+        describe(study, game, &built, out);
+    }
     const bref_flyer flyer =
         exact ? bref_reference_flyer(&solver->integrator, path) : bref_game_flyer(&built, path);
     solver->integrator.stepper = BREF_RKCK;
@@ -184,13 +207,48 @@ bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_p
 
     const bref_state start = {{0, 0, 0}, out->launch.velocity};
     const bref_view end = bref_row_view(&solver->model.sight, bref_study_end(study));
-    const bref_goal goal = bref_miss_goal(&solver->model.sight, &end, study->by_time);
+    /* A stepper whose cost is studied ends its last step on the reference's time. */
+    const bref_goal goal =
+        bref_miss_goal(&solver->model.sight, &end, study->by_time || solver->integrator.control);
     const double began = clock_seconds();
     solver->integrator.stepper = game->stepper;
     BREF_TRY(exact
                  ? bref_flyer_try(&flyer, &built.model, start.velocity, &goal, game->tolerance, err)
                  : bref_game_fly(&built, &built.model, &start, &goal, path, err));
     out->seconds = clock_seconds() - began;
-    measure(study, &built, out);
+    out->evaluations = bref_rule_is_formula(&built.rule) ? 1 : path->evaluations;
+    measure_misses(study, out);
+    if (with_error) {
+        out->max_error = greatest_error(study, path,
+                                        built.rule.scheme == SCHEME_TUTORIAL ||
+                                            built.rule.quirks.extra_spin_drift != 0);
+    }
     return BREF_OK;
+}
+
+bref_status bref_study_play(bref_study *study, const bref_scenario *game, bref_play *out,
+                            bref_error *err)
+{
+    return play_game(study, game, true, out, err);
+}
+
+bref_status bref_study_play_for_miss(bref_study *study, const bref_scenario *game, bref_play *out,
+                                     bref_error *err)
+{
+    return play_game(study, game, false, out, err);
+}
+
+bref_status bref_study_play_at(bref_study *study, const bref_scenario *game, double rate,
+                               bref_play *out, bref_error *err)
+{
+    bref_scenario clocked = *game;
+
+    if (rate != 0) {
+        bref_scenario_clear(&clocked, KEY_FRAME_TIMES);
+        if (bref_scenario_put(&clocked, KEY_TICK_RATE, rate, err) != BREF_OK) {
+            start_play(out);
+            return BREF_ERR_INPUT;
+        }
+    }
+    return bref_study_play(study, &clocked, out, err);
 }

@@ -11,14 +11,15 @@ static void place_points(bref_study *study)
     const bref_row *end = &study->trajectory->rows[study->trajectory->row_count - 1];
     const bref_view launch = bref_row_view(&solver->model.sight, study->trajectory->rows);
     const bref_view landing = bref_row_view(&solver->model.sight, end);
-    const bool flat = bref_view_is_flat(&launch) && bref_view_is_flat(&landing);
     size_t cursor = 0;
 
+    study->ends_flat = bref_view_is_flat(&landing);
+    study->is_flat = study->ends_flat && bref_view_is_flat(&launch);
     study->by_time =
         bref_miss_by_time(&solver->model.sight, study->trajectory->launch.velocity, end->velocity);
     for (size_t i = 0; i + 1 < BREF_STUDY_POINTS; i++) {
         const double share = (double)i / (BREF_STUDY_POINTS - 1);
-        if (study->by_time || !flat) {
+        if (study->by_time || !study->is_flat) {
             bref_solver_row_at_time(solver, share * end->time, &study->points[i]);
         } else {
             bref_row_fill_at_range(&solver->model, &solver->path, share * end->range, &cursor,
@@ -78,4 +79,30 @@ bref_status bref_study_game(const bref_scenario *variation, bref_game *game, bre
     return bref_given(variation, KEY_MODEL)
                ? bref_game_build(variation, &model, game, err)
                : bref_game_build_with(variation, &model, &plain, game, err);
+}
+
+double bref_study_place(const bref_study *study, const bref_row *row)
+{
+    return study->by_time ? row->time : row->range;
+}
+
+double bref_study_holds_to(const bref_study *study, const bref_play *play, double within)
+{
+    for (size_t i = 1; i < BREF_STUDY_POINTS; i++) {
+        const double before = play->misses[i - 1].size;
+        if (!(play->misses[i].size <= within)) {
+            const double share = fmax(0, (within - before) / (play->misses[i].size - before));
+            return (1 - share) * bref_study_place(study, &study->points[i - 1]) +
+                   share * bref_study_place(study, &study->points[i]);
+        }
+    }
+    return play->max_miss > within ? play->worst_at
+                                   : bref_study_place(study, bref_study_end(study));
+}
+
+bref_scenario bref_study_same_bore(const bref_scenario *game)
+{
+    bref_scenario same = *game;
+    bref_scenario_clear(&same, KEY_AIM_WITH);
+    return same;
 }

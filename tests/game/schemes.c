@@ -1,6 +1,8 @@
 /* Schemes and engines, against the sums of their own recurrences. */
 #include "games.h"
 
+#include "base/vec3.h"
+
 static const double G = 9.80665;
 
 /* In a vacuum the fall after n ticks is g h^2 n (n + lead) / 2. */
@@ -195,7 +197,9 @@ START_TEST(every_model_hits_what_it_aims_at)
         const char *game =
             text_of("model=%s|" W1 "|tick-rate=%dHz|wind-speed=%gm/s|wind-from=%gdeg", model->name,
                     formula ? 5000 : 60, uniform(source, 0, 10), uniform(source, 0, 360));
-        const bref_vec3 hit = log_at_x(tick_log("%s|target=%.17gm,%.17gm", game, x, y), x);
+        const bref_vec3 hit = log_at_x(tick_log("%s|target=%.17gm,%.17gm%s", game, x, y,
+                                                _i ? "|shooter-velocity=2m/s,1m/s,-4m/s" : ""),
+                                       x);
         const bref_vec3 zeroed = log_at_x(
             tick_log("%s|wind-speed=0|sight-height=5cm|zero=%.17gm|range=500m", game, x), x);
 
@@ -203,6 +207,40 @@ START_TEST(every_model_hits_what_it_aims_at)
                       hit.z);
         ck_assert_msg(fabs(zeroed.y - 0.05) < 2e-4, "%s is zeroed %g high", game, zeroed.y - 0.05);
     }
+}
+END_TEST
+
+/* The three forces that a game's script may have, each worth metres here. A formula has none. */
+START_TEST(bands_lift_and_a_moving_shooter_act_under_every_stepped_model)
+{
+    static const char *const effects[] = {"drag=G1-bands|bc=0.02",
+                                          "cd=0.3|cl=0.2|mass=46g|diameter=43mm",
+                                          "air-friction=0.004|magnus=0.1|spin-axis=0,1,0",
+                                          "air-friction=0.004|shooter-velocity=3m/s,0m/s,2m/s"};
+    const char *shot =
+        text_of("%s|speed=70m/s|elevation=15deg|gravity=9.8m/s2|damping=0|air=uniform|duration=3s",
+                effects[_i]);
+    const bref_vec3 truth = last_row(fly("%s", shot))->position;
+    const bref_game_info *model = NULL;
+
+    for (size_t i = 0; (model = bref_game_at(i)) && strcmp(model->name, "tutorial-as-written") != 0;
+         i++) {
+        const bref_trajectory *log = tick_log(
+            "%s|model=%s|tick-rate=2kHz|extra-damping=0|precision=float64", shot, model->name);
+        ck_assert_msg(vec3_distance(last_row(log)->position, truth) < 0.05, "%s is %g m out",
+                      model->name, vec3_distance(last_row(log)->position, truth));
+    }
+}
+END_TEST
+
+START_TEST(a_key_that_cannot_act_on_the_model_is_named)
+{
+    ck_assert_str_eq(bref_game_unused_key(scenario_of("model=hitscan|speed-cap=1m/s")),
+                     "speed-cap");
+    ck_assert_str_eq(bref_game_unused_key(scenario_of("model=unity|slips=wind")), "slips");
+    ck_assert_str_eq(bref_game_unused_key(scenario_of("model=euler|damping-order=first")),
+                     "damping-order");
+    ck_assert_ptr_null(bref_game_unused_key(scenario_of("model=tutorial|slips=wind|thrust=1m/s2")));
 }
 END_TEST
 
@@ -241,7 +279,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, speed_caps_cost_hundreds_of_metres, 0, 3);
     tcase_add_loop_test(tests, a_default_applies_only_where_the_scenario_gives_none, 0, 10);
     tcase_add_loop_test(tests, keys_can_describe_an_engine_of_the_user_s_own, 0, 4);
-    tcase_add_test(tests, every_model_hits_what_it_aims_at);
+    tcase_add_loop_test(tests, every_model_hits_what_it_aims_at, 0, 2);
+    tcase_add_loop_test(tests, bands_lift_and_a_moving_shooter_act_under_every_stepped_model, 0, 4);
+    tcase_add_test(tests, a_key_that_cannot_act_on_the_model_is_named);
     tcase_add_test(tests, a_tick_that_is_too_long_fails_without_numbers);
     tcase_add_test(tests, the_list_says_which_engines_were_run);
 }

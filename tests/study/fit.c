@@ -155,6 +155,64 @@ START_TEST(a_fit_names_the_cap_that_spoils_it_and_draws_its_residual)
 }
 END_TEST
 
+/* Godot 4's rule, as its logs show it, with the body set up as the fit says. */
+START_TEST(godot_s_body_set_up_as_told_gives_the_stated_miss)
+{
+    const char *round =
+        _i ? "--air-friction 0.0001 --speed 300m/s" : "--drag G1 --bc 0.165 --speed 360m/s";
+    json_t *fit = fitted(text_of("--to damping --model godot4jolt --range 200m %s", round));
+    const bool combines = strcmp(string_at(fit, "setting.mode"), "Combine") == 0;
+    const double damping = number_at(fit, "setting.value") + (combines ? 0.1 : 0);
+    const double truth =
+        number_at(ballref("run --range 200m %s --format json", round).json, "rows.-1.y_m");
+    double v[2] = {_i ? 300 : 360, 0};
+    double r[2] = {0, 0};
+
+    ck_assert_str_eq(string_at(fit, "setting.field"), "RigidBody3D.linear_damp");
+    ck_assert(combines == !_i);
+    while (r[0] < 200) {
+        v[0] *= 1 - damping / 60;
+        v[1] = v[1] * (1 - damping / 60) - 9.8 / 60;
+        r[0] += v[0] / 60;
+        r[1] += v[1] / 60;
+    }
+    assert_near(r[1] - (r[0] - 200) * v[1] / v[0], truth, number_at(fit, "max_miss_m") + 1e-5);
+    ck_assert_double_lt(number_at(fit, "max_miss_m"), 0.03);
+}
+END_TEST
+
+START_TEST(each_row_of_a_table_gets_the_fit_that_it_gets_alone)
+{
+    json_t *table = fitted(text_of("--to air-friction --model unity --from '%s'",
+                                   source_path("examples/weapons.csv")));
+    json_t *alone =
+        fitted("--to air-friction --model unity --drag G7 --bc 0.2 --speed 833m/s --range 600m");
+
+    ck_assert_uint_eq(json_array_size(value_at(table, "rows")), 5);
+    ck_assert_str_eq(string_at(table, "rows.3.Name"), "Battle rifle");
+    assert_near(number_at(table, "rows.3.RPM"), 600, 0);
+    assert_near(number_at(table, "rows.3.value"), number_at(alone, "value"), 0);
+    assert_near(number_at(table, "rows.3.max_miss_m"), number_at(alone, "max_miss_m"), 0);
+    assert_near(number_at(table, "rows.3.holds_to_m"), number_at(alone, "holds_to_m"), 0);
+}
+END_TEST
+
+START_TEST(a_row_out_of_reach_spoils_no_other_and_a_bad_one_is_named)
+{
+    write_file("a.csv", "id,value,speed (m/s),range (m)\n007,=1+1,20,900\n008,b,300,100\n");
+    const outcome run =
+        ballref("fit --to damping --drag G1 --bc 0.1 --ground -2m --from a.csv --format json");
+
+    ck_assert_int_eq(run.status, 1);
+    assert_contains(run.err, "a.csv:2: ");
+    ck_assert_str_eq(string_at(run.json, "rows.0.id"), "007");
+    ck_assert_str_eq(string_at(run.json, "rows.0.in_value"), "=1+1");
+    ck_assert(json_is_null(value_at(run.json, "rows.0.value")));
+    ck_assert_double_gt(number_at(run.json, "rows.1.value"), 0);
+    assert_no_result(ballref("fit --to damping --drag G1 --from a.csv"), 2, "a.csv:2: ");
+}
+END_TEST
+
 START_TEST(bad_options_are_named)
 {
     static const char *const cases[][2] = {
@@ -181,5 +239,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_value_typed_into_the_game_gives_the_stated_miss);
     tcase_add_test(tests, the_logarithmic_form_is_the_better_for_quadratic_drag);
     tcase_add_test(tests, a_fit_names_the_cap_that_spoils_it_and_draws_its_residual);
+    tcase_add_loop_test(tests, godot_s_body_set_up_as_told_gives_the_stated_miss, 0, 2);
+    tcase_add_test(tests, each_row_of_a_table_gets_the_fit_that_it_gets_alone);
+    tcase_add_test(tests, a_row_out_of_reach_spoils_no_other_and_a_bad_one_is_named);
     tcase_add_loop_test(tests, bad_options_are_named, 0, 8);
 }

@@ -1,22 +1,20 @@
 #include "cli/compare/compare.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { MISSES, FRAME_RATE, ORDER, COST, FLOAT32, WITHIN, PART_COUNT };
 enum { MOST_MISSES = 2000000 };
 
+static const char *const PART_NAMES[] = {"misses",  "frame-rate", "order", "cost",
+                                         "float32", "within",     NULL};
+
 static const struct {
-    const char *name, *json_key;
+    const char *json_key;
     compare_part (*make)(const comparison *setup);
 } PARTS[PART_COUNT] = {
-    [MISSES] = {"misses", "misses", compare_misses},
-    [FRAME_RATE] = {"frame-rate", "frame_rate", compare_frame_rates},
-    [ORDER] = {"order", "order", compare_orders},
-    [COST] = {"cost", "cost", compare_costs},
-    [FLOAT32] = {"float32", "float32", compare_floors},
-    [WITHIN] = {"within", "within", compare_within},
+    [MISSES] = {"misses", compare_misses},   [FRAME_RATE] = {"frame_rate", compare_frame_rates},
+    [ORDER] = {"order", compare_orders},     [COST] = {"cost", compare_costs},
+    [FLOAT32] = {"float32", compare_floors}, [WITHIN] = {"within", compare_within},
 };
 
 /* The parts in the order shown, and the one that is drawn. */
@@ -42,24 +40,18 @@ static selection default_parts(const cli_request *request, bool has_limit)
 
 static cli_exit select_parts(const cli_request *request, selection *out)
 {
-    const char *name = cli_value(request, "show");
     const bool has_limit = cli_value(request, "within") != NULL;
+    int part = PART_COUNT;
 
-    if (!name) {
-        *out = default_parts(request, has_limit);
-        return EXIT_DONE;
+    if (cli_choice(request, "show", PART_NAMES, &part) != EXIT_DONE) {
+        return EXIT_BAD_INPUT;
     }
-    for (int i = 0; i < PART_COUNT; i++) {
-        if (strcasecmp(name, PARTS[i].name) == 0) {
-            *out = (selection){1, {i}, i};
-            return has_limit == (i == WITHIN)
-                       ? EXIT_DONE
-                       : cli_fail(EXIT_BAD_INPUT,
-                                  "--show %s: --within LENGTH and --show within go together", name);
-        }
-    }
-    return cli_fail(EXIT_BAD_INPUT,
-                    "--show: '%s' is not misses, frame-rate, order, cost, float32 or within", name);
+    *out = part == PART_COUNT ? default_parts(request, has_limit) : (selection){1, {part}, part};
+    return part == PART_COUNT || has_limit == (part == WITHIN)
+               ? EXIT_DONE
+               : cli_fail(EXIT_BAD_INPUT,
+                          "--show %s: --within LENGTH and --show within go together",
+                          PART_NAMES[part]);
 }
 
 static void print_text(const compare_part *part, bool imperial)
@@ -95,18 +87,17 @@ static void print_json(const compare_part parts[], selection shown)
     json_decref(head);
 }
 
-static cli_exit draw(const compare_part *part, const char *target)
+/* The curves of a part are its figure's first sheet. */
+static cli_exit draw(const cli_request *request, const plot *figure)
 {
-    bref_error err;
-    bool has_points = false;
+    const plot_variable *curves = figure->variables;
 
-    for (size_t row = 0; row < sheet_row_count(part->curves[0]); row++) {
-        for (size_t i = 1; i < sheet_column_count(part->curves[0]); i++) {
-            has_points = has_points || isfinite(sheet_number_at(part->curves[0], row, i));
-        }
+    while (!curves->rows) {
+        curves++;
     }
-    return has_points ? cli_report(plot_draw(&part->figure, target, &err), &err)
-                      : cli_fail(EXIT_TROUBLE, "no plot: these models give it no points");
+    return sheet_row_count(curves->rows) > 0
+               ? cli_draw(request, *figure)
+               : cli_fail(EXIT_TROUBLE, "no plot: these models give it no points");
 }
 
 static cli_exit present(const cli_request *request, const comparison *setup, selection shown)
@@ -129,8 +120,7 @@ static cli_exit present(const cli_request *request, const comparison *setup, sel
         print_json(parts, shown);
     }
     cli_say_notes(setup->study->trajectory->notes & ~(unsigned)BREF_NOTE_TOLERANCE_UNMET);
-    fflush(stdout);
-    if (request->plot && draw(&parts[shown.drawn], request->plot) != EXIT_DONE) {
+    if (request->plot && draw(request, &parts[shown.drawn].figure) != EXIT_DONE) {
         code = EXIT_TROUBLE;
     }
     for (int k = 0; k < shown.count; k++) {
@@ -152,25 +142,26 @@ static cli_exit check_size(const comparison *setup)
 
 static cli_exit compare(const cli_request *request)
 {
-    quantity_list rates;
+    cli_quantities rates;
     selection shown = {0};
     double within = 0;
     comparison setup;
     bref_error err;
 
     if (select_parts(request, &shown) != EXIT_DONE ||
-        list_read(request, "rates", "tick-rate", &rates) != EXIT_DONE ||
+        cli_quantity_list(request, "rates", "tick-rate", &rates) != EXIT_DONE ||
         cli_quantity(request, "within", BREF_LENGTH, &within) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
-    char *names = list_joined(request, "models");
-    cli_exit code = cli_report(compare_prepare(&setup, request->scenario, names, &err), &err);
+    char **names = cli_list(request, "models");
+    cli_exit code = cli_report(
+        compare_prepare(&setup, request->scenario, (const char *const *)names, &err), &err);
     setup.rates = rates;
     setup.within = within;
     setup.imperial = request->imperial;
     code = code == EXIT_DONE ? check_size(&setup) : code;
     code = code == EXIT_DONE ? present(request, &setup, shown) : code;
-    bref_study_free(setup.study);
+    compare_release(&setup);
     free(names);
     return code;
 }
@@ -185,7 +176,8 @@ const cli_command COMPARE_COMMAND = {
     "--rates 30Hz,60Hz --show misses --plot misses.svg\n",
     (const cli_option[]){
         {"models", "LIST", OPTION_PLAIN,
-         "names from 'ballref tick --list', or schemes, engines, all (default: the scenario's "
+         "names from 'ballref tick --list', tableau files, or schemes, engines, all (default: the "
+         "scenario's "
          "model and the schemes, or without one all)"},
         {"rates", "LIST", OPTION_PLAIN,
          "such as 30Hz,60Hz (default: the scenario's tick-rate, or each model's own)"},

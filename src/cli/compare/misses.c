@@ -14,7 +14,7 @@ static const sheet_column MISS_COLUMNS[] = {
     {"model", "Model", KIND_TEXT},     {"tick_rate", "Tick rate", KIND_FREQUENCY},
     {"range", "Range", KIND_DISTANCE}, {"time", "Time", KIND_TIME},
     {"up", "Up", KIND_OFFSET},         {"right", "Right", KIND_OFFSET},
-    {"miss", "Miss", KIND_LENGTH}};
+    {"miss", "Miss", KIND_LENGTH},     {"along", "Long", KIND_OFFSET}};
 
 static const sheet_column GAME_COLUMNS[] = {{"model", NULL, KIND_TEXT},
                                             {"tick_rate", NULL, KIND_FREQUENCY},
@@ -33,7 +33,7 @@ static sheet *new_table(const comparison *setup)
 
     for (size_t i = 1; i < reference->row_count; i++) {
         const shown_unit unit = kind_unit(compare_axis(setup->study).kind, setup->imperial);
-        const double place = compare_place(setup->study, &reference->rows[i]);
+        const double place = bref_study_place(setup->study, &reference->rows[i]);
         compare_add_column(table, text_format("%.5g %s", place / unit.size, unit.name),
                            KIND_LENGTH);
     }
@@ -55,11 +55,12 @@ static void add_rows(const comparison *setup, const bref_play *play, bool flown,
     }
     for (size_t i = 1; i < reference->row_count; i++) {
         const bref_row *row = &reference->rows[i];
-        const bref_miss miss = flown ? misses[i] : (bref_miss){NAN, NAN, NAN, NAN};
+        const bref_miss miss = flown ? misses[i] : play->misses[0];
         sheet_add_text(part->data, play->about->name);
-        sheet_add_all(
-            part->data,
-            (double[]){play->tick_rate, row->range, row->time, miss.up, miss.right, miss.size}, 6);
+        sheet_add_all(part->data,
+                      (double[]){play->tick_rate, row->range, row->time, miss.up, miss.right,
+                                 miss.size, miss.along},
+                      7);
         if (part->table) {
             sheet_add(part->table, miss.size);
         }
@@ -70,22 +71,22 @@ static void add_rows(const comparison *setup, const bref_play *play, bool flown,
     free(misses);
 }
 
-static void play_one(const comparison *setup, const bref_game_info *model, double rate,
-                     bref_play *play, compare_part *part)
+static void play_one(const comparison *setup, size_t index, double rate, bref_play *play,
+                     compare_part *part)
 {
-    bref_scenario *game = compare_game(setup, model);
+    const char *name = setup->names[index];
     bref_error err;
-    const bool flown = compare_play(setup, game, rate, play, &err);
+    const bool flown =
+        compare_done(bref_study_play_at(setup->study, setup->games[index], rate, play, &err));
 
-    play->about = model;
+    bref_scenario_game(setup->games[index], &play->about, NULL);
     compare_warn(part->remarks, play, setup->imperial);
     if (!flown) {
-        compare_remark(part, text_format("%s has no result: %s.", model->name, err.message));
+        compare_remark(part, text_format("%s has no result: %s.", name, err.message));
     } else if (isinf(play->max_miss)) {
-        compare_remark(part, text_format("%s does not get to the last row.", model->name));
+        compare_remark(part, text_format("%s does not get to the last row.", name));
     }
     add_rows(setup, play, flown, part);
-    bref_scenario_free(game);
 }
 
 static json_t *summary_of(const bref_play plays[], size_t count)
@@ -108,7 +109,7 @@ static json_t *summary_of(const bref_play plays[], size_t count)
 static void draw(const comparison *setup, const bref_play plays[], size_t count, compare_part *part)
 {
     const sheet_column axis = compare_axis(setup->study);
-    sheet *curves = part->curves[0] = sheet_new(&axis, 1);
+    sheet *curves = sheet_new(&axis, 1);
 
     for (const bref_play *play = plays; play < plays + count; play++) {
         compare_add_column(curves,
@@ -118,7 +119,7 @@ static void draw(const comparison *setup, const bref_play plays[], size_t count,
                            KIND_OFFSET);
     }
     for (size_t i = 1; i < BREF_STUDY_POINTS; i++) {
-        sheet_add(curves, compare_place(setup->study, &setup->study->points[i]));
+        sheet_add(curves, bref_study_place(setup->study, &setup->study->points[i]));
         for (size_t k = 0; k < count; k++) {
             /* Specks near the muzzle would take up half of a log axis. */
             const double size = plays[k].misses[i].size;
@@ -131,6 +132,7 @@ static void draw(const comparison *setup, const bref_play plays[], size_t count,
                                                          .log_y = true,
                                                          .imperial = setup->imperial,
                                                          .named_at_ends = named_at_ends});
+    plot_set(&part->figure, (plot_variable){"SPARSE_MARKS", .number = 1});
     part->figure.width = count > PLOT_MOST_NAMED ? 1100 : 800;
     part->figure.height = named_at_ends ? (int)fmax(520, 140 + 20.0 * (double)count)
                                         : 480 + 8 * (int)(count < 200 ? count : 200);
@@ -143,15 +145,16 @@ compare_part compare_misses(const comparison *setup)
     size_t count = 0;
     compare_part part =
         compare_part_new(text_format("Miss: the distance from the reference at the same %s",
-                                     compare_axis(setup->study).name),
+                                     setup->study->by_time   ? "time"
+                                     : setup->study->is_flat ? "range"
+                                                             : "range, or height where steep"),
                          SHEET_OF(MISS_COLUMNS));
 
     part.table = setup->study->trajectory->row_count <= MOST_ROWS_ACROSS ? new_table(setup) : NULL;
     for (size_t m = 0; m < setup->model_count; m++) {
         for (size_t r = 0; r < rate_count; r++) {
             bref_play *play = &plays[count++];
-            play_one(setup, setup->models[m], setup->rates.count ? setup->rates.values[r] : 0, play,
-                     &part);
+            play_one(setup, m, setup->rates.count ? setup->rates.values[r] : 0, play, &part);
             if (isnan(play->tick_rate)) { /* a formula is the same at every rate */
                 break;
             }

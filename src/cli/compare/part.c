@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* m/s2. Defaults of 9.8 and 9.81 surprise nobody. */
+#define USUAL_GRAVITY 9.85
+
 compare_part compare_part_new(char *title, sheet *data)
 {
     return (compare_part){.data = data,
@@ -18,8 +21,7 @@ void compare_part_release(compare_part *part)
 {
     sheet_free(part->data);
     sheet_free(part->table);
-    sheet_free(part->curves[0]);
-    sheet_free(part->curves[1]);
+    plot_free_sheets(&part->figure);
     free(part->title);
     json_decref(part->remarks);
     json_decref(part->facts);
@@ -53,6 +55,10 @@ void compare_warn(json_t *remarks, const bref_play *play, bool imperial)
         say_once(remarks, text_format("%s slows the shot with a default damping of %g /s.",
                                       play->about->name, play->unasked_damping));
     }
+    if (play->unasked_gravity > USUAL_GRAVITY) {
+        say_once(remarks, text_format("%s has a default gravity of %g m/s2.", play->about->name,
+                                      play->unasked_gravity));
+    }
 }
 
 void compare_add_column(sheet *rows, char *heading, quantity_kind kind)
@@ -64,6 +70,15 @@ void compare_add_column(sheet *rows, char *heading, quantity_kind kind)
     sheet_add_column(rows, name, heading, kind);
     free(name);
     free(heading);
+}
+
+sheet *compare_curves(const comparison *setup, sheet_column x, quantity_kind kind)
+{
+    sheet *curves = sheet_new(&x, 1);
+    for (size_t i = 0; i < setup->probed_count; i++) {
+        compare_add_column(curves, text_format("%s", setup->names[i]), kind);
+    }
+    return curves;
 }
 
 void compare_add_point(sheet *curves, size_t series, double x, double y)
@@ -82,7 +97,7 @@ sheet_column compare_axis(const bref_study *study)
                           : (sheet_column){"range", "Range", KIND_DISTANCE};
 }
 
-double compare_place(const bref_study *study, const bref_row *row)
+double compare_end(const bref_study *study)
 {
-    return study->by_time ? row->time : row->range;
+    return bref_study_place(study, &study->points[BREF_STUDY_POINTS - 1]);
 }

@@ -4,69 +4,49 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const quantity_list FRAME_RATES = {6, {30, 60, 90, 120, 144, 240}};
+static const cli_quantities FRAME_RATES = {6, {30, 60, 90, 120, 144, 240}};
+static const sheet_column TICK_RATE = {"tick_rate", "Tick rate", KIND_FREQUENCY};
 
-/* The greatest distance between two of the hits; NaN if one of them is missing. */
-static double spread_of(const bref_miss hits[], size_t count)
+static bool ends_steeply(const bref_study *study)
 {
-    double spread = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (isnan(hits[i].size)) {
-            return NAN;
-        }
-        for (size_t k = 0; k < i; k++) {
-            spread = fmax(spread, hypot(hits[i].up - hits[k].up, hits[i].right - hits[k].right));
-        }
-    }
-    return spread;
+    return !study->by_time && !study->ends_flat;
 }
 
-static void add_spread(const comparison *setup, size_t index, const quantity_list *rates,
-                       compare_part *part)
+static void add_spread(const comparison *setup, size_t index, const cli_quantities *rates,
+                       sheet *curves, sheet *data)
 {
-    const double range = setup->study->points[BREF_STUDY_POINTS - 1].range;
-    /* The sights do not change with the frame rate. */
-    bref_scenario *game = compare_same_bore(setup, setup->models[index]);
-    bref_miss hits[LIST_MOST];
-    bref_play play;
+    bref_miss hits[CLI_MOST_QUANTITIES];
+    double spread = NAN;
 
-    sheet_add_text(part->data, setup->models[index]->name);
+    compare_done(bref_study_spread(setup->study, setup->games[index], rates->values, rates->count,
+                                   hits, &spread, NULL));
+    sheet_add_text(data, setup->names[index]);
     for (size_t i = 0; i < rates->count; i++) {
-        if (i == 0 || !isnan(play.tick_rate)) { /* a formula is the same at every rate */
-            compare_play(setup, game, rates->values[i], &play, NULL);
-        }
-        hits[i] = play.misses[BREF_STUDY_POINTS - 1];
-        sheet_add(part->data, hits[i].up);
+        const double offset = ends_steeply(setup->study) ? hits[i].along : hits[i].up;
+        sheet_add(data, offset);
         if (index < setup->probed_count) {
-            compare_add_point(part->curves[0], index, rates->values[i], hits[i].up);
+            compare_add_point(curves, index, rates->values[i], offset);
         }
     }
-    const double spread = spread_of(hits, rates->count);
-    sheet_add(part->data, spread);
-    sheet_add(part->data, setup->study->by_time ? NAN : atan(spread / range));
-    bref_scenario_free(game);
-}
-
-static sheet *curves_by_rate(const comparison *setup, size_t count)
-{
-    sheet *curves = sheet_new(&(sheet_column){"tick_rate", "Tick rate", KIND_FREQUENCY}, 1);
-    for (size_t i = 0; i < count; i++) {
-        compare_add_column(curves, text_format("%s", setup->models[i]->name), KIND_OFFSET);
-    }
-    return curves;
+    sheet_add(data, spread);
+    sheet_add(data, setup->study->by_time ? NAN : atan(spread / compare_end(setup->study)));
 }
 
 compare_part compare_frame_rates(const comparison *setup)
 {
-    const quantity_list *rates = setup->rates.count > 1 ? &setup->rates : &FRAME_RATES;
-    const double end = compare_place(setup->study, &setup->study->points[BREF_STUDY_POINTS - 1]);
+    const cli_quantities *rates = setup->rates.count > 1 ? &setup->rates : &FRAME_RATES;
+    const bool steep = ends_steeply(setup->study);
+    sheet *curves = compare_curves(setup, TICK_RATE, KIND_OFFSET);
     compare_part part = compare_part_new(
-        text_format("Frame rate: the height of the hit above the reference's at %s, and its spread",
-                    spell_quantity(end, compare_axis(setup->study).kind, setup->imperial).text),
+        text_format("Frame rate: the %s the reference's at %s, and its spread",
+                    steep ? "distance of the hit beyond" : "height of the hit above",
+                    spell_quantity(compare_end(setup->study), compare_axis(setup->study).kind,
+                                   setup->imperial)
+                        .text),
         sheet_new(&(sheet_column){"model", "Model", KIND_TEXT}, 1));
 
     for (size_t i = 0; i < rates->count; i++) {
-        char *name = text_format("up_%.9ghz", rates->values[i]);
+        char *name = text_format("%s_%.9ghz", steep ? "along" : "up", rates->values[i]);
         char *heading = text_format("%g fps", rates->values[i]);
         sheet_add_column(part.data, name, heading, KIND_OFFSET);
         free(name);
@@ -74,15 +54,15 @@ compare_part compare_frame_rates(const comparison *setup)
     }
     sheet_add_column(part.data, "spread", "Spread", KIND_OFFSET);
     sheet_add_column(part.data, "spread", "Spread", KIND_MRAD);
-    part.curves[0] = curves_by_rate(setup, setup->probed_count);
     for (size_t i = 0; i < setup->model_count; i++) {
-        add_spread(setup, i, rates, &part);
+        add_spread(setup, i, rates, curves, part.data);
     }
     part.figure =
-        plot_lines(part.curves[0], (plot_lines_style){.title = "Point of impact against frame rate",
-                                                      .y_label = "Height above the reference's",
-                                                      .points = true,
-                                                      .imperial = setup->imperial});
+        plot_lines(curves, (plot_lines_style){.title = "Point of impact against frame rate",
+                                              .y_label = steep ? "Distance beyond the reference's"
+                                                               : "Height above the reference's",
+                                              .points = true,
+                                              .imperial = setup->imperial});
     return part;
 }
 
@@ -112,12 +92,12 @@ static void name_cheapest(const comparison *setup, const bref_play *cheapest, co
 }
 
 /* The miss at rates round the answer. */
-static void trace(const comparison *setup, size_t index, bref_scenario *game, double rate,
-                  sheet *curves)
+static void trace(const comparison *setup, size_t index, double rate, sheet *curves)
 {
     for (int octave = -3; octave <= 1 && rate > 0; octave++) {
         bref_play play;
-        compare_play(setup, game, ldexp(rate, octave), &play, NULL);
+        compare_done(bref_study_play_at(setup->study, setup->games[index], ldexp(rate, octave),
+                                        &play, NULL));
         compare_add_point(curves, index, play.tick_rate, play.max_miss);
     }
 }
@@ -135,15 +115,15 @@ compare_part compare_within(const comparison *setup)
                     spell_length(setup->within, setup->imperial).text),
         SHEET_OF(columns));
 
-    part.curves[0] = curves_by_rate(setup, setup->probed_count);
-    for (size_t i = 0; i < setup->model_count; i++) {
-        bref_scenario *game = compare_game(setup, setup->models[i]);
-        bref_play play = {.max_miss = INFINITY};
-        const bref_status status =
-            bref_study_lowest_rate(setup->study, game, setup->within, &play, NULL);
-        const bool meets = status == BREF_OK && play.max_miss <= setup->within;
+    sheet *curves = compare_curves(setup, TICK_RATE, KIND_OFFSET);
 
-        sheet_add_text(part.data, setup->models[i]->name);
+    for (size_t i = 0; i < setup->model_count; i++) {
+        bref_play play = {.max_miss = INFINITY};
+        const bool meets = compare_done(bref_study_lowest_rate(setup->study, setup->games[i],
+                                                               setup->within, &play, NULL)) &&
+                           play.max_miss <= setup->within;
+
+        sheet_add_text(part.data, setup->names[i]);
         sheet_add_all(part.data,
                       (double[]){meets, meets ? play.tick_rate : NAN,
                                  meets ? (double)play.evaluations : NAN, play.max_miss},
@@ -152,18 +132,16 @@ compare_part compare_within(const comparison *setup)
             cheapest = play;
         }
         if (i < setup->probed_count) {
-            trace(setup, i, game, play.tick_rate, part.curves[0]);
+            trace(setup, i, play.tick_rate, curves);
         }
-        bref_scenario_free(game);
     }
     name_cheapest(setup, &cheapest, &part);
-    part.figure =
-        plot_lines(part.curves[0], (plot_lines_style){.title = "Worst miss against tick rate",
-                                                      .y_label = "Worst miss",
-                                                      .log_x = true,
-                                                      .log_y = true,
-                                                      .points = true,
-                                                      .imperial = setup->imperial,
-                                                      .level = setup->within});
+    part.figure = plot_lines(curves, (plot_lines_style){.title = "Worst miss against tick rate",
+                                                        .y_label = "Worst miss",
+                                                        .log_x = true,
+                                                        .log_y = true,
+                                                        .points = true,
+                                                        .imperial = setup->imperial,
+                                                        .level = setup->within});
     return part;
 }

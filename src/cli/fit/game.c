@@ -6,12 +6,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+/* m/s: Jolt's limit, which a new project of Godot's has. */
+#define JOLT_CAP 500
 
 /* A study for each muzzle speed. */
 typedef struct rounds {
     size_t count;
-    bref_study *studies[LIST_MOST];
+    bref_study *studies[CLI_MOST_QUANTITIES];
 } rounds;
 
 typedef struct fitted {
@@ -23,13 +25,13 @@ typedef struct fitted {
 
 static cli_exit fly_rounds(const cli_request *request, rounds *out)
 {
-    quantity_list speeds;
-    quantity_list ranges;
+    cli_quantities speeds;
+    cli_quantities ranges;
     bref_status status = BREF_OK;
     bref_error err;
 
-    if (list_read(request, "speeds", "speed", &speeds) != EXIT_DONE ||
-        list_read(request, "ranges", "range", &ranges) != EXIT_DONE) {
+    if (cli_quantity_list(request, "speeds", "speed", &speeds) != EXIT_DONE ||
+        cli_quantity_list(request, "ranges", "range", &ranges) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
     if (ranges.count > 0 && ranges.count != speeds.count) {
@@ -51,67 +53,19 @@ static cli_exit fly_rounds(const cli_request *request, rounds *out)
     return cli_report(status, &err);
 }
 
-/* Sets the game's key `choice` to `chosen`, unless that is NULL, and then fits `key`. */
-static bref_status fit_key(const cli_request *request, const rounds *shots, const char *choice,
-                           const char *chosen, const char *key, fitted *out, bref_error *err)
+static bref_status fit_key(const cli_request *request, const rounds *shots, fit_choice choice,
+                           fitted *out, bref_error *err)
 {
-    *out = (fitted){key, must_have(bref_scenario_copy(request->scenario)),
-                    must_have(calloc(LIST_MOST, sizeof(bref_play))), NAN, 0};
-    bref_status status = chosen ? bref_scenario_set(out->game, choice, chosen, err) : BREF_OK;
+    *out = (fitted){choice.key, must_have(bref_scenario_copy(request->scenario)),
+                    must_have(calloc(CLI_MOST_QUANTITIES, sizeof(bref_play))), NAN, 0};
+    const bref_status status =
+        fit_and_play(shots->studies, shots->count, choice, out->game, out->plays, err);
 
-    status = status == BREF_OK ? bref_study_fit(shots->studies, shots->count, out->game, key, err)
-                               : status;
-    out->value = bref_scenario_number(out->game, key);
-    for (size_t i = 0; i < shots->count && status == BREF_OK; i++) {
-        status = bref_study_play(shots->studies[i], out->game, &out->plays[i], err);
+    out->value = status == BREF_OK ? bref_scenario_number(out->game, choice.key) : NAN;
+    for (size_t i = 0; i < shots->count; i++) {
         out->max_miss = fmax(out->max_miss, out->plays[i].max_miss);
     }
     return status;
-}
-
-static bool names_logarithmic_form(const cli_request *request, const rounds *shots)
-{
-    bref_play play = {.about = NULL};
-    if (bref_scenario_has(request->scenario, "model")) {
-        bref_study_play(shots->studies[0], request->scenario, &play, NULL);
-    }
-    return play.about && strcasecmp(play.about->name, "closed-form-log") == 0;
-}
-
-/* For a closed form, fits[1] is the other closed form; its value is NaN if there is none. */
-static bref_status fit_all(const cli_request *request, fit_target target, const rounds *shots,
-                           fitted fits[2], bref_error *err)
-{
-    static const char *const keys[] = {
-        [FIT_AIR_FRICTION] = "air-friction", [FIT_DAMPING] = "game-damping", [FIT_BC] = "bc"};
-
-    if (target != FIT_CLOSED_FORM) {
-        return fit_key(request, shots, "drag", cli_value(request, "family"), keys[target], fits,
-                       err);
-    }
-    const int logarithmic = names_logarithmic_form(request, shots);
-    static const char *const forms[][2] = {{"closed-form", "game-damping"},
-                                           {"closed-form-log", "air-friction"}};
-    const char *const *other = forms[!logarithmic];
-    if (fit_key(request, shots, "model", other[0], other[1], &fits[1], err) != BREF_OK) {
-        fits[1].value = NAN;
-    }
-    return fit_key(request, shots, "model", forms[logarithmic][0], forms[logarithmic][1], fits,
-                   err);
-}
-
-/* Where the miss first passes `within`; NaN if it never does. */
-static double first_excess(const bref_study *study, const bref_play *play, double within)
-{
-    for (size_t i = 1; i < BREF_STUDY_POINTS; i++) {
-        const double before = play->misses[i - 1].size;
-        if (!(play->misses[i].size <= within)) {
-            const double share = fmax(0, (within - before) / (play->misses[i].size - before));
-            return (1 - share) * compare_place(study, &study->points[i - 1]) +
-                   share * compare_place(study, &study->points[i]);
-        }
-    }
-    return play->max_miss > within ? play->worst_at : NAN;
 }
 
 typedef struct verdict {
@@ -135,20 +89,27 @@ static verdict judge(const cli_request *request, const rounds *shots, const fitt
                                     {"holds_to", "Holds to", axis.kind}};
     verdict out = {within, NAN, true, SHEET_OF(columns), must_have(json_array())};
     double farthest = 0;
+    double fastest = 0;
 
     for (size_t i = 0; i < shots->count; i++) {
         const bref_study *study = shots->studies[i];
         const bref_play *play = &fit->plays[i];
-        const double end = compare_place(study, &study->points[BREF_STUDY_POINTS - 1]);
-        const double excess = first_excess(study, play, within);
+        const double end = compare_end(study);
+        const double holds_to = bref_study_holds_to(study, play, within);
         sheet_add_all(out.shots,
                       (double[]){play->launch.speed, end, study->trajectory->launch.elevation,
-                                 play->launch.elevation, play->max_miss, play->worst_at,
-                                 fmin(excess, end)},
+                                 play->launch.elevation, play->max_miss, play->worst_at, holds_to},
                       7);
-        out.holds_to = fmin(out.holds_to, excess);
+        out.holds_to = fmin(out.holds_to, holds_to < end ? holds_to : NAN);
         farthest = fmax(farthest, end);
         compare_warn(out.warnings, play, request->imperial);
+        fastest = fmax(fastest, play->launch.speed);
+    }
+    if (fit->plays->about && strcmp(fit->plays->about->name, "godot4") == 0 && fastest > JOLT_CAP) {
+        json_array_append_new(
+            out.warnings, json_string("new Godot projects use Jolt, which caps a body at 500 m/s: "
+                                      "raise physics/jolt_physics_3d/limits/max_linear_velocity, "
+                                      "or fit with --model godot4jolt."));
     }
     out.holds_throughout = isnan(out.holds_to);
     out.holds_to = fmin(out.holds_to, farthest);
@@ -172,6 +133,13 @@ static void print_json(const rounds *shots, const fitted fits[2], const verdict 
     json_object_set_new(head, "within_m", json_of_number(result->within));
     json_object_set_new(head, shots->studies[0]->by_time ? "holds_to_s" : "holds_to_m",
                         json_of_number(result->holds_to));
+    if (fits->plays->damping_field) {
+        json_object_set_new(head, "setting",
+                            json_pack("{ss sf ss? sf}", "field", fits->plays->damping_field,
+                                      "value", fits->plays->damping, "mode",
+                                      fits->plays->damping_mode, "added_by_engine",
+                                      fits->plays->added_damping));
+    }
     json_object_set(head, "warnings", result->warnings);
     if (!isnan(fits[1].value)) {
         json_object_set_new(head, "other_form", json_of_fit(&fits[1]));
@@ -195,18 +163,19 @@ static void print_csv(const rounds *shots, const fitted *fit, const verdict *res
     sheet_free(row);
 }
 
-/* What the game is to do with the constant. A closed form's rule says that itself. */
-static void print_use(const fitted *fit)
+/* An engine's own damping spoils any constant unless the body is set up as the fit had it. */
+static void print_setting(const bref_play *play)
 {
-    const bref_game_info *model = fit->plays[0].about;
-
-    if (model && isnan(model->tick_rate)) {
-        return;
-    }
-    if (strcmp(fit->key, "air-friction") == 0) {
-        puts("It is k, in 1/m, of the drag: acceleration = -k * speed * velocity.");
-    } else if (strcmp(fit->key, "game-damping") == 0) {
-        puts("It is the body's linear damping, to be used with no other drag.");
+    if (play->damping_mode && play->added_damping != 0) {
+        printf("Set %s to %.6g, with linear_damp_mode %s, which adds the project's %g; or to %.6g, "
+               "with Replace.\n",
+               play->damping_field, play->damping, play->damping_mode, play->added_damping,
+               play->damping + play->added_damping);
+    } else if (play->damping_mode) {
+        printf("Set %s to %.6g, and linear_damp_mode to %s.\n", play->damping_field, play->damping,
+               play->damping_mode);
+    } else if (play->damping_field) {
+        printf("Set %s to %.6g.\n", play->damping_field, play->damping);
     }
 }
 
@@ -214,24 +183,15 @@ static void print_text(const cli_request *request, const rounds *shots, const fi
                        const verdict *result)
 {
     const bool imperial = request->imperial;
-    const bref_play *play = &fits->plays[0];
 
     printf("%s = %.6g\n\n", fits->key, fits->value);
-    print_use(fits);
-    if (!play->about) {
-        puts(
-            "Fitted with the law integrated exactly; --model fits it under a game's own stepping.");
-    } else if (isnan(play->tick_rate)) {
-        printf("Fitted for %s: %s.\n", play->about->name, play->about->rule);
-    } else {
-        printf("Fitted for %s at %g Hz: %s.\n", play->about->name, play->tick_rate,
-               play->about->rule);
-    }
+    fit_print_method(fits->key, fits->plays);
+    print_setting(fits->plays);
     printf("The worst miss is %s. It stays within %s %s %s.\n",
            spell_length(fits->max_miss, imperial).text, spell_length(result->within, imperial).text,
            result->holds_throughout ? "all the way to" : "up to",
            spell_quantity(result->holds_to, compare_axis(shots->studies[0]).kind, imperial).text);
-    if (fits[1].plays && !isnan(fits[1].value)) {
+    if (!isnan(fits[1].value)) {
         printf("%s does %s: %s, with %s = %.6g.\n", fits[1].plays[0].about->name,
                fits[1].max_miss < fits->max_miss ? "better" : "no better",
                spell_length(fits[1].max_miss, imperial).text, fits[1].key, fits[1].value);
@@ -246,35 +206,41 @@ static cli_exit draw(const cli_request *request, const rounds *shots, const fitt
     sheet *curves = sheet_new(&axis, 1);
     char *title = text_format("Residual of %s = %.6g", fit->key, fit->value);
     bool sideways = false;
-    bref_error err;
+    bool steep = false;
 
     for (size_t i = 0; i < shots->count; i++) {
         const double right = fit->plays[i].misses[BREF_STUDY_POINTS - 1].right;
         sideways = sideways || fabs(right) > fit->max_miss / 100;
+        steep = steep || !(shots->studies[i]->is_flat || shots->studies[i]->by_time);
     }
     const size_t ways = sideways ? 2 : 1;
     for (size_t k = 0; k < ways * shots->count; k++) {
         const spelling speed =
             spell_quantity(fit->plays[k / ways].launch.speed, KIND_SPEED, request->imperial);
-        compare_add_column(curves, text_format("%s, %s", speed.text, k % ways ? "right" : "up"),
+        compare_add_column(curves,
+                           text_format("%s, %s", speed.text,
+                                       k % ways ? "right"
+                                       : steep  ? "up, or long where steep"
+                                                : "up"),
                            KIND_OFFSET);
     }
     for (size_t k = 0; k < ways * shots->count; k++) {
         const bref_study *study = shots->studies[k / ways];
         for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
             const bref_miss *miss = &fit->plays[k / ways].misses[i];
-            compare_add_point(curves, k, compare_place(study, &study->points[i]),
-                              k % ways ? miss->right : miss->up);
+            compare_add_point(curves, k, bref_study_place(study, &study->points[i]),
+                              k % ways ? miss->right
+                                       : miss->up + (study->by_time ? 0 : miss->along));
         }
     }
     const plot_lines_style style = {.title = title,
-                                    .y_label = sideways ? "Game minus reference"
-                                                        : "Game above the reference",
+                                    .y_label = sideways || steep ? "Game minus reference"
+                                                                 : "Game above the reference",
                                     .imperial = request->imperial};
-    const bref_status status = plot_draw_lines(curves, style, request->plot, &err);
+    const cli_exit code = cli_draw(request, plot_lines(curves, style));
     free(title);
     sheet_free(curves);
-    return cli_report(status, &err);
+    return code;
 }
 
 static cli_exit present(const cli_request *request, const rounds *shots, const fitted fits[2],
@@ -289,26 +255,26 @@ static cli_exit present(const cli_request *request, const rounds *shots, const f
     } else {
         print_text(request, shots, fits, &result);
     }
-    for (size_t i = 0; i < json_array_size(result.warnings); i++) {
-        cli_say("%s", json_string_value(json_array_get(result.warnings, i)));
-    }
+    fit_say_warnings(result.warnings);
     sheet_free(result.shots);
     json_decref(result.warnings);
-    fflush(stdout);
     return request->plot ? draw(request, shots, fits) : EXIT_DONE;
 }
 
-cli_exit fit_game(const cli_request *request, fit_target target)
+cli_exit fit_game(const cli_request *request, fit_target target, double within)
 {
     fitted fits[2] = {{.value = NAN}, {.value = NAN}};
     rounds shots = {0};
-    double within = 0.01;
     bref_error err;
+    cli_exit code = fly_rounds(request, &shots);
 
-    cli_exit code = cli_quantity(request, "within", BREF_LENGTH, &within);
-    code = code == EXIT_DONE ? fly_rounds(request, &shots) : code;
-    code =
-        code == EXIT_DONE ? cli_report(fit_all(request, target, &shots, fits, &err), &err) : code;
+    if (code == EXIT_DONE) {
+        code = cli_report(fit_key(request, &shots, fit_choose(request, target, false), fits, &err),
+                          &err);
+    }
+    if (code == EXIT_DONE && target == FIT_CLOSED_FORM) { /* its value is NaN if it fails */
+        fit_key(request, &shots, fit_choose(request, target, true), &fits[1], &err);
+    }
     code = code == EXIT_DONE ? present(request, &shots, fits, within) : code;
     for (int i = 0; i < 2; i++) {
         bref_scenario_free(fits[i].game);

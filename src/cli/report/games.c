@@ -49,7 +49,7 @@ bref_status report_compare(report *page, const report_comparison *what, bref_err
         show_part(page, what, &part);
         compare_part_release(&part);
     }
-    bref_study_free(setup.study);
+    compare_release(&setup);
     bref_scenario_free(scenario);
     return status;
 }
@@ -60,38 +60,39 @@ static const struct {
 } STEPPING[] = {
     {"Convergence",
      {"convergence",
-      "schemes",
+      {"schemes"},
       compare_orders,
-      "The slope of each line is the scheme's order. verlet, midpoint and heun lie almost on one "
-      "line.",
+      "The slope of each line is the scheme's order; the grey guides have whole slopes. The knots "
+      "of the drag table cost rk4 its fourth order.",
       {0}}},
     {"Error against cost",
      {"cost",
-      "schemes",
+      {"schemes"},
       compare_costs,
-      "The game schemes at fixed ticks, and GSL's explicit steppers as the reference drives them. "
+      "The game schemes at fixed ticks, and GSL's explicit steppers under its standard control, "
+      "with and without steps that end on knots. "
       "The times are those of the machine that made this report.",
       {0}}},
     {"Frame rate",
      {"frame-rate",
-      "schemes",
+      {"schemes"},
       compare_frame_rates,
       "A game that steps once a frame hits another point at each frame rate. At this scale "
       "verlet, midpoint, heun and rk4 all lie on zero.",
       {0}}},
     {"Float32",
      {"float32",
-      "verlet,schemes",
+      {"verlet", "schemes"},
       compare_floors,
       "More ticks mean more roundings, and each is coarser far from the world's origin.",
       {0}}},
     {"The engines side by side",
      {"engines",
-      "engines",
+      {"engines"},
       compare_misses,
       "Each engine at its default tick rate, with its default speed cap and damping, and given the "
       "reference's drag as a force. Engines with the same rule share a line. The presets unity, "
-      "godot4, unreal, microgame and arma3 were read from source code or settings, and not run.",
+      "unreal, microgame and arma3 were read from source code or settings, and not run.",
       {0}}},
 };
 

@@ -13,10 +13,10 @@ bref_scenario *report_shot(const char *const more[][2]);
 
 /* One part of a comparison of that shot, as a figure and a table. */
 typedef struct report_comparison {
-    const char *name, *models;
+    const char *name, *models[3];
     compare_part (*make)(const comparison *setup);
     const char *caption;
-    quantity_list rates;
+    cli_quantities rates;
 } report_comparison;
 
 bref_status report_compare(report *page, const report_comparison *what, bref_error *err);

@@ -6,7 +6,7 @@
 
 static const report_comparison BY_RATE = {
     "tutorial-rates",
-    "tutorial",
+    {"tutorial"},
     compare_misses,
     "The miss does not go to zero with the tick: the bands' own error is left. Where a line dips, "
     "the two errors cancel.",
@@ -64,19 +64,10 @@ static void show_bands(report *page, const drag_curves *cd)
     sheet *curves = sheet_new(&(sheet_column){"mach", "Mach", KIND_RATIO}, 1);
 
     for (size_t k = 0; k < FAMILY_COUNT; k++) {
-        double mean = 0;
-        double worst = 0;
-        double worst_mach = 0;
-        for (size_t i = 0; i < MACH_COUNT; i++) {
-            const double excess = cd->bands[k][i] / cd->table[k][i] - 1;
-            mean += excess / MACH_COUNT;
-            if (fabs(excess) > fabs(worst)) {
-                worst = excess;
-                worst_mach = cd->mach[i];
-            }
-        }
+        const bref_band_gap gap =
+            bref_study_band_gap(cd->mach, MACH_COUNT, cd->table[k], cd->bands[k]);
         sheet_add_text(gaps, FAMILIES[k]);
-        sheet_add_all(gaps, (double[]){mean, worst, worst_mach}, 3);
+        sheet_add_all(gaps, (double[]){gap.mean, gap.worst, gap.worst_mach}, 3);
         compare_add_column(curves, text_format("%s table", FAMILIES[k]), KIND_RATIO);
         compare_add_column(curves, text_format("%s bands", FAMILIES[k]), KIND_RATIO);
     }
@@ -120,12 +111,13 @@ static bref_status add_bands(report *page, bref_error *err)
 }
 
 /* Conditions in which every slip has something to act on. */
-static const char *const FIELD[][2] = {
-    {"model", "tutorial"}, {"mass", "175gr"},      {"diameter", "0.308in"},
-    {"length", "1.24in"},  {"twist", "10in left"}, {"wind-speed", "4m/s"},
-    {"wind-from", "3:00"}, {"altitude", "500m"},   {"temperature", "15C"},
-    {"humidity", "50%"},   {"latitude", "45deg"},  {"azimuth", "90deg"},
-    {NULL, NULL}};
+static const char *const FIELD[][2] = {{"model", "tutorial"},      {"mass", "175gr"},
+                                       {"diameter", "0.308in"},    {"length", "1.24in"},
+                                       {"twist", "10in left"},     {"wind-speed", "4m/s"},
+                                       {"wind-from", "3:00"},      {"altitude", "500m"},
+                                       {"temperature", "15C"},     {"humidity", "50%"},
+                                       {"latitude", "45deg"},      {"azimuth", "90deg"},
+                                       {"world-heading", "90deg"}, {NULL, NULL}};
 
 static const char *const SLIPS[][2] = {
     {"wind", "The wind's speed is used as an acceleration"},
@@ -137,6 +129,8 @@ static const char *const SLIPS[][2] = {
     {"vapour", "The vapour pressure is in hPa, and is used as Pa"},
     {"eotvos", "The Eotvos term is divided by g, in ft/s, applied twice and blind to the azimuth"},
     {"gravity", "Gravity is 9.81 m/s2 whatever the scenario's"},
+    {"drift-axis",
+     "The drifts go along the world's x, so they turn forward or left as the player turns"},
     {NULL, "The script as written"}};
 
 static bref_status tabulate_slips(bref_study *study, bref_scenario *game, sheet *rows,
@@ -177,7 +171,8 @@ static bref_status add_slips(report *page, bref_error *err)
     report_paragraph(page,
                      "Each slip is switched on alone, and the hit at the last range is set against "
                      "the mended model's. So that all of them act, the bullet is 175 gr, 0.308 by "
-                     "1.24 in, from a 10 in left-hand twist. It is fired due east at 45 degrees "
+                     "1.24 in, from a 10 in left-hand twist. It is fired due east, along the "
+                     "world's x, at 45 degrees "
                      "north and 500 m up, at 15 C and 50 %% humidity, in 4 m/s of wind from the "
                      "right.");
     report_table(page, "tutorial-slips", rows);
