@@ -70,8 +70,8 @@ if (exists('SPARSE_MARKS') && !TEXT_ONLY && SERIES > 1) {
 }
 LETTERED = TEXT_ONLY && NAMED_AT_ENDS
 plot for [i = 1:(LETTERED ? 0 : SERIES)] DATA using (x($1)):(y(column(i + 1))) \
-        linestyle (i - 1) % 35 + 1 title DATA_heading[i + 1], \
+        linestyle (i - 1) % 35 + 1 linewidth nested(i, SERIES) title DATA_heading[i + 1], \
     for [i = 1:(LETTERED ? SERIES : 0)] DATA using (x($1)):(y(column(i + 1))) \
         with points pointtype LETTERS[i:i] notitle, \
-    for [i = 1:(LEVEL != 0)] y(LEVEL) with lines linetype -1 linecolor rgb GREY linewidth 1.2 \
+    for [i = 1:(LEVEL != 0)] (LEVEL != 0 ? y(LEVEL) : NaN) with lines linetype -1 linecolor rgb GREY linewidth 1.2 \
         title (LEVEL != 0 ? sprintf('Limit: %.3g %s', y(LEVEL), DATA_unit[2]) : '')
