@@ -55,7 +55,6 @@ void bref_scheme_tick(bref_ticker *ticker, double h);
 double bref_air_friction_at(bref_forces *forces, bref_vec3 position, double airspeed);
 
 bool bref_tutorial_is_defined(const bref_rule *rule, const bref_model *model);
-double bref_tutorial_stability(unsigned slips, const bref_model *model);
 
 /* Its forces, but for the Earth's rotation: the bands in the muzzle's air, on a flat Earth. */
 bref_model bref_tutorial_model(unsigned slips, const bref_model *model);
