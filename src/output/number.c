@@ -131,9 +131,9 @@ static const double POWERS_OF_TEN[MOST_FAST_DIGITS + 1] = {1,   1e1, 1e2, 1e3,  
 
 size_t number_fixed(double value, int decimals, char text[NUMBER_TEXT_SIZE])
 {
-    const double scaled =
-        decimals <= MOST_FAST_DIGITS ? fabs(value) * POWERS_OF_TEN[decimals] : NAN;
-    if (!(scaled < POWERS_OF_TEN[MOST_FAST_DIGITS])) {
+    const bool few = decimals >= 0 && decimals <= MOST_FAST_DIGITS;
+    const double scaled = few ? fabs(value) * POWERS_OF_TEN[decimals] : 0;
+    if (!few || !(scaled < POWERS_OF_TEN[MOST_FAST_DIGITS])) {
         snprintf(text, NUMBER_TEXT_SIZE, "%.*f", decimals, value);
         return strlen(text);
     }
@@ -148,7 +148,7 @@ size_t number_fixed(double value, int decimals, char text[NUMBER_TEXT_SIZE])
     while (digits <= MOST_FAST_DIGITS && (double)units >= POWERS_OF_TEN[digits]) {
         digits++;
     }
-    const size_t length = (size_t)(negative + digits + (decimals > 0));
+    const size_t length = (size_t)digits + negative + (decimals > 0);
     char *end = text + length;
     *text = '-';
     *end = '\0';

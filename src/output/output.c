@@ -11,18 +11,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool same_inode(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 /* The standard stream that already writes to this file, as with /dev/stdout; or NULL. */
 static FILE *standard_stream_to(const struct stat *target)
 {
     FILE *const streams[] = {stdout, stderr};
     for (int i = 0; i < 2; i++) {
         struct stat info;
-        if (fstat(fileno(streams[i]), &info) == 0 && same_inode(&info, target)) {
+        if (fstat(fileno(streams[i]), &info) == 0 && info.st_dev == target->st_dev &&
+            info.st_ino == target->st_ino) {
             return streams[i];
         }
     }
@@ -128,7 +124,8 @@ void output_abandon(output *file)
     *file = (output){0};
 }
 
-bref_status output_make_folder(const char *path, bref_error *err)
+/* With those above it, unless they are there. */
+static bref_status make_folder(const char *path, bref_error *err)
 {
     char *above = text_format("%s", path);
     for (char *slash = strchr(above, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -178,7 +175,7 @@ static size_t guard_files_in(const char *folder)
 bref_status output_take_folder(const char *folder, const char *mark, bref_error *err)
 {
     char *index = text_format("%s/index.html", folder);
-    bref_status status = output_make_folder(folder, err);
+    bref_status status = make_folder(folder, err);
     const bool ours = file_opens_with(index, mark) || guard_files_in(folder) == 0;
 
     status = status == BREF_OK ? guard_claim(index, USE_RESERVED, err) : status;

@@ -15,8 +15,6 @@
 #include "ballref.h"
 #include "output/temporary.h"
 
-#include <sys/stat.h>
-
 typedef struct output {
     FILE *stream;
     char *name;       /* as given */
@@ -36,9 +34,6 @@ void output_abandon(output *file);
 /* Finishes the file if `status`, that of making its contents, is BREF_OK; else abandons it. */
 bref_status output_close(output *file, bref_status status, bref_error *err);
 
-/* Makes a folder and those above it, unless they are there. */
-bref_status output_make_folder(const char *path, bref_error *err);
-
 /* Makes a folder ready for a report whose index.html has `mark` near its start. An earlier index
  * gives way to a notice, since its plots are about to change. Without one, no file that is in the
  * folder will be replaced, and someone else's index.html is refused here. */
@@ -46,8 +41,5 @@ bref_status output_take_folder(const char *folder, const char *mark, bref_error 
 
 /* Whether an ordinary file has `mark` in its first 500 bytes. */
 bool file_opens_with(const char *path, const char *mark);
-
-/* Whether two names lead to one file. */
-bool same_inode(const struct stat *a, const struct stat *b);
 
 #endif

@@ -163,10 +163,3 @@ plot plot_lines(const sheet *rows, plot_lines_style style)
                                 {"LEVEL", .number = style.level},
                                 {"NAMED_AT_ENDS", .number = style.named_at_ends}}};
 }
-
-bref_status plot_draw_lines(const sheet *rows, plot_lines_style style, const char *target,
-                            bref_error *err)
-{
-    const plot figure = plot_lines(rows, style);
-    return plot_draw(&figure, target, err);
-}

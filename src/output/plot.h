@@ -61,10 +61,7 @@ typedef struct plot_lines_style {
 enum { PLOT_MOST_NAMED = 52 };
 
 /* The general plot: the first column is x, and each further one a series, named by its heading
- * and shown in the unit of the first series. A series is drawn on past its missing values.
- * In one call: plot_draw_lines(rows, style, "a.svg", &err). */
+ * and shown in the unit of the first series. A series is drawn on past its missing values. */
 plot plot_lines(const sheet *rows, plot_lines_style style);
-bref_status plot_draw_lines(const sheet *rows, plot_lines_style style, const char *target,
-                            bref_error *err);
 
 #endif

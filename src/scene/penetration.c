@@ -1,5 +1,6 @@
 /* Poncelet's law: m dv/dt = -(Cd rho v^2 / 2 + Y) A. */
 #include "base/error.h"
+#include "base/gsl_memory.h"
 #include "base/search.h"
 #include "scene/material.h"
 
@@ -109,7 +110,7 @@ void bref_penetrator_release(bref_penetrator *penetrator)
 
 static bool make_ready(bref_penetrator *penetrator)
 {
-    if (!penetrator->step) {
+    if (!penetrator->step && bref_gsl_can_allocate(0)) {
         *penetrator =
             (bref_penetrator){gsl_odeiv2_step_alloc(gsl_odeiv2_step_rk8pd, 2),
                               gsl_odeiv2_control_y_new(ABSOLUTE_TOLERANCE, RELATIVE_TOLERANCE),

@@ -1,6 +1,7 @@
 #include "scene/world.h"
 
 #include "base/array.h"
+#include "base/gsl_memory.h"
 
 #include <stdlib.h>
 
@@ -65,7 +66,7 @@ bref_status bref_world_open(bref_world *world, const bref_scene *scene, bref_hit
         .motions = calloc(count, sizeof *world->motions),
         .outcome = calloc(1, sizeof *world->outcome),
         .err = err,
-        .random = gsl_rng_alloc(gsl_rng_taus2),
+        .random = bref_rng_new(gsl_rng_taus2),
         .integrator = {.stepper = scene->scenario->stepper},
         .entered = calloc(count, sizeof *world->entered),
         .exposure = calloc(count, sizeof *world->exposure),
@@ -94,7 +95,7 @@ void bref_world_close(bref_world *world)
     bref_outcome_free(world->outcome);
     bref_integrator_release(&world->integrator);
     bref_penetrator_release(&world->penetrator);
-    gsl_rng_free(world->random);
+    free(world->random);
     free(world->tree.nodes);
     free(world->motions);
     free(world->entered);

@@ -94,13 +94,13 @@ END_TEST
 START_TEST(nor_a_file_that_only_another_input_names)
 {
     static const char *const LINES[] = {
-        "sweep --mass 10g --diameter 8mm --speed 800m/s --range 100m --vary drag=G7,cases/cd.csv "
-        "--output cases/cd.csv",
+        "sweep shot.ini --vary drag=G7,cases/cd.csv --output cases/cd.csv",
         "validate cases --output cases/own.ini",
         "validate cases --output cases/rows.csv",
         "validate cases --output cases/../cases/cd.csv",
         "validate cases --plot link.svg",
     };
+    write_file("shot.ini", "mass = 10 g\ndiameter = 8 mm\nspeed = 800 m/s\nrange = 100 m\n");
     shell("mkdir cases && ln -s cases/rows.csv link.svg");
     write_file("cases/cd.csv", "mach,cd\n0,0.2\n1,0.4\n3,0.3\n");
     write_file("cases/rows.csv", "range_m,speed_mps\n0,800\n1,799\n");

@@ -107,9 +107,9 @@ static bref_status draw(const char *target, bref_error *err)
                                     {"b", "Second", KIND_OFFSET}};
     sheet *rows = SHEET_OF(columns);
     sheet_add_all(rows, (double[]){0, 0, 0, 100, 0.1, NAN, 200, 0.4, -0.3}, 9);
-    const bref_status status = plot_draw_lines(
-        rows, (plot_lines_style){.title = AWKWARD, .y_label = "Miss", .imperial = true}, target,
-        err);
+    const plot figure =
+        plot_lines(rows, (plot_lines_style){.title = AWKWARD, .y_label = "Miss", .imperial = true});
+    const bref_status status = plot_draw(&figure, target, err);
     sheet_free(rows);
     return status;
 }
