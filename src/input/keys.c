@@ -359,7 +359,8 @@ const bref_key_rule BREF_KEYS[BREF_KEY_COUNT] = {
                      FIELD(stepper),
                      WORDS("rkck", "rkf45", "rk8pd", "rk4", "rk2")},
     [KEY_MODEL] = {{"model", "Game", "unity",
-                    "a scheme, engine or formula from 'ballref tick --list' (default tutorial)",
+                    "a scheme, engine or formula from 'ballref tick --list', or the file of a "
+                    "Runge-Kutta tableau (default tutorial)",
                     false, BREF_NUMBER},
                    .parse = bref_parse_model},
     [KEY_TICK_RATE] = {{"tick-rate", "Game", "60Hz", "default: the model's own", true,
@@ -400,13 +401,13 @@ const bref_key_rule BREF_KEYS[BREF_KEY_COUNT] = {
          FIELD(world_offset),
          .least = 0,
          .most = 1e8},
-    [KEY_WORLD_HEADING] =
-        {{"world-heading", "Game", "90deg",
-          "of downrange, clockwise from the world's forward axis, for the slip drift-axis", true,
-          BREF_ANGLE},
-         FIELD(world_heading),
-         .least = -2 * M_PI,
-         .most = 2 * M_PI},
+    [KEY_WORLD_HEADING] = {{"world-heading", "Game", "90deg",
+                            "of downrange, clockwise from the world's forward axis, for quirks and "
+                            "slips that act along the world's axes",
+                            true, BREF_ANGLE},
+                           FIELD(world_heading),
+                           .least = -2 * M_PI,
+                           .most = 2 * M_PI},
     [KEY_SLIPS] = {{"slips", "Game", "wind, spin-units",
                     "the tutorial's slips to switch on: wind, air, spin-units, spin-sign, "
                     "twist-units, celsius, vapour, eotvos, gravity, drift-axis",

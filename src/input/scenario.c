@@ -82,6 +82,8 @@ bref_scenario *bref_scenario_copy(const bref_scenario *scenario)
     bool whole = bref_ini_copy(&scenario->ini, &copy->ini);
 
     copy->path = copy_part(copy->path, copy->path ? strlen(copy->path) + 1 : 0, &whole);
+    copy->tableau = scenario->tableau ? bref_tableau_copy(scenario->tableau) : NULL;
+    whole = whole && (copy->tableau || !scenario->tableau);
     copy->drag_path =
         copy_part(copy->drag_path, copy->drag_path ? strlen(copy->drag_path) + 1 : 0, &whole);
     copy->wind_zones = copy_part(copy->wind_zones, sizeof(bref_wind_list), &whole);
@@ -102,6 +104,7 @@ void bref_scenario_free(bref_scenario *scenario)
         free(scenario->path);
         free(scenario->curve);
         free(scenario->drag_path);
+        free(scenario->tableau);
         free(scenario->wind_zones);
         free(scenario->wind_layers);
         free(scenario->frame_times);
@@ -255,9 +258,14 @@ bool bref_scenario_has(const bref_scenario *scenario, const char *key)
 
 const char *bref_scenario_file(const bref_scenario *scenario, size_t index)
 {
-    const char *const files[] = {scenario->path, scenario->drag_path};
-    index += !scenario->path;
-    return index < BREF_COUNT(files) ? files[index] : NULL;
+    const char *const files[] = {scenario->path, scenario->drag_path,
+                                 scenario->tableau ? scenario->tableau->path : NULL};
+    for (size_t i = 0; i < BREF_COUNT(files); i++) {
+        if (files[i] && index-- == 0) {
+            return files[i];
+        }
+    }
+    return NULL;
 }
 
 static bref_status read_entry(bref_scenario *scenario, const bref_ini_entry *entry, bref_error *err)

@@ -9,7 +9,7 @@
 #include "core/aim.h"
 #include "input/keys.h"
 #include "input/sections.h"
-#include "input/tick_rules.h"
+#include "input/tableau.h"
 
 typedef enum bref_switch { BREF_OFF, BREF_ON } bref_switch;
 
@@ -63,6 +63,7 @@ struct bref_scenario {
     bref_stepper stepper;
 
     char model[32];
+    bref_tableau_file *tableau; /* NULL, or the file that `model` names */
     bref_precision precision;
     bref_aim_with aim_with;
     bref_damping_law damping_law;

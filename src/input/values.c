@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const char *const BREF_SLIP_NAMES[] = {"wind",        "air",        "spin-units", "spin-sign",
@@ -424,10 +425,25 @@ bref_status bref_parse_drift(bref_scenario *scenario, const char *text, bref_err
     return parse_triple(text, BREF_SPEED, &scenario->quirks.drift, err);
 }
 
-/* The game models know their own names, and judge this one when they are built. */
+/* The game models know their own names, and judge this one when they are built. A plain word may be
+ * one of those, so it is no error if a file of that name is not a tableau. */
 bref_status bref_parse_model(bref_scenario *scenario, const char *text, bref_error *err)
 {
-    (void)err;
+    char *path = bref_path_beside(scenario->line[KEY_MODEL] > 0 ? scenario->path : NULL, text);
+    const bool names_file = strpbrk(text, "./") != NULL;
+    bref_tableau_file *tableau = NULL;
+    bref_status status = path ? BREF_OK : bref_fail_memory(err);
+    struct stat file;
+
+    if (path && (names_file || (stat(path, &file) == 0 && S_ISREG(file.st_mode)))) {
+        status = bref_tableau_read(path, &tableau, err);
+    }
+    free(path);
+    if (status == BREF_ERR_SYSTEM || (status != BREF_OK && names_file)) {
+        return status;
+    }
+    free(scenario->tableau);
+    scenario->tableau = tableau;
     snprintf(scenario->model, sizeof scenario->model, "%s", text);
     return BREF_OK;
 }
