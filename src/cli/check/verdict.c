@@ -123,8 +123,11 @@ static void add_word(sentence *command, const char *name, const char *value)
 
 static char *export_command(const cli_request *request, const bref_check *check)
 {
-    static const char *const languages[][2] = {
-        {"unity", "csharp"}, {"godot", "gdscript"}, {"unreal", "cpp"}, {"source", "cpp"}};
+    static const char *const languages[][2] = {{"unity", "csharp"},
+                                               {"godot", "gdscript"},
+                                               {"unreal", "cpp"},
+                                               {"source", "cpp"},
+                                               {"roblox", "lua"}};
     const char *axes = cli_value(request, "axes");
     const char *language = "javascript";
     sentence command = {text_format("ballref export"), " "};

@@ -2,8 +2,8 @@
 #ifndef BREF_DIAGNOSE_LOG_LOG_H
 #define BREF_DIAGNOSE_LOG_LOG_H
 
-#include "diagnose/log/axes.h"
 #include "diagnose/log/track.h"
+#include "input/axes.h"
 
 /* A run of the table's rows. */
 typedef struct bref_logged_shot {

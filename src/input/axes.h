@@ -1,6 +1,6 @@
 /* How an engine lays out its world. */
-#ifndef BREF_DIAGNOSE_LOG_AXES_H
-#define BREF_DIAGNOSE_LOG_AXES_H
+#ifndef BREF_INPUT_AXES_H
+#define BREF_INPUT_AXES_H
 
 #include "ballref.h"
 

@@ -1,4 +1,4 @@
-#include "diagnose/log/axes.h"
+#include "input/axes.h"
 
 #include "base/constants.h"
 #include "base/error.h"
@@ -14,7 +14,7 @@ static const struct {
     {"ballref", "x,y,z", 1, "metres"},         {"unity", "z,y,x", 1, "metres"},
     {"godot", "-z,y,x", 1, "metres"},          {"unreal", "x,z,y", 0.01, "centimetres"},
     {"source", "x,z,-y", BREF_INCH, "inches"}, {"z-up", "x,z,-y", 1, "metres"},
-    {"y-down", "x,-y,-z", 1, "metres"},
+    {"y-down", "x,-y,-z", 1, "metres"},        {"roblox", "-z,y,x", 0.28, "studs"},
 };
 
 static bool parse_letters(const char *text, bref_axes *out)
