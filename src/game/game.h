@@ -57,4 +57,7 @@ bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule
 /* The gyroscopic stability as the tutorial's script has it, with those bref_slip bits. */
 double bref_tutorial_stability(unsigned slips, const bref_model *model);
 
+/* Its forces, but for the Earth's rotation: the bands in the muzzle's air, on a flat Earth. */
+bref_model bref_tutorial_model(unsigned slips, const bref_model *model);
+
 #endif

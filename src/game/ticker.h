@@ -56,8 +56,6 @@ double bref_air_friction_at(bref_forces *forces, bref_vec3 position, double airs
 
 bool bref_tutorial_is_defined(const bref_rule *rule, const bref_model *model);
 
-/* Its forces, but for the Earth's rotation: the bands in the muzzle's air, on a flat Earth. */
-bref_model bref_tutorial_model(unsigned slips, const bref_model *model);
 void bref_tutorial_start(bref_ticker *ticker);
 bref_vec3 bref_tutorial_forces(bref_ticker *ticker, const bref_state *state);
 
