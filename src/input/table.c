@@ -8,17 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-bref_status bref_table_read(const char *path, bref_table *out, bref_error *err)
-{
-    return bref_table_read_from(path, 1, out, err);
-}
-
-bref_status bref_table_read_from(const char *path, int first_line, bref_table *out, bref_error *err)
-{
-    return bref_table_load(&(bref_source){.name = path},
-                           (bref_table_options){.first_line = first_line}, out, err);
-}
-
 void bref_table_release(bref_table *table)
 {
     for (size_t k = 0; k < table->column_count; k++) {

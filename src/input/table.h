@@ -48,10 +48,6 @@ typedef struct bref_table_options {
  * Text in a cell is no error here: call bref_table_require() for each column that is used. */
 bref_status bref_table_load(const bref_source *source, bref_table_options options, bref_table *out,
                             bref_error *err);
-
-bref_status bref_table_read(const char *path, bref_table *out, bref_error *err);
-bref_status bref_table_read_from(const char *path, int first_line, bref_table *out,
-                                 bref_error *err);
 void bref_table_release(bref_table *table);
 
 /* The first column of that heading, or else of that name, by bref_same_word(); or NULL. */
