@@ -7,28 +7,23 @@
 
 BREF_BEGIN_DECLS
 
-/* The worst cell of a column, against some flight. */
-typedef struct bref_card_gap {
-    double size;  /* the card minus the flight: in m, or as a share of a speed, time or energy */
-    double range; /* of that cell */
-    bool matters; /* it is more than is allowed for */
-} bref_card_gap;
-
+/* A column's worst cell. An offset's gaps are in m, even where its cells are angles; the others'
+ * are shares of the reference's figure. */
 typedef struct bref_card_column {
     char heading[96];
-    const char *quantity;  /* "path", "drop", "windage", "speed", "time", "energy" and so on */
-    bool is_offset;        /* its gaps are lengths, even where its cells are angles */
-    bool is_sideways;      /* ...to the right, not upward */
-    double allowed;        /* beyond the printed rounding, in the unit of its gaps */
-    bref_card_gap verdict; /* against the reference; it matters if the column fails */
-    bref_card_gap left;    /* against the findings; it matters if they do not explain the column */
-    double factor;         /* NaN, unless what is left is one factor on every cell */
+    const char *quantity; /* "speed", "energy", "time", "path", "drop", "windage"... */
+    bool is_offset, is_sideways;
+    double gap;     /* the card less the reference: upward, or to the right */
+    double range;   /* of that cell */
+    double allowed; /* beyond the printed rounding */
+    bool pass;
 } bref_card_column;
 
 enum { BREF_MAX_CARD_COLUMNS = 24 };
 
 typedef struct bref_card_verdict {
-    bool aims_each_row; /* a table of elevation against range */
+    bool aims_each_row;  /* a table of elevation against range */
+    double stated_range; /* the scenario's, if the card falls short of it; else 0 */
     size_t column_count;
     bref_card_column columns[BREF_MAX_CARD_COLUMNS];
 } bref_card_verdict;

@@ -1,8 +1,6 @@
 /* Range cards, printed from the tests' independent solver. */
 #include "../support/oracle.h"
-#include "forge.h"
-
-#include "core/drag_families.h"
+#include "card_calculator.h"
 
 #include <stdio.h>
 
@@ -38,13 +36,13 @@ static void print_card(const oracle_shot *shot, const char *heading, double slop
 
 static const bref_check *check_card(const char *keys)
 {
-    return check_file(text_of(CARD_KEYS "%s", keys), "card.csv", (bref_check_options){0});
+    return check_card_file(text_of(CARD_KEYS "%s", keys), "card.csv", (bref_check_options){0});
 }
 
 static const bref_finding *only_finding(const char *keys, const char *cause)
 {
     const bref_check *check = check_card(keys);
-    ck_assert(check->is_card && check->explained && !check->pass);
+    ck_assert_msg(check->explained && !check->pass, "%s: %s", keys, check->doubts.text[0]);
     ck_assert_int_eq((int)check->finding_count, 1);
     ck_assert_str_eq(check->findings[0].cause, cause);
     return &check->findings[0];
@@ -54,8 +52,8 @@ START_TEST(a_right_card_passes_within_its_rounding)
 {
     const oracle_shot shot = usual_shot();
     print_card(&shot, "Path", 0, 0.05);
-    const bref_check *check =
-        check_file(CARD_KEYS "sight-height=5cm", "card.csv", (bref_check_options){.within = 1e-5});
+    const bref_check *check = check_card_file(CARD_KEYS "sight-height=5cm", "card.csv",
+                                              (bref_check_options){.within = 1e-5});
     ck_assert(check->pass && check->explained && check->finding_count == 0);
     ck_assert(check->rows[check->worst_row].miss.size > 5e-4);
 }
@@ -79,7 +77,7 @@ START_TEST(the_convention_that_explains_a_gap_is_named)
 
     print_card(&shot, "Path", 0, 0);
     assert_contains(only_finding("atmosphere=metro", "air")->words, "ICAO");
-    assert_near(only_finding("wind-from=9:00", "wind")->value, -1, 0.01);
+    assert_near(only_finding("wind-speed=8m/s", "wind")->value, 0.5, 0.01);
     ck_assert_str_eq(only_finding("drag=G1", "drag-family")->words, "G7");
 
     shot.altitude = 1500;
@@ -104,8 +102,8 @@ START_TEST(a_makers_table_is_found_to_be_in_metro_air)
                "range_yd,path_in,velocity_fps\n0,-1.5,2700\n100,2.0,2513\n200,0.0,2333\n"
                "300,-8.4,2161\n400,-24.3,1996\n500,-48.9,1839\n");
     const bref_check *check =
-        check_file("drag=G1|bc=0.475|speed=2700fps|zero=200yd|sight-height=1.5in", "card.csv",
-                   (bref_check_options){0});
+        check_card_file("drag=G1|bc=0.475|speed=2700fps|zero=200yd|sight-height=1.5in", "card.csv",
+                        (bref_check_options){0});
     ck_assert_int_eq((int)check->finding_count, 1);
     ck_assert_str_eq(check->findings[0].words, "Army Standard Metro");
 }
@@ -117,15 +115,16 @@ START_TEST(a_card_of_speeds_alone_is_judged_by_them)
     write_file("card.csv", text_of("range_m,speed_mps\n0,400\n100,%.1f\n200,%.1f\n",
                                    400 * exp(-0.1), 400 * exp(-0.2)));
     const char *keys = "gravity=0|speed=400m/s|air-friction=";
-    ck_assert(check_file(text_of("%s0.001", keys), "card.csv", (bref_check_options){0})->pass);
-    ck_assert(!check_file(text_of("%s0.0011", keys), "card.csv", (bref_check_options){0})->pass);
+    ck_assert(check_card_file(text_of("%s0.001", keys), "card.csv", (bref_check_options){0})->pass);
+    ck_assert(
+        !check_card_file(text_of("%s0.0011", keys), "card.csv", (bref_check_options){0})->pass);
 }
 END_TEST
 
 static const bref_check *check_table(const char *keys, const char *table)
 {
     write_file("card.csv", table);
-    return check_file(keys, "card.csv", (bref_check_options){0});
+    return check_card_file(keys, "card.csv", (bref_check_options){0});
 }
 
 /* Federal's GM308M2 and Hornady's 180 gr round nose. Their rows are so few that a wrong gravity or
@@ -150,7 +149,9 @@ START_TEST(speeds_alone_do_not_blame_gravity)
     const bref_check *check =
         check_table("drag=G1|bc=0.068|speed=1760fps",
                     "range_yd,velocity_fps\n0,1760\n50,1310\n100,1040\n125,965\n");
-    ck_assert(finding_of(check, "air") && !finding_of(check, "gravity"));
+    ck_assert(check->finding_count == 0 && check->reasons == BREF_REASON_SPEED);
+    assert_contains(check->doubts.text[0], "Army Standard Metro");
+    ck_assert(!strstr(check->doubts.text[0], "gravity"));
 }
 END_TEST
 
@@ -197,9 +198,9 @@ START_TEST(the_two_parts_of_coriolis_are_told_apart)
     shot.latitude = M_PI / 2;
     shot.azimuth = M_PI / 2;
     print_card(&shot, "Path", 0, 0);
-    const bref_finding *finding = only_finding("latitude=60deg|azimuth=90deg", "coriolis");
+    const bref_finding *finding = only_finding("latitude=80deg|azimuth=90deg", "coriolis");
     assert_near(finding->value, 0, 0.05);
-    assert_contains(finding->remark, "sideways x 1.1"); /* 1 / sin 60 deg */
+    assert_contains(finding->remark, "vertical");
 }
 END_TEST
 

@@ -1,9 +1,26 @@
 #include "diagnose/card/card.h"
 
+#include "input/words.h"
+
 #include <math.h>
 #include <stdlib.h>
 
+/* In SI. No cell of a real card comes near it, and sums of squares stay finite. */
+static const double LARGEST = 1e10;
 static const double FARTHEST = 1e7;
+
+const char *bref_card_quantity_name(bref_card_quantity quantity)
+{
+    static const char *const names[CARD_QUANTITIES] = {
+        "speed", "energy", "time", "path", "drop", "windage", "wind-drift", "spin-drift"};
+    return names[quantity];
+}
+
+bref_dimension bref_card_dimension(bref_card_quantity quantity)
+{
+    static const bref_dimension dimensions[CARD_PATH] = {BREF_SPEED, BREF_ENERGY, BREF_TIME};
+    return quantity < CARD_PATH ? dimensions[quantity] : BREF_LENGTH;
+}
 
 static bref_status unit_of(const bref_table *table, const bref_column *column,
                            bref_dimension dimension, bref_unit *unit, bref_error *err)
@@ -31,159 +48,237 @@ static bool evenly_spaced(const double *range, size_t count)
     return true;
 }
 
+static int by_range(const void *a, const void *b)
+{
+    const bref_card_row *first = a;
+    const bref_card_row *second = b;
+    const double gap = first->range - second->range;
+    return gap == 0 ? first->line - second->line : (gap > 0) - (gap < 0);
+}
+
 static bref_status take_ranges(const bref_columns *columns, bref_card *card, bref_error *err)
 {
     const bref_table *table = &columns->table;
     const bref_column *column = columns->of[ROLE_RANGE];
     bref_unit unit;
-    BREF_TRY(bref_table_require(table, column, false, err));
+
+    BREF_TRY(bref_table_require(table, column, 0, err));
     BREF_TRY(unit_of(table, column, BREF_LENGTH, &unit, err));
-    const bool exact = evenly_spaced(column->values, card->count);
-    for (size_t i = 0; i < card->count; i++) {
-        const double range = column->values[i];
-        if (range < 0 || range * unit.scale > FARTHEST) {
+    card->range_unit = unit.scale;
+    const bool exact = evenly_spaced(column->values, card->row_count);
+    for (size_t i = 0; i < card->row_count; i++) {
+        const double printed = column->values[i];
+        const double range = printed * unit.scale;
+        if (range < 0 || range > FARTHEST) {
             return bref_fail(err, BREF_ERR_INPUT, "%s:%d: the range %g is not from 0 to %g m",
-                             table->path, table->lines[i], range, FARTHEST);
+                             table->path, table->lines[i], printed, FARTHEST);
         }
-        card->rows[i] = (bref_card_row){
-            .line = table->lines[i],
-            .range = range * unit.scale,
-            .range_rounding =
-                exact || range == 0 ? 0 : bref_column_rounding(column, range) * unit.scale,
-            .value = {NAN, NAN, NAN, NAN, NAN}};
+        const double rounding = exact || range == 0 ? 0 : bref_column_rounding(column, printed);
+        card->rows[i] = (bref_card_row){i, table->lines[i], range, rounding * unit.scale, range};
     }
+    qsort(card->rows, card->row_count, sizeof *card->rows, by_range);
     return BREF_OK;
 }
 
-/* An offset may be given as the angle that it subtends, which says nothing at the muzzle. */
-static bref_status take_entry(const bref_table *table, const bref_column *column,
-                              bref_card_entry entry, bref_card *card, bref_error *err)
+/* What a column is at first sight; CARD_QUANTITIES if a card's verdict has no use for it. */
+static bref_card_quantity quantity_of(const bref_columns *columns, size_t index)
 {
-    const bref_dimension dimension = entry == CARD_SPEED  ? BREF_SPEED
-                                     : entry == CARD_TIME ? BREF_TIME
-                                                          : BREF_LENGTH;
+    const bref_column *column = &columns->table.columns[index];
+
+    switch (columns->roles[index]) {
+    case ROLE_SPEED:
+        return CARD_SPEED;
+    case ROLE_ENERGY:
+        return CARD_ENERGY;
+    case ROLE_TIME:
+        return CARD_TIME;
+    case ROLE_PATH:
+    case ROLE_HOLD:
+    case ROLE_ELEVATION:
+    case ROLE_SIGHT_DROP:
+        return CARD_PATH;
+    case ROLE_DROP:
+    case ROLE_BORE_DROP:
+        return CARD_DROP;
+    case ROLE_WINDAGE:
+    case ROLE_WINDAGE_HOLD:
+        return CARD_WINDAGE;
+    case ROLE_SPIN_DRIFT:
+        return CARD_SPIN_DRIFT;
+    default:
+        return column == columns->of[ROLE_PATH] ? CARD_PATH : CARD_QUANTITIES;
+    }
+}
+
+static bref_status take_unit(const bref_table *table, bref_card_series *series, bref_error *err)
+{
+    const bref_column *column = series->column;
+    const bool is_offset = series->quantity >= CARD_PATH;
     bref_unit unit = {1, 0};
-    BREF_TRY(bref_table_require(table, column, true, err));
-    const bool angle = dimension == BREF_LENGTH && bref_unit_find(column->unit, BREF_ANGLE, &unit);
-    if (!angle && (*column->unit || entry != CARD_TIME)) {
-        BREF_TRY(unit_of(table, column, dimension, &unit, err));
+
+    if (is_offset && bref_column_in_clicks(column)) {
+        series->form = CARD_AS_CLICKS;
+        unit.scale = NAN;
+    } else if (is_offset && bref_unit_find(column->unit, BREF_ANGLE, &unit)) {
+        series->form = unit.scale == 1e-3 ? CARD_AS_MILS : CARD_AS_ANGLE;
+        series->linear = bref_same_word(column->unit, "iphy");
+    } else if (*column->unit || series->quantity != CARD_TIME) {
+        BREF_TRY(unit_of(table, column, bref_card_dimension(series->quantity), &unit, err));
     }
-    for (size_t i = 0; i < card->count; i++) {
-        bref_card_row *row = &card->rows[i];
-        const double value = column->values[i] * unit.scale;
-        if (fabs(value) > FARTHEST) {
-            return bref_fail(err, BREF_ERR_INPUT, "%s:%d: %g is too large", table->path, row->line,
-                             column->values[i]);
+    series->scale = unit.scale;
+    return BREF_OK;
+}
+
+static bref_status check_cells(const bref_card *card, const bref_card_series *series,
+                               bref_remarks *assumptions, bref_error *err)
+{
+    int first_gap = 0;
+
+    for (const bref_card_row *row = card->rows + card->row_count; row-- > card->rows;) {
+        const double printed = series->column->values[row->index];
+        if (isfinite(printed) && fabs(printed) * fmin(fabs(series->scale), 1e3) > LARGEST) {
+            return bref_fail(err, BREF_ERR_INPUT, "%s:%d: %g is too large", card->path, row->line,
+                             printed);
         }
-        row->value[entry] = !angle ? value : row->range > 0 ? tan(value) * row->range : NAN;
-        row->rounding[entry] =
-            bref_column_rounding(column, column->values[i]) * unit.scale * (angle ? row->range : 1);
-        card->has[entry] = card->has[entry] || !isnan(row->value[entry]);
+        first_gap = isnan(printed) && row->range > 0 ? row->line : first_gap;
+    }
+    if (first_gap) {
+        bref_remark(assumptions, "Empty cells are not judged; '%.40s' has its first in line %d.",
+                    series->heading, first_gap);
     }
     return BREF_OK;
 }
 
-/* A path bends down, whichever way the card counts it. */
-static bool counts_downward(const bref_card *card, bref_card_entry entry)
+/* Keeps the series in the order of their forms, with the reader's choice first among equals. */
+static void insert_series(bref_card *card, const bref_card_series *series, bool is_choice)
 {
-    const bref_card_row *first = card->rows;
-    const bref_card_row *last = &card->rows[card->count - 1];
-    while (first < last && isnan(first->value[entry])) {
-        first++;
+    size_t place = card->series_count++;
+    for (; place > 0 && card->series[place - 1].form + is_choice > series->form; place--) {
+        card->series[place] = card->series[place - 1];
     }
-    while (first < last && isnan(last->value[entry])) {
-        last--;
-    }
-    double bulge = 0;
-    double noise = 0;
-    for (const bref_card_row *row = first + 1; row < last; row++) {
-        const double share = (row->range - first->range) / (last->range - first->range);
-        const double chord =
-            first->value[entry] + share * (last->value[entry] - first->value[entry]);
-        if (!isnan(row->value[entry] - chord)) {
-            bulge += row->value[entry] - chord;
-            noise += row->rounding[entry];
-        }
-    }
-    return fabs(bulge) > noise ? bulge < 0 : last->value[entry] > 0;
+    card->series[place] = *series;
 }
 
-static void count_upward(bref_card *card, bref_card_entry entry, const bref_column *column,
-                         bref_remarks *assumptions)
+/* A column that repeats another's quantity, or gives only the energy or the spin drift, is left
+ * out if it has no unit: the card can be judged without it. */
+static bref_status take_series(const bref_columns *columns, size_t index, bref_card *card,
+                               bref_remarks *assumptions, bref_error *err)
 {
-    if (column && counts_downward(card, entry)) {
-        for (size_t i = 0; i < card->count; i++) {
-            card->rows[i].value[entry] *= -1;
-        }
-        bref_remark(assumptions, "The column '%.40s' is positive where the shot is low.",
-                    *column->heading     ? column->heading
-                    : entry == CARD_DROP ? "drop"
-                                         : "hold");
+    const bref_table *table = &columns->table;
+    const bref_column *column = &table->columns[index];
+    const bref_role role = columns->roles[index];
+    bref_card_series series = {.column = column,
+                               .heading =
+                                   *column->heading ? column->heading : bref_role_name(role, NULL),
+                               .role = role,
+                               .quantity = quantity_of(columns, index)};
+    const bool is_choice = column == columns->of[role];
+    const bool is_needed = is_choice && role != ROLE_ENERGY && role != ROLE_SPIN_DRIFT &&
+                           role != ROLE_WINDAGE_HOLD &&
+                           !(role == ROLE_HOLD && columns->of[ROLE_PATH]);
+
+    if (series.quantity == CARD_QUANTITIES || (!is_needed && !*column->unit) ||
+        card->series_count == BREF_MAX_CARD_COLUMNS) {
+        bref_append(card->unjudged, sizeof card->unjudged, "%s%.30s%s", *card->unjudged ? ", " : "",
+                    series.heading,
+                    series.quantity < CARD_QUANTITIES && !*column->unit ? " (no unit)" : "");
+        return BREF_OK;
     }
+    BREF_TRY(bref_table_require(table, column, BREF_ALLOW_GAPS | BREF_ALLOW_NOT_FINITE, err));
+    BREF_TRY(take_unit(table, &series, err));
+    BREF_TRY(check_cells(card, &series, assumptions, err));
+    if (series.quantity == CARD_TIME && !*column->unit) {
+        bref_remark(assumptions, "Times without a unit are seconds.");
+    }
+    insert_series(card, &series, is_choice);
+    return BREF_OK;
 }
 
-static int by_range(const void *a, const void *b)
+static bool has_figure_beyond_muzzle(const bref_card *card)
 {
-    const double gap = ((const bref_card_row *)a)->range - ((const bref_card_row *)b)->range;
-    return (gap > 0) - (gap < 0);
-}
-
-static bref_status check_content(const bref_table *table, const bref_card *card,
-                                 bref_remarks *assumptions, bref_error *err)
-{
-    bool says_something = false;
-    int gap_line = 0;
-    for (size_t i = card->count; i-- > 0;) {
-        const bref_card_row *row = &card->rows[i];
-        for (int entry = 0; entry < CARD_ENTRIES && row->range > 0; entry++) {
-            says_something = says_something || !isnan(row->value[entry]);
-            gap_line = card->has[entry] && isnan(row->value[entry]) ? row->line : gap_line;
+    for (size_t k = 0; k < card->series_count; k++) {
+        for (const bref_card_row *row = card->rows; row < card->rows + card->row_count; row++) {
+            if (row->range > 0 && !isnan(card->series[k].column->values[row->index])) {
+                return true;
+            }
         }
     }
-    if (gap_line) {
-        bref_remark(assumptions, "Empty cells, the first in line %d, are not judged.", gap_line);
-    }
-    return says_something ? BREF_OK
-                          : bref_fail(err, BREF_ERR_INPUT,
-                                      "%s: the card has no figure beyond the muzzle", table->path);
+    return false;
 }
 
 bref_status bref_card_take(const bref_columns *columns, bref_card *out, bref_remarks *assumptions,
                            bref_error *err)
 {
     const bref_table *table = &columns->table;
-    const bref_column *const *of = columns->of;
-    const bref_column *sources[CARD_ENTRIES] = {of[ROLE_PATH] ? of[ROLE_PATH] : of[ROLE_HOLD],
-                                                of[ROLE_DROP], of[ROLE_WINDAGE], of[ROLE_SPEED],
-                                                of[ROLE_TIME]};
-    *out = (bref_card){.count = table->row_count};
-    if (out->count > BREF_MAX_CARD_ROWS) {
+
+    *out = (bref_card){.path = table->path, .row_count = table->row_count};
+    if (out->row_count > BREF_MAX_CARD_ROWS) {
         return bref_fail(err, BREF_ERR_INPUT, "%s: a range card has at most %d rows", table->path,
                          BREF_MAX_CARD_ROWS);
     }
-    if (!(out->rows = calloc(out->count, sizeof *out->rows))) {
+    out->rows = calloc(out->row_count, sizeof *out->rows);
+    if (!out->rows) {
         return bref_fail_memory(err);
     }
     BREF_TRY(take_ranges(columns, out, err));
-    for (bref_card_entry entry = 0; entry < CARD_ENTRIES; entry++) {
-        if (sources[entry]) {
-            BREF_TRY(take_entry(table, sources[entry], entry, out, err));
+    for (size_t k = 0; k < table->column_count; k++) {
+        if (columns->roles[k] != ROLE_COUNT && &table->columns[k] != columns->of[ROLE_RANGE]) {
+            BREF_TRY(take_series(columns, k, out, assumptions, err));
         }
     }
-    if (of[ROLE_TIME] && !*of[ROLE_TIME]->unit) {
-        bref_remark(assumptions, "Times without a unit are seconds.");
+    if (*out->unjudged) {
+        bref_remark(assumptions, "These are read, but not judged: %s.", out->unjudged);
     }
-    qsort(out->rows, out->count, sizeof *out->rows, by_range);
-    count_upward(out, CARD_DROP, of[ROLE_DROP], assumptions);
-    count_upward(out, CARD_PATH, of[ROLE_HOLD], assumptions);
-    return check_content(table, out, assumptions, err);
+    return has_figure_beyond_muzzle(out)
+               ? BREF_OK
+               : bref_fail(err, BREF_ERR_INPUT, "%s: the card has no figure beyond the muzzle",
+                           table->path);
 }
 
-void bref_card_entries(const bref_row *row, double entries[CARD_ENTRIES])
+bref_card_cell bref_card_cell_at(const bref_card *card, const bref_card_series *series, size_t row)
 {
-    entries[CARD_PATH] = row->path;
-    entries[CARD_DROP] = row->drop;
-    entries[CARD_WINDAGE] = row->windage;
-    entries[CARD_SPEED] = row->speed;
-    entries[CARD_TIME] = row->time;
+    const bref_card_row *at = &card->rows[row];
+    const double printed = series ? series->column->values[at->index] : NAN;
+
+    /* An angle says nothing at the muzzle. */
+    if (!isfinite(printed) || (series->form != CARD_AS_IS && at->range == 0)) {
+        return (bref_card_cell){NAN, NAN};
+    }
+    const double value = printed * series->scale;
+    const double rounding = bref_column_rounding(series->column, printed) * fabs(series->scale);
+    if (series->form == CARD_AS_IS) {
+        return (bref_card_cell){value, rounding};
+    }
+    const double slope = series->linear ? value : tan(value);
+    const double stretch = series->linear ? 1 : 1 + slope * slope;
+    return (bref_card_cell){slope * at->lever, rounding * stretch * at->lever};
+}
+
+bref_card_figures bref_card_figures_at(const bref_card *card, size_t row)
+{
+    return (bref_card_figures){bref_card_cell_at(card, card->leading[CARD_PATH], row).value,
+                               bref_card_cell_at(card, card->leading[CARD_WINDAGE], row).value,
+                               bref_card_cell_at(card, card->leading[CARD_SPEED], row).value};
+}
+
+const bref_card_series *bref_card_leading_offset(const bref_card *card)
+{
+    for (bref_card_quantity quantity = CARD_PATH; quantity < CARD_QUANTITIES; quantity++) {
+        if (card->leading[quantity]) {
+            return card->leading[quantity];
+        }
+    }
+    return NULL;
+}
+
+bool bref_card_has_non_finite(const bref_card *card)
+{
+    for (size_t k = 0; k < card->series_count; k++) {
+        for (size_t i = 0; i < card->row_count; i++) {
+            if (isinf(card->series[k].column->values[i])) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -2,7 +2,7 @@
 #include "diagnose/card/published.h"
 
 #include "core/rows.h"
-#include "diagnose/card/card.h"
+#include "diagnose/card/reading.h"
 
 #include <stdlib.h>
 
@@ -14,21 +14,15 @@ static bref_status take_published(const bref_columns *columns, bref_card *card, 
                          columns->table.path);
     }
     BREF_TRY(bref_card_take(columns, card, &check->assumptions, err));
-    if (!(check->comparisons = calloc(card->count, sizeof *check->comparisons))) {
+    bref_card_settle(&(bref_card_reading){.card = card, .check = check});
+    check->comparisons = calloc(card->row_count, sizeof *check->comparisons);
+    if (!check->comparisons) {
         return bref_fail_memory(err);
     }
-    check->comparison_count = card->count;
-    for (size_t i = 0; i < card->count; i++) {
-        const double *value = card->rows[i].value;
-        check->comparisons[i] =
-            (bref_published_comparison){card->rows[i].range,
-                                        {NAN, NAN, NAN},
-                                        {NAN, NAN, NAN},
-                                        {value[card->has[CARD_PATH] ? CARD_PATH : CARD_DROP],
-                                         value[CARD_WINDAGE], value[CARD_SPEED]}};
-    }
-    if (!card->has[CARD_PATH] && card->has[CARD_DROP]) {
-        bref_remark(&check->assumptions, "The published drop is from the line of sight.");
+    check->comparison_count = card->row_count;
+    for (size_t i = 0; i < card->row_count; i++) {
+        check->comparisons[i] = (bref_published_comparison){
+            card->rows[i].range, {NAN, NAN, NAN}, {NAN, NAN, NAN}, bref_card_figures_at(card, i)};
     }
     return BREF_OK;
 }
@@ -39,8 +33,9 @@ bref_status bref_published_read(const bref_check_options *options, bref_check *c
     bref_columns columns;
     bref_card card = {0};
     bref_remarks unused = {0};
-    bref_status status =
-        bref_columns_read(options->published, options->published_columns, &columns, &unused, err);
+    bref_status status = bref_columns_of_results(
+        &(bref_source){options->published, .columns = options->published_columns}, &columns,
+        &unused, err);
 
     status = status == BREF_OK ? take_published(&columns, &card, check, err) : status;
     free(card.rows);

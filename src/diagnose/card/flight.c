@@ -1,0 +1,281 @@
+#include "diagnose/card/flight.h"
+
+#include "core/sight.h"
+#include "game/miss.h"
+
+#include <gsl/gsl_poly.h>
+#include <stdlib.h>
+
+bref_card_shot bref_card_shot_of(const bref_scenario *scenario)
+{
+    return (bref_card_shot){.scenario = *scenario,
+                            .range_factor = 1,
+                            .mach_factor = 1,
+                            .cd_factor = {1, 1, 1, 1},
+                            .mach_span = {0, 1}};
+}
+
+/* The cubic through the nodes, held at its end values outside them. */
+static double cd_factor_at(const bref_card_shot *shot, double mach)
+{
+    static const double nodes[BREF_CD_NODES] = {0, 1.0 / 3, 2.0 / 3, 1};
+    const double *span = shot->mach_span;
+    double differences[BREF_CD_NODES];
+
+    gsl_poly_dd_init(differences, nodes, shot->cd_factor, BREF_CD_NODES);
+    return gsl_poly_dd_eval(differences, nodes, BREF_CD_NODES,
+                            fmax(0, fmin((mach - span[0]) / (span[1] - span[0]), 1)));
+}
+
+/* Moves each knot to the true Mach number at which the calculator would look it up. For a wind that
+ * is left out, this holds in flat fire, where the shot flies along x. */
+static bref_drag_curve *reshape(const bref_drag_curve *curve, const bref_card_shot *shot)
+{
+    double *mach = malloc(2 * curve->count * sizeof *mach);
+    size_t count = 0;
+
+    if (!mach) {
+        return NULL;
+    }
+    double *cd = mach + curve->count;
+    for (size_t i = 0; i < curve->count; i++) {
+        const bref_vec3 velocity = {curve->mach[i] / shot->mach_factor, 0, 0};
+        mach[count] = vec3_distance(velocity, shot->mach_wind);
+        cd[count] = curve->cd[i] * cd_factor_at(shot, mach[count]);
+        count += velocity.x >= shot->mach_wind.x && cd[count] > 0 &&
+                 (count == 0 || mach[count] > mach[count - 1]);
+    }
+    bref_drag_curve *reshaped = bref_drag_curve_new(mach, cd, count);
+    free(mach);
+    return reshaped;
+}
+
+static bref_status run(bref_card_flight *flight, double range, bref_error *err)
+{
+    bref_scenario *scenario = &flight->shot.scenario;
+    bref_trajectory *trajectory = NULL;
+
+    flight->runs++;
+    BREF_TRY(bref_scenario_put(scenario, KEY_RANGE, range, err));
+    BREF_TRY(bref_scenario_put(scenario, KEY_STEP, range, err));
+    BREF_TRY(bref_solver_run(flight->solver, scenario, 0, &trajectory, err));
+    flight->launch = trajectory->launch;
+    flight->air = trajectory->air;
+    flight->mass = trajectory->mass;
+    flight->stability = trajectory->stability;
+    bref_trajectory_free(trajectory);
+    return BREF_OK;
+}
+
+static bref_sight sight_of(const bref_scenario *scenario)
+{
+    return bref_sight_new(scenario->incline, scenario->cant, scenario->sight_height);
+}
+
+static void aim_at(bref_scenario *scenario, double range)
+{
+    const bref_sight sight = sight_of(scenario);
+
+    bref_scenario_clear(scenario, KEY_ZERO);
+    bref_scenario_clear(scenario, KEY_ELEVATION);
+    bref_scenario_clear(scenario, KEY_BEARING);
+    scenario->target = vec3_add_scaled(sight.eye, sight.along, range);
+    scenario->line[KEY_TARGET] = BREF_GIVEN_DIRECTLY;
+}
+
+static bref_status point_bore(bref_scenario *scenario, double elevation, double bearing,
+                              bref_error *err)
+{
+    bref_scenario_clear(scenario, KEY_ZERO);
+    bref_scenario_clear(scenario, KEY_TARGET);
+    BREF_TRY(bref_scenario_put(scenario, KEY_ELEVATION, elevation, err));
+    return bref_scenario_put(scenario, KEY_BEARING, bearing, err);
+}
+
+/* Solves for the bore's direction first, where the shot is then fired otherwise. */
+static bref_status aim(bref_card_flight *flight, bref_error *err)
+{
+    bref_card_shot *shot = &flight->shot;
+    const bref_scenario stated = shot->scenario;
+    const double any_range = 1;
+
+    if (shot->zeroing == ZEROED_AS_STATED && shot->raise == 0) {
+        return BREF_OK;
+    }
+    if (shot->zeroing != ZEROED_AS_STATED) {
+        aim_at(&shot->scenario, shot->scenario.zero);
+    }
+    if (shot->zeroing == ZEROED_IN_WIND || shot->zeroing == ZEROED_IN_WIND_FOR_HEIGHT) {
+        shot->scenario.twist = 0;
+        shot->scenario.aerodynamic_jump = shot->scenario.rotation = BREF_OFF;
+    }
+    BREF_TRY(run(flight, any_range, err));
+    shot->scenario = stated;
+    return point_bore(
+        &shot->scenario, flight->launch.elevation + shot->raise,
+        shot->zeroing == ZEROED_IN_WIND_FOR_HEIGHT ? stated.bearing : flight->launch.bearing, err);
+}
+
+/* A level range is reached at a slant range that the drop moves by less than this share. */
+static const double LEVEL_RANGE_MARGIN = 1.1;
+
+bref_status bref_card_fly(bref_card_flight *flight, bref_error *err)
+{
+    const bref_card *card = flight->card;
+    bref_card_shot *shot = &flight->shot;
+    const double stretch =
+        shot->level_ranges ? LEVEL_RANGE_MARGIN / cos(shot->scenario.incline) : 1;
+
+    bref_card_flight_release(flight);
+    if (shot->reshaped) {
+        flight->curve = shot->scenario.curve ? reshape(shot->scenario.curve, shot) : NULL;
+        if (!flight->curve) {
+            return bref_fail(err, BREF_ERR_CONVERGENCE, "no such drag curve");
+        }
+        shot->scenario.curve = flight->curve;
+    }
+    if (card->aims_each_row) {
+        return BREF_OK;
+    }
+    BREF_TRY(aim(flight, err));
+    return run(flight, card->rows[card->row_count - 1].range * shot->range_factor * stretch, err);
+}
+
+static bool row_at_level_range(const bref_card_flight *flight, double range, bref_row *at)
+{
+    const double cosine = cos(flight->shot.scenario.incline);
+    const int iterations = 4; /* each gains the ratio of the path's slope to the cosine */
+    double slant = range / cosine;
+
+    for (int i = 0; i < iterations; i++) {
+        if (!bref_solver_row_at_range(flight->solver, slant, at)) {
+            return false;
+        }
+        slant = fmax(0, slant + (range - at->position.x) / cosine);
+    }
+    return true;
+}
+
+static bool fly_own_shot(bref_card_flight *flight, double range, bref_row *at)
+{
+    const size_t runs_to_aim = 10;
+
+    flight->runs += runs_to_aim;
+    aim_at(&flight->shot.scenario, range);
+    return run(flight, range, NULL) == BREF_OK &&
+           bref_solver_row_at_range(flight->solver, range, at);
+}
+
+static bref_card_values values_of(const bref_card_flight *flight, const bref_row *row)
+{
+    return (bref_card_values){{
+        [CARD_SPEED] = row->speed,
+        [CARD_ENERGY] = (flight->mass > 0 ? flight->mass : 1) * row->speed * row->speed / 2,
+        [CARD_TIME] = row->time,
+        [CARD_PATH] = row->path,
+        [CARD_DROP] = row->drop,
+        [CARD_WINDAGE] = row->windage,
+        [CARD_SPIN_DRIFT] = row->spin_drift,
+    }};
+}
+
+bool bref_card_flight_at(bref_card_flight *flight, size_t row, bref_row *at,
+                         bref_card_values *values)
+{
+    const bref_card_row *wanted = &flight->card->rows[row];
+    const double range = wanted->range * flight->shot.range_factor;
+    const bool is_own_shot = flight->card->aims_each_row;
+
+    if (is_own_shot && range == 0) {
+        *at = (bref_row){.speed = flight->shot.scenario.speed};
+    } else if (!(is_own_shot ? fly_own_shot(flight, range, at)
+                 : flight->shot.level_ranges
+                     ? row_at_level_range(flight, range, at)
+                     : bref_solver_row_at_range(flight->solver, range, at))) {
+        return false;
+    }
+    *values = values_of(flight, at);
+    if (is_own_shot) {
+        values->of[CARD_PATH] = (flight->launch.elevation + flight->shot.raise) * wanted->lever;
+        values->of[CARD_WINDAGE] = -flight->launch.bearing * wanted->lever;
+    }
+    return true;
+}
+
+/* At the greatest reach a small change of elevation moves the hit by nothing, but a large one does.
+ * So the lever is never less than this share of the range. */
+static const double LEAST_LEVER = 0.1;
+
+double bref_card_flight_lever(bref_card_flight *flight, size_t row)
+{
+    const double nudge = 1e-4;
+    const double range = flight->card->rows[row].range;
+    bref_scenario *scenario = &flight->shot.scenario;
+    bref_row hit;
+    bref_row other;
+
+    if (range == 0 || !fly_own_shot(flight, range, &hit) ||
+        point_bore(scenario, flight->launch.elevation - nudge, flight->launch.bearing, NULL) !=
+            BREF_OK ||
+        run(flight, range, NULL) != BREF_OK ||
+        !bref_solver_row_at_range(flight->solver, range, &other)) {
+        return LEAST_LEVER * range;
+    }
+    const double miss = fabs(other.path - hit.path) * bref_card_miss_per_path(scenario, &hit);
+    return fmax(miss / nudge, LEAST_LEVER * range);
+}
+
+bref_trajectory *bref_card_play(bref_card_flight *flight, const bref_scenario *scenario,
+                                const char *scheme, double step)
+{
+    const bref_card *card = flight->card;
+    bref_scenario *game = bref_scenario_copy(scenario);
+    bref_trajectory *ticks = NULL;
+
+    for (bref_key_id key = KEY_MODEL; game && key < BREF_KEY_COUNT; key++) {
+        bref_scenario_clear(game, key);
+    }
+    if (game && bref_scenario_set(game, "model", scheme, NULL) == BREF_OK &&
+        bref_scenario_put(game, KEY_TICK_RATE, 1 / step, NULL) == BREF_OK &&
+        bref_scenario_put(game, KEY_RANGE, card->rows[card->row_count - 1].range, NULL) ==
+            BREF_OK) {
+        bref_solver_tick(flight->solver, game, &ticks, NULL);
+    }
+    bref_scenario_free(game);
+    if (ticks && ticks->row_count < 2) {
+        bref_trajectory_free(ticks);
+        return NULL;
+    }
+    return ticks;
+}
+
+bref_card_values bref_card_between_ticks(const bref_card_flight *flight,
+                                         const bref_trajectory *ticks, size_t row, size_t *tick)
+{
+    const double range = flight->card->rows[row].range;
+
+    while (*tick + 2 < ticks->row_count && ticks->rows[*tick + 1].range < range) {
+        ++*tick;
+    }
+    const bref_row *before = &ticks->rows[*tick];
+    const double share = (range - before->range) / (before[1].range - before->range);
+    const bref_card_values after = values_of(flight, before + 1);
+    bref_card_values values = values_of(flight, before);
+    for (bref_card_quantity quantity = 0; quantity < CARD_QUANTITIES; quantity++) {
+        values.of[quantity] += share * (after.of[quantity] - values.of[quantity]);
+    }
+    return values;
+}
+
+double bref_card_miss_per_path(const bref_scenario *scenario, const bref_row *row)
+{
+    const bref_sight sight = sight_of(scenario);
+    const bref_view view = bref_row_view(&sight, row);
+    return bref_view_is_flat(&view) ? 1 : fabs(view.velocity.x / view.velocity.y);
+}
+
+void bref_card_flight_release(bref_card_flight *flight)
+{
+    free(flight->curve);
+    flight->curve = NULL;
+}

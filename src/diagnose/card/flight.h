@@ -1,0 +1,73 @@
+/* The shot that a calculator may have flown for a card, and how it is flown. */
+#ifndef BREF_DIAGNOSE_CARD_FLIGHT_H
+#define BREF_DIAGNOSE_CARD_FLIGHT_H
+
+#include "diagnose/card/card.h"
+#include "input/scenario.h"
+
+typedef enum bref_card_zeroing {
+    ZEROED_AS_STATED,
+    ZEROED_IN_WIND,
+    ZEROED_IN_WIND_FOR_HEIGHT, /* the windage is left alone */
+    ZEROED_WITH_EVERY_EFFECT   /* spin and rotation too */
+} bref_card_zeroing;
+
+enum { BREF_CD_NODES = 4 };
+
+/* A scenario, and the ways of differing from it that no key can say. */
+typedef struct bref_card_shot {
+    bref_scenario scenario; /* a borrowing copy */
+    bref_card_zeroing zeroing;
+    double raise;        /* rad, added to the elevation */
+    double range_factor; /* on the card's ranges */
+    bool level_ranges;   /* they are horizontal */
+
+    /* These reshape the drag curve. */
+    bool reshaped;
+    double mach_factor;              /* the Mach number that is looked up, over the true one */
+    bref_vec3 mach_wind;             /* this wind, in Mach, is left out of that number */
+    double cd_factor[BREF_CD_NODES]; /* at Mach numbers spread evenly over mach_span */
+    double mach_span[2];
+} bref_card_shot;
+
+bref_card_shot bref_card_shot_of(const bref_scenario *scenario);
+
+/* It points into itself. Start with the solver and the card. */
+typedef struct bref_card_flight {
+    bref_solver *solver;
+    const bref_card *card;
+    bref_card_shot shot;
+    bref_drag_curve *curve; /* the reshaped one, or NULL */
+    bref_launch launch;
+    bref_air_state air;
+    double mass, stability;
+    size_t runs; /* of the solver so far, with an aim counted as several */
+} bref_card_flight;
+
+/* Flies flight->shot as far as the card goes. */
+bref_status bref_card_fly(bref_card_flight *flight, bref_error *err);
+
+/* The flight at a row of the card; false if it does not get there. Where each row is a shot of its
+ * own, this flies it, and gives its elevation and bearing, times the lever, as path and windage. */
+bool bref_card_flight_at(bref_card_flight *flight, size_t row, bref_row *at,
+                         bref_card_values *values);
+
+/* For such a row: by how much (m) the shot misses for each radian of elevation. */
+double bref_card_flight_lever(bref_card_flight *flight, size_t row);
+
+/* The scenario's shot by a game's scheme, aimed by that scheme; NULL if it cannot be played. The
+ * caller frees it. */
+bref_trajectory *bref_card_play(bref_card_flight *flight, const bref_scenario *scenario,
+                                const char *scheme, double step);
+
+/* Such a shot at a row of the card, on the chord from tick *tick or a later one. */
+bref_card_values bref_card_between_ticks(const bref_card_flight *flight,
+                                         const bref_trajectory *ticks, size_t row, size_t *tick);
+
+/* The miss for each metre of a gap in the path: less than 1 where the flight is so steep that a
+ * miss is taken at equal height (game/miss.h). */
+double bref_card_miss_per_path(const bref_scenario *scenario, const bref_row *row);
+
+void bref_card_flight_release(bref_card_flight *flight);
+
+#endif

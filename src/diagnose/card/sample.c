@@ -1,0 +1,288 @@
+#include "diagnose/card/sample.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ARRAYS = 4 + BREF_CARD_SCHEMES + BREF_CARD_CONVENTIONS };
+
+bref_card_term bref_card_term_of(const bref_card_cause *cause, unsigned stage)
+{
+    bref_card_term term = {.cause = cause, .stage = stage};
+    for (size_t i = 0; i < BREF_MAX_CAUSE_NUMBERS; i++) {
+        term.numbers[i] = cause->start;
+    }
+    return term;
+}
+
+/* NULL if it cannot be had. */
+static const bref_scenario *with_drag(bref_card_sample *sample, const char *drag)
+{
+    size_t i = 0;
+
+    while (i + 1 < BREF_MAX_OTHER_DRAGS && sample->others[i].drag &&
+           strcmp(sample->others[i].drag, drag) != 0) {
+        i++;
+    }
+    if (!sample->others[i].drag) {
+        bref_scenario *other = bref_scenario_copy(sample->facts.scenario);
+        if (other && bref_scenario_set(other, "drag", drag, NULL) != BREF_OK) {
+            bref_scenario_free(other);
+            other = NULL;
+        }
+        sample->others[i].drag = drag;
+        sample->others[i].scenario = other;
+    }
+    return sample->others[i].scenario;
+}
+
+static bool fly(bref_card_sample *sample, const bref_card_hypothesis *hypothesis)
+{
+    const bref_card_term *end = hypothesis->terms + hypothesis->count;
+    const bref_scenario *scenario = sample->facts.scenario;
+    bref_card_shot *shot = &sample->flight.shot;
+
+    for (const bref_card_term *term = hypothesis->terms; term < end; term++) {
+        scenario = term->cause->drag ? with_drag(sample, term->cause->drag) : scenario;
+    }
+    if (!scenario) {
+        return false;
+    }
+    *shot = bref_card_shot_of(scenario);
+    for (const bref_card_term *term = hypothesis->terms; term < end; term++) {
+        if (term->cause->change) {
+            term->cause->change(&sample->facts, term->numbers, shot);
+        }
+    }
+    return bref_card_fly(&sample->flight, NULL) == BREF_OK;
+}
+
+static void part_windage(bref_card_values *values)
+{
+    values->of[CARD_WIND_DRIFT] = values->of[CARD_WINDAGE] - values->of[CARD_SPIN_DRIFT];
+}
+
+/* A plain cause is how the card shows a flight, so it reads after those that change the flight. */
+static void read_row(const bref_card_hypothesis *hypothesis, const bref_card_place *place,
+                     bref_card_values *values)
+{
+    for (int plain = 0; plain < 2; plain++) {
+        for (size_t k = 0; k < hypothesis->count; k++) {
+            const bref_card_term *term = &hypothesis->terms[k];
+            if (term->cause->read && (term->cause->kind == CAUSE_IS_PLAIN) == plain) {
+                term->cause->read(place, term->numbers, values);
+            }
+        }
+    }
+    part_windage(values);
+}
+
+bool bref_card_predict(bref_card_sample *sample, const bref_card_hypothesis *hypothesis)
+{
+    bool flown = fly(sample, hypothesis);
+
+    for (size_t i = 0; flown && i < sample->count; i++) {
+        bref_row row;
+        const bref_card_place place = {&sample->facts,
+                                       &sample->flight,
+                                       &row,
+                                       &sample->rotation[i],
+                                       {&sample->stepping[0][i], &sample->stepping[1][i]}};
+        flown = bref_card_flight_at(&sample->flight, sample->rows[i], &row, &sample->predicted[i]);
+        if (flown) {
+            read_row(hypothesis, &place, &sample->predicted[i]);
+        }
+    }
+    return flown;
+}
+
+void bref_card_add_conventions(bref_card_sample *sample, const bref_card_hypothesis *hypothesis)
+{
+    for (size_t k = 0; k < BREF_CARD_CONVENTIONS; k++) {
+        for (size_t i = 0; i < sample->count && hypothesis->conventions[k] != 0; i++) {
+            for (bref_card_quantity quantity = 0; quantity < CARD_QUANTITIES; quantity++) {
+                sample->predicted[i].of[quantity] +=
+                    hypothesis->conventions[k] * sample->effects[k][i].of[quantity];
+            }
+        }
+    }
+}
+
+/* effect = factor (flight - base) */
+static void set_effect(bref_card_values *effect, double factor, const bref_card_values *flight,
+                       const bref_card_values *base)
+{
+    for (bref_card_quantity quantity = 0; quantity < CARD_QUANTITIES; quantity++) {
+        effect->of[quantity] = factor * (flight->of[quantity] - base->of[quantity]);
+    }
+}
+
+/* Puts in `effect` what a cause adds to a hypothesis, whose own prediction is `base`. False,
+ * with `effect` as it was, if it adds nothing. */
+static bool measure(bref_card_sample *sample, bref_card_hypothesis hypothesis,
+                    const bref_card_cause *cause, const bref_card_values *base,
+                    bref_card_values *effect)
+{
+    const size_t last = sample->count - 1;
+
+    hypothesis.terms[hypothesis.count++] = bref_card_term_of(cause, 0);
+    const bool acts = cause->applies(&sample->facts, &cause->start) &&
+                      bref_card_predict(sample, &hypothesis) &&
+                      (sample->predicted[last].of[CARD_PATH] != base[last].of[CARD_PATH] ||
+                       sample->predicted[last].of[CARD_WINDAGE] != base[last].of[CARD_WINDAGE]);
+
+    for (size_t i = 0; acts && i < sample->count; i++) {
+        set_effect(&effect[i], cause->scale, &sample->predicted[i], &base[i]);
+    }
+    return acts;
+}
+
+void bref_card_measure_conventions(bref_card_sample *sample, const bref_card_hypothesis *about)
+{
+    if (!bref_card_predict(sample, about)) {
+        return;
+    }
+    memcpy(sample->scratch, sample->predicted, sample->count * sizeof *sample->scratch);
+
+    for (size_t k = 0; k < BREF_CARD_CONVENTIONS; k++) {
+        const bool acts =
+            measure(sample, *about, &BREF_CARD_CONVENTION[k], sample->scratch, sample->effects[k]);
+        sample->conventions |= (unsigned)acts << k;
+    }
+}
+
+static void stop_rotation(const bref_card_facts *facts, const double *numbers, bref_card_shot *shot)
+{
+    (void)facts, (void)numbers;
+    shot->scenario.rotation = BREF_OFF;
+}
+
+/* The error of a first-order scheme goes with its step, so two short steps measure it for all. */
+static void measure_stepping(bref_card_sample *sample, const char *scheme, bref_card_values *effect)
+{
+    const double step = sample->reference_rows[sample->count - 1].time / 500;
+    bref_card_flight *flight = &sample->flight;
+    bref_trajectory *fine = bref_card_play(flight, sample->facts.scenario, scheme, step);
+    bref_trajectory *coarse = bref_card_play(flight, sample->facts.scenario, scheme, 2 * step);
+    size_t fine_tick = 0;
+    size_t coarse_tick = 0;
+
+    for (size_t i = 0; fine && coarse && i < sample->count; i++) {
+        const bref_card_values base =
+            bref_card_between_ticks(flight, fine, sample->rows[i], &fine_tick);
+        const bref_card_values doubled =
+            bref_card_between_ticks(flight, coarse, sample->rows[i], &coarse_tick);
+        set_effect(&effect[i], 1 / step, &doubled, &base);
+    }
+    bref_trajectory_free(fine);
+    bref_trajectory_free(coarse);
+}
+
+void bref_card_sample_prepare(bref_card_sample *sample)
+{
+    static const bref_card_cause no_rotation = {
+        .scale = -1, .applies = bref_card_has_rotation, .change = stop_rotation};
+    static const char *const schemes[BREF_CARD_SCHEMES] = {"euler", "semi-implicit"};
+
+    measure(sample, (bref_card_hypothesis){0}, &no_rotation, sample->reference, sample->rotation);
+    for (size_t i = 0; i < sample->count; i++) {
+        sample->facts.rotation_drift += sample->rotation[i].of[CARD_WINDAGE];
+    }
+    for (size_t k = 0; k < BREF_CARD_SCHEMES && !sample->facts.card->aims_each_row; k++) {
+        measure_stepping(sample, schemes[k], sample->stepping[k]);
+    }
+}
+
+static bref_status fly_reference(bref_card_sample *sample, bref_error *err)
+{
+    bref_card_facts *facts = &sample->facts;
+
+    sample->flight.shot = bref_card_shot_of(facts->scenario);
+    BREF_TRY(bref_card_fly(&sample->flight, err));
+    for (size_t i = 0; i < sample->count; i++) {
+        const bref_card_row *wanted = &facts->card->rows[sample->rows[i]];
+        bref_row *row = &sample->reference_rows[i];
+        if (!bref_card_flight_at(&sample->flight, sample->rows[i], row, &sample->reference[i])) {
+            return bref_fail(err, BREF_ERR_OUT_OF_REACH,
+                             "%s:%d: the scenario's shot does not reach %g m", facts->card->path,
+                             wanted->line, wanted->range);
+        }
+        part_windage(&sample->reference[i]);
+        facts->mach_span[0] = fmin(facts->mach_span[0], row->mach);
+        facts->mach_span[1] = fmax(facts->mach_span[1], row->mach);
+        facts->range_times_time += row->range * row->time;
+    }
+    facts->launch = sample->flight.launch;
+    facts->air = sample->flight.air;
+    facts->has_mass = sample->flight.mass > 0;
+    facts->mach_span[1] = fmax(facts->mach_span[1], facts->launch.speed / facts->air.sound_speed);
+    return BREF_OK;
+}
+
+bref_status bref_card_sample_take(const bref_card *card, const bref_scenario *scenario, size_t most,
+                                  bref_card_sample *out, bref_error *err)
+{
+    const size_t count = card->row_count < most ? card->row_count : most;
+
+    *out = (bref_card_sample){.facts = {card, scenario, .mach_span = {INFINITY, 0}},
+                              .flight = {bref_solver_new(), card},
+                              .count = count,
+                              .rows = calloc(count, sizeof *out->rows),
+                              .reference_rows = calloc(count, sizeof *out->reference_rows),
+                              .reference = calloc(ARRAYS * count, sizeof *out->reference)};
+    if (!out->flight.solver || !out->rows || !out->reference_rows || !out->reference) {
+        return bref_fail_memory(err);
+    }
+    bref_card_values *last = out->reference;
+    out->predicted = last += count;
+    out->scratch = last += count;
+    out->rotation = last += count;
+    for (size_t k = 0; k < BREF_CARD_SCHEMES; k++) {
+        out->stepping[k] = last += count;
+    }
+    for (size_t k = 0; k < BREF_CARD_CONVENTIONS; k++) {
+        out->effects[k] = last += count;
+    }
+    for (size_t i = 1; i < count; i++) {
+        out->rows[i] = (size_t)((uint64_t)i * (card->row_count - 1) / (count - 1));
+    }
+    return fly_reference(out, err);
+}
+
+void bref_card_sample_release(bref_card_sample *sample)
+{
+    for (size_t i = 0; i < BREF_MAX_OTHER_DRAGS; i++) {
+        bref_scenario_free(sample->others[i].scenario);
+    }
+    bref_card_flight_release(&sample->flight);
+    bref_solver_free(sample->flight.solver);
+    free(sample->rows);
+    free(sample->reference_rows);
+    free(sample->reference);
+    *sample = (bref_card_sample){0};
+}
+
+/* The greatest share of its speed that a shot is taken to lose in a metre: a pistol bullet's. */
+static const double SLOWING = 2e-3;
+
+bref_card_cell bref_card_sample_cell(const bref_card_sample *sample, const bref_card_series *series,
+                                     size_t index)
+{
+    const bref_card *card = sample->facts.card;
+    const bref_card_row *row = &card->rows[sample->rows[index]];
+    const bref_row *at = &sample->reference_rows[index];
+    bref_card_cell cell = bref_card_cell_at(card, series, sample->rows[index]);
+
+    if (isnan(cell.value) || row->range_rounding == 0) {
+        return cell;
+    }
+    const double value = fabs(sample->reference[index].of[series->quantity]);
+    /* An offset grows about as the cube of the range at most, beside the bore's own slope. */
+    const double change_per_metre =
+        series->quantity == CARD_TIME ? 1 / at->speed
+        : series->quantity < CARD_PATH
+            ? (series->quantity == CARD_ENERGY ? 2 : 1) * SLOWING * value
+            : 3 * (series->quantity < CARD_WINDAGE ? fmax(fabs(at->drop), value) : value) /
+                  row->range;
+    cell.rounding += row->range_rounding * change_per_metre;
+    return cell;
+}

@@ -1,0 +1,73 @@
+/* The rows of a card that are looked at, and what a set of causes predicts for them. */
+#ifndef BREF_DIAGNOSE_CARD_SAMPLE_H
+#define BREF_DIAGNOSE_CARD_SAMPLE_H
+
+#include "diagnose/card/causes.h"
+
+enum { BREF_MAX_TERMS = 6, BREF_MAX_OTHER_DRAGS = 24 };
+
+typedef struct bref_card_term {
+    const bref_card_cause *cause;
+    double numbers[BREF_MAX_CAUSE_NUMBERS];
+    unsigned stage; /* at which it was added; 0 for what the scenario leaves open */
+} bref_card_term;
+
+typedef struct bref_card_hypothesis {
+    size_t count;
+    bref_card_term terms[BREF_MAX_TERMS + 1]; /* the last is spare, to try a convention */
+
+    /* The results of its last fit. */
+    double conventions[BREF_CARD_CONVENTIONS]; /* in standard deviations */
+    double misfit;     /* chi-square, less what rounding alone gives; infinite if it cannot fly */
+    double complexity; /* the odds against its causes and their numbers, on the same scale */
+    bool fits;         /* every cell is met, and every number is within its limits */
+} bref_card_hypothesis;
+
+/* Some rows of a card, and the reference there. It points into itself. */
+typedef struct bref_card_sample {
+    bref_card_facts facts;
+    bref_card_flight flight;
+    size_t count;
+    size_t *rows;
+    bref_row *reference_rows;
+    bref_card_values *reference, *predicted, *scratch;
+    bref_card_values *rotation, *stepping[BREF_CARD_SCHEMES]; /* see bref_card_place */
+    bref_card_values *effects[BREF_CARD_CONVENTIONS]; /* of one standard deviation of each */
+
+    unsigned stages;      /* whose columns are fitted */
+    unsigned conventions; /* that may be drawn on, as bits */
+
+    /* The scenario with each other drag that has been tried. */
+    struct {
+        const char *drag;
+        bref_scenario *scenario;
+    } others[BREF_MAX_OTHER_DRAGS];
+} bref_card_sample;
+
+/* Takes up to `most` rows, evenly spread, and flies the reference. Release it in any case. */
+bref_status bref_card_sample_take(const bref_card *card, const bref_scenario *scenario, size_t most,
+                                  bref_card_sample *out, bref_error *err);
+
+/* Measures the effects of the Earth's rotation and of coarse steps, which some causes need. */
+void bref_card_sample_prepare(bref_card_sample *sample);
+
+/* Measures the effects of the conventions on the flight of a hypothesis. They hold for any other
+ * that comes near it. One that does nothing there keeps its last measure. */
+void bref_card_measure_conventions(bref_card_sample *sample, const bref_card_hypothesis *about);
+
+void bref_card_sample_release(bref_card_sample *sample);
+
+/* A cause at its starting numbers. */
+bref_card_term bref_card_term_of(const bref_card_cause *cause, unsigned stage);
+
+/* Flies the hypothesis, without its conventions, into sample->predicted. */
+bool bref_card_predict(bref_card_sample *sample, const bref_card_hypothesis *hypothesis);
+
+/* Adds its conventions to that. */
+void bref_card_add_conventions(bref_card_sample *sample, const bref_card_hypothesis *hypothesis);
+
+/* A cell of the sample, with the rounding of its range in its own. */
+bref_card_cell bref_card_sample_cell(const bref_card_sample *sample, const bref_card_series *series,
+                                     size_t index);
+
+#endif

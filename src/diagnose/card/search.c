@@ -1,0 +1,251 @@
+/* The columns are taken in stages: speeds, times, path, windage. Where the answers so far do not
+ * meet a stage's columns, up to two causes are added, by a beam search. Each must also keep the
+ * earlier columns met, so a path is never mended by a drag that the speeds deny. */
+#include "diagnose/card/search.h"
+
+/* An answer that is this much worse than the best is forgotten: it is 1,800 times less likely. */
+static const double FORGOTTEN = 15;
+/* A cause that takes less than this off chi-square does nothing that the card can show. */
+static const double LEAST_GAIN = 1;
+/* A cause that leaves this share of so large a chi-square has moved the flight to the card's, where
+ * the conventions act otherwise. They are measured there again. */
+static const double NEAR_SHARE = 0.01;
+static const double FAR_MISFIT = 1000;
+
+enum {
+    BEAM_WIDTH = 4,
+    MOST_ADDED = 2,
+    MOST_RUNS = 2500 /* of the solver in a stage; past these, no more pairs of causes are tried */
+};
+
+static const bref_card_causes *const TABLES[] = {&BREF_DRAG_CAUSES, &BREF_PATH_CAUSES,
+                                                 &BREF_WINDAGE_CAUSES};
+
+typedef struct search {
+    bref_card_sample *sample;
+    unsigned stage;
+    unsigned unmet; /* earlier stages that nothing met */
+    bref_card_answers met, nearest;
+} search;
+
+bool bref_card_has_cause(const bref_card_hypothesis *hypothesis, const bref_card_cause *cause)
+{
+    bool found = false;
+    for (size_t k = 0; k < hypothesis->count; k++) {
+        found = found || hypothesis->terms[k].cause == cause;
+    }
+    return found;
+}
+
+static bool is_part_of(const bref_card_hypothesis *part, const bref_card_hypothesis *whole)
+{
+    bool all = true;
+    for (size_t k = 0; all && k < part->count; k++) {
+        all = bref_card_has_cause(whole, part->terms[k].cause);
+    }
+    return all;
+}
+
+/* Keeps the best `most`, by rising score. An answer with an idle cause beside it is no new one. */
+static void keep(bref_card_answers *answers, size_t most, const bref_card_hypothesis *hypothesis)
+{
+    size_t place = answers->count;
+
+    for (size_t i = 0; i < answers->count; i++) {
+        const bref_card_hypothesis *kept = &answers->list[i];
+        if (is_part_of(kept, hypothesis) &&
+            (kept->count == hypothesis->count ||
+             (kept->fits && bref_card_score(kept) <= bref_card_score(hypothesis)))) {
+            return;
+        }
+    }
+    for (; place > 0 && bref_card_score(&answers->list[place - 1]) > bref_card_score(hypothesis);
+         place--) {
+        if (place < most) {
+            answers->list[place] = answers->list[place - 1];
+        }
+    }
+    if (place < most) {
+        answers->list[place] = *hypothesis;
+        answers->count += answers->count < most;
+    }
+}
+
+static void file_away(search *job, const bref_card_hypothesis *hypothesis)
+{
+    if (hypothesis->fits) {
+        keep(&job->met, BREF_MAX_ANSWERS, hypothesis);
+    } else if (isfinite(hypothesis->misfit)) {
+        keep(&job->nearest, BEAM_WIDTH, hypothesis);
+    }
+}
+
+/* Beside a smooth function that could take its place, a cause would keep any value. */
+static bool hides(const bref_card_term *unknown, const bref_card_term *other)
+{
+    const bool both_bend_drag = unknown->cause->stages & other->cause->stages & STAGE_SPEED &&
+                                other->stage != STAGE_WINDAGE;
+    return unknown->cause->kind == CAUSE_IS_UNKNOWN && other->cause->kind != CAUSE_IS_PLAIN &&
+           other->cause->kind != CAUSE_IS_COARSENESS &&
+           (unknown->stage == other->stage || both_bend_drag);
+}
+
+static bool exclude_each_other(const bref_card_term *a, const bref_card_term *b)
+{
+    const bref_card_cause *first = a->cause;
+    const bref_card_cause *second = b->cause;
+
+    /* A flight that has been levelled has no slope to be viewed from. */
+    const bool both_of_slope = first->applies == bref_card_is_inclined &&
+                               second->applies == first->applies &&
+                               (first->name == CAUSE_INCLINE || second->name == CAUSE_INCLINE);
+
+    return first == second || both_of_slope || (first->change && first->change == second->change) ||
+           (first->read && first->read == second->read) || (first->drag && second->drag) ||
+           hides(a, b) || hides(b, a);
+}
+
+static bool may_add(const search *job, const bref_card_hypothesis *parent,
+                    const bref_card_term *term)
+{
+    const bref_card_cause *cause = term->cause;
+    const bref_card_facts *facts = &job->sample->facts;
+    const unsigned earlier = job->sample->stages & ~job->stage;
+    const bool changes_flight = cause->stages & STAGE_SPEED && cause->kind != CAUSE_IS_COARSENESS;
+    /* Without the flight's own speeds, nothing can be measured from it. */
+    const bool lacks_flight = job->unmet & STAGE_SPEED && (changes_flight || cause->fitted);
+    /* What the other columns have not shown of the drag, the windage will not. */
+    const bool is_settled =
+        job->stage == STAGE_WINDAGE && earlier && changes_flight && cause->name != CAUSE_WIND;
+    bool allowed = parent->count < BREF_MAX_TERMS && cause->stages & job->stage && !lacks_flight &&
+                   !is_settled &&
+                   !(facts->card->aims_each_row && cause->read && cause->name != CAUSE_UNITS &&
+                     cause->kind != CAUSE_IS_UNKNOWN) &&
+                   (!cause->applies || cause->applies(facts, term->numbers));
+
+    for (size_t k = 0; allowed && k < parent->count; k++) {
+        allowed = !exclude_each_other(&parent->terms[k], term);
+    }
+    return allowed;
+}
+
+/* Whether a hypothesis of this complexity could still come within `margin` of the best. */
+static bool could_compete(const search *job, double complexity, double margin)
+{
+    const bref_card_hypothesis *best = &job->met.list[0];
+    return job->met.count == 0 || complexity < best->complexity + fmax(best->misfit, 0) + margin;
+}
+
+static void extend(search *job, const bref_card_hypothesis *parent, double margin)
+{
+    for (size_t t = 0; t < BREF_COUNT(TABLES); t++) {
+        for (size_t i = 0; i < TABLES[t]->count; i++) {
+            const bref_card_cause *cause = &TABLES[t]->rows[i];
+            const bref_card_term term = bref_card_term_of(cause, job->stage);
+            if (!may_add(job, parent, &term) ||
+                !could_compete(job, parent->complexity + cause->cost, margin)) {
+                continue;
+            }
+            bref_card_hypothesis child = *parent;
+            child.terms[child.count++] = term;
+            bref_card_fit(job->sample, &child);
+            if (parent->misfit > FAR_MISFIT && child.misfit < NEAR_SHARE * parent->misfit) {
+                bref_card_measure_conventions(job->sample, &child);
+                bref_card_fit(job->sample, &child);
+            }
+            if (child.misfit < parent->misfit - LEAST_GAIN) {
+                file_away(job, &child);
+            }
+        }
+    }
+}
+
+/* The scenario's own shot is always among the parents, in case the earlier stages misled. */
+static void run_stage(search *job, const bref_card_answers *earlier,
+                      const bref_card_hypothesis *start)
+{
+    const size_t last_run = job->sample->flight.runs + MOST_RUNS;
+
+    job->met.count = job->nearest.count = 0;
+    for (size_t i = 0; i < earlier->count; i++) {
+        bref_card_hypothesis hypothesis = earlier->list[i];
+        bref_card_fit(job->sample, &hypothesis);
+        file_away(job, &hypothesis);
+    }
+    bref_card_hypothesis plain = *start;
+    bref_card_fit(job->sample, &plain);
+    if (!plain.fits && job->nearest.count == BEAM_WIDTH) {
+        job->nearest.count--;
+    }
+    file_away(job, &plain);
+
+    for (int added = 0; added < MOST_ADDED; added++) {
+        const bref_card_answers parents = job->nearest;
+        job->nearest.count = 0;
+        for (size_t i = 0; i < parents.count; i++) {
+            const bool is_first = added == 0 && i == 0;
+            if (is_first || job->sample->flight.runs < last_run) {
+                extend(job, &parents.list[i], is_first ? FORGOTTEN : BREF_CARD_TIE);
+            }
+        }
+    }
+    while (job->met.count > 1 && bref_card_score(&job->met.list[job->met.count - 1]) >
+                                     bref_card_score(&job->met.list[0]) + FORGOTTEN) {
+        job->met.count--;
+    }
+}
+
+/* Whether this stage's columns are the scenario's own, though the earlier ones pointed to a cause
+ * that would have moved them. Those earlier columns are then simply misprinted. */
+static bool denies(search *job, const bref_card_answers *earlier, const bref_card_hypothesis *start)
+{
+    const unsigned stages = job->sample->stages;
+    bref_card_hypothesis trial = *start;
+
+    if (earlier->list[0].count == start->count) {
+        return false;
+    }
+
+    job->sample->stages = job->stage;
+    bref_card_fit(job->sample, &trial);
+    bool denied = trial.fits;
+    job->sample->stages = stages;
+    for (size_t i = 0; denied && i < earlier->count; i++) {
+        trial = earlier->list[i];
+        bref_card_fit(job->sample, &trial);
+        denied = !trial.fits;
+    }
+    return denied;
+}
+
+void bref_card_search(bref_card_sample *sample, const bref_card_hypothesis *start,
+                      bref_card_answers *out)
+{
+    search job = {.sample = sample};
+    unsigned present = 0;
+
+    for (bref_card_quantity quantity = 0; quantity < CARD_QUANTITIES; quantity++) {
+        present |= bref_card_stage_of(sample, quantity);
+    }
+    *out = (bref_card_answers){1, {*start}, 0};
+    bref_card_measure_conventions(sample, start);
+    for (job.stage = STAGE_SPEED; job.stage <= STAGE_WINDAGE; job.stage <<= 1) {
+        if (!(present & job.stage)) {
+            continue;
+        }
+        sample->stages = out->stages | job.stage;
+        if (job.stage != STAGE_WINDAGE && denies(&job, out, start)) {
+            *out = (bref_card_answers){1, {*start}, 0};
+            sample->stages = job.stage;
+            bref_card_measure_conventions(sample, start);
+        }
+        run_stage(&job, out, start);
+        if (job.met.count > 0) {
+            *out = job.met;
+            out->stages = sample->stages;
+        } else {
+            job.unmet |= job.stage;
+        }
+    }
+    sample->stages = out->stages;
+}

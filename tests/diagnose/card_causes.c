@@ -1,0 +1,310 @@
+/* Faults planted in the tests' own calculator, a floor for each. CARD_TRIALS=N prints the counts of
+ * docs/cards.md from N cards for each fault, and CARD_SEED picks other cards. */
+#include "card_calculator.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { WIND = 1, SLOPE = 2, CANT = 4, ROTATION = 8, SPIN = 16, MILS = 32, MOA = 64, GALE = 128 };
+
+typedef enum fault {
+    NONE,
+    SPEED,
+    DRAG_SCALE,
+    OTHER_FAMILY,
+    BANDS,
+    MACH_OVER_GROUND,
+    PRESSURE_IGNORED,
+    TEMPERATURE_IGNORED,
+    ALTITUDE_TWICE,
+    FIXED_SOUND_SPEED,
+    UNIFORM_AIR,
+    ELEVATION,
+    GRAVITY,
+    ZERO_ON_SLOPE,
+    ZERO_IN_WIND,
+    NO_SIGHT_HEIGHT,
+    PATH_FROM_BORE,
+    LEVEL_RANGES,
+    LEVEL_HEIGHTS,
+    WINDAGE_TO_LEFT,
+    INCLINE_IGNORED,
+    CANT_IGNORED,
+    CANT_REVERSED,
+    WIND_IGNORED,
+    WIND_REVERSED,
+    WIND_IN_MPH,
+    BEARING,
+    SPIN_MISSING,
+    CORIOLIS_MISSING,
+    CLOSED_FORM_CORIOLIS,
+    NO_EOTVOS,
+    MILS_6400,
+    SHOOTERS_MOA,
+    OWN_CURVE,
+    EULER_STEPS,
+    SAG,
+    FAULTS
+} fault;
+
+static const struct {
+    const char *name, *cause; /* no cause is right for the first, and for the last few */
+    unsigned needs;
+    double floor; /* the least share of cards that must get their cause */
+} FAULT[FAULTS] = {
+    [NONE] = {"none", NULL, 0, 1},
+    [SPEED] = {"muzzle speed", "speed", 0, 0.9},
+    [DRAG_SCALE] = {"bc", "drag-scale", 0, 0.7},
+    [OTHER_FAMILY] = {"G1 for G7", "drag-family", 0, 0.9},
+    [BANDS] = {"bands", "drag-family", 0, 0.9},
+    [MACH_OVER_GROUND] = {"Mach over the ground", "drag-form", WIND | GALE, 0.7},
+    [PRESSURE_IGNORED] = {"pressure ignored", "air", 0, 0.9},
+    [TEMPERATURE_IGNORED] = {"temperature ignored", "air", 0, 0.9},
+    [ALTITUDE_TWICE] = {"altitude counted twice", "air", 0, 0.9},
+    [FIXED_SOUND_SPEED] = {"fixed speed of sound", "air", 0, 0.9},
+    [UNIFORM_AIR] = {"uniform air", "air", SLOPE, 0.9},
+    [ELEVATION] = {"elevation", "elevation", 0, 0.8},
+    [GRAVITY] = {"gravity", "gravity", 0, 0.9},
+    [ZERO_ON_SLOPE] = {"zeroed on the slope", "sight-line", SLOPE, 0.8},
+    [ZERO_IN_WIND] = {"zeroed in the wind", "sight-line", WIND, 0.8},
+    [NO_SIGHT_HEIGHT] = {"no sight height", "sight-line", 0, 0.9},
+    [PATH_FROM_BORE] = {"path from the bore", "sight-line", 0, 0.9},
+    [LEVEL_RANGES] = {"level ranges", "sight-line", SLOPE, 0.9},
+    [LEVEL_HEIGHTS] = {"heights from the level", "sight-line", SLOPE, 0.9},
+    [WINDAGE_TO_LEFT] = {"windage to the left", "sight-line", WIND, 0.9},
+    [INCLINE_IGNORED] = {"incline ignored", "incline", SLOPE, 0.9},
+    [CANT_IGNORED] = {"cant ignored", "cant", CANT, 0.9},
+    [CANT_REVERSED] = {"cant reversed", "cant", CANT | WIND, 0.9},
+    [WIND_IGNORED] = {"wind ignored", "wind", WIND, 0.9},
+    [WIND_REVERSED] = {"wind reversed", "wind", WIND, 0.9},
+    [WIND_IN_MPH] = {"m/s taken for mph", "wind", WIND, 0.9},
+    [BEARING] = {"bearing", "bearing", 0, 0.7},
+    [SPIN_MISSING] = {"spin drift missing", "spin-drift", SPIN, 0.9},
+    [CORIOLIS_MISSING] = {"Coriolis missing", "coriolis", ROTATION, 0.9},
+    [CLOSED_FORM_CORIOLIS] = {"closed-form Coriolis", "coriolis", ROTATION, 0.8},
+    [NO_EOTVOS] = {"no Eotvos effect", "coriolis", ROTATION, 0.8},
+    [MILS_6400] = {"mils of 1/6400 turn", "units", MILS, 0.9},
+    [SHOOTERS_MOA] = {"inches per 100 yd", "units", MOA, 0.9},
+    [OWN_CURVE] = {"a drag curve of its own", NULL, 0, 0},
+    [EULER_STEPS] = {"Euler steps of 2 to 20 ms", "time-step", 0, 0.7},
+    [SAG] = {"a sag of no known kind", NULL, 0, 0},
+};
+
+static double either_sign(gsl_rng *source, double low, double high)
+{
+    const double size = uniform(source, low, high);
+    return gsl_rng_uniform_int(source, 2) ? size : -size;
+}
+
+/* Each effect that the fault does not need is on in one card of four. */
+static void add_effects(gsl_rng *source, unsigned needs, calculator *program)
+{
+    calculator_inputs *in = &program->inputs;
+    const unsigned by_chance = (unsigned)gsl_rng_get(source);
+    const unsigned on = needs | (by_chance & by_chance >> 8 & (WIND | ROTATION | SPIN | MOA));
+
+    if (on & WIND) {
+        in->wind_speed = uniform(source, 4, 9) + (on & GALE ? 10 : 0);
+        in->wind_from =
+            either_sign(source, 0.4, 1.1) + M_PI * (double)gsl_rng_uniform_int(source, 2);
+    }
+    if (on & ROTATION) {
+        in->latitude = either_sign(source, 0.5, 1);
+        in->azimuth = M_PI + either_sign(source, 0.8, 2.3);
+    }
+    in->incline = on & SLOPE ? either_sign(source, 0.3, 0.6) : 0;
+    in->cant = on & CANT ? either_sign(source, 0.05, 0.2) : 0;
+    in->spin = on & SPIN ? 1 : 0;
+    program->layout.angle_unit = on & MILS ? 1e-3 : on & MOA ? M_PI / 10800 : 0;
+    program->layout.angle_name = on & MILS ? "mil" : "MOA";
+}
+
+static void plant_in_inputs(gsl_rng *source, fault which, calculator_inputs *in)
+{
+    switch (which) {
+    case SPEED:
+        in->speed *= 1 + either_sign(source, 0.01, 0.08);
+        break;
+    case DRAG_SCALE:
+        in->bc *= 1 + either_sign(source, 0.02, 0.3);
+        break;
+    case OTHER_FAMILY:
+        in->family = in->family == BREF_G1 ? BREF_G7 : BREF_G1;
+        break;
+    case PRESSURE_IGNORED:
+        in->pressure = 101325;
+        break;
+    case TEMPERATURE_IGNORED:
+        in->temperature = 288.15 - 0.0065 * in->altitude;
+        break;
+    case ALTITUDE_TWICE:
+        in->pressure *= pow(1 - in->altitude / 44331, 5.2559);
+        break;
+    case GRAVITY:
+        in->gravity += either_sign(source, 0.19, 1);
+        break;
+    case NO_SIGHT_HEIGHT:
+        in->sight_height = 0;
+        break;
+    case INCLINE_IGNORED:
+        in->incline = 0;
+        break;
+    case CANT_IGNORED:
+    case CANT_REVERSED:
+        in->cant *= which == CANT_REVERSED ? -1 : 0;
+        break;
+    case WIND_IGNORED:
+    case WIND_REVERSED:
+    case WIND_IN_MPH:
+        in->wind_speed *= which == WIND_IN_MPH ? 0.44704 : which == WIND_REVERSED ? -1 : 0;
+        break;
+    case SPIN_MISSING:
+        in->spin = 0;
+        break;
+    case CORIOLIS_MISSING:
+        in->latitude = 0;
+        break;
+    default:
+        break;
+    }
+}
+
+static void plant(gsl_rng *source, fault which, calculator *program)
+{
+    calculator_habits *habits = &program->habits;
+
+    plant_in_inputs(source, which, &program->inputs);
+    habits->bands |= which == BANDS;
+    habits->mach_over_ground |= which == MACH_OVER_GROUND;
+    habits->fixed_sound_speed |= which == FIXED_SOUND_SPEED;
+    habits->uniform_air |= which == UNIFORM_AIR;
+    habits->zeroes_on_slope |= which == ZERO_ON_SLOPE;
+    habits->zeroes_in_wind |= which == ZERO_IN_WIND;
+    habits->level_ranges |= which == LEVEL_RANGES;
+    habits->heights_from_level |= which == LEVEL_HEIGHTS;
+    habits->path_from_bore |= which == PATH_FROM_BORE;
+    habits->closed_form_coriolis |= which == CLOSED_FORM_CORIOLIS;
+    habits->no_eotvos |= which == NO_EOTVOS;
+    habits->windage_to_left |= which == WINDAGE_TO_LEFT;
+    habits->elevation_error += which == ELEVATION ? either_sign(source, 5e-5, 1e-3) : 0;
+    habits->bearing_error += which == BEARING ? either_sign(source, 5e-5, 1e-3) : 0;
+    habits->cd_wave += which == OWN_CURVE ? either_sign(source, 0.02, 0.1) : 0;
+    habits->euler_step += which == EULER_STEPS ? log_uniform(source, 2e-3, 20e-3) : 0;
+    habits->sag += which == SAG ? either_sign(source, 0.02, 0.2) : 0;
+    program->layout.angle_unit *= which == MILS_6400      ? 2 * M_PI / 6.4
+                                  : which == SHOOTERS_MOA ? 3 / M_PI
+                                                          : 1;
+}
+
+typedef struct tally {
+    int cards, right, wrong; /* wrong: a cause is named that was not planted */
+} tally;
+
+static bool names(const bref_check *check, const char *cause)
+{
+    bool named = !cause;
+    for (size_t i = 0; cause && i < check->finding_count; i++) {
+        named = named || strcmp(check->findings[i].cause, cause) == 0;
+    }
+    return named;
+}
+
+static bool is_cause(const char *cause, fault planted)
+{
+    return FAULT[planted].cause && strcmp(cause, FAULT[planted].cause) == 0;
+}
+
+static void try_card(gsl_rng *source, fault first, fault second, bool speeds, tally *counts)
+{
+    calculator program = random_calculator(source);
+    bool wrong = false;
+
+    program.layout.speeds = speeds;
+    add_effects(source, FAULT[first].needs | FAULT[second].needs, &program);
+    const char *keys = calculator_keys(&program.inputs);
+    plant(source, first, &program);
+    plant(source, second, &program);
+    calculator_print(&program, "card.csv");
+    const bref_check *check = check_card_file(keys, "card.csv", (bref_check_options){0});
+    for (size_t i = 0; i < check->finding_count; i++) {
+        const char *cause = check->findings[i].cause;
+        wrong = wrong || !(is_cause(cause, first) || is_cause(cause, second));
+    }
+    counts->cards++;
+    counts->wrong += wrong;
+    counts->right += !wrong && names(check, FAULT[first].cause) &&
+                     names(check, FAULT[second].cause) && (first != NONE || check->explained);
+}
+
+static int trials(int usual)
+{
+    const char *asked = getenv("CARD_TRIALS");
+    return asked ? (int)strtol(asked, NULL, 10) : sample_size(usual);
+}
+
+static gsl_rng *source_for(int test)
+{
+    const char *seed = getenv("CARD_SEED");
+    return random_source(1000 * (seed ? strtoul(seed, NULL, 10) : 1) + (unsigned long)test);
+}
+
+static void judge(const char *name, const tally *counts, double floor, double most_wrong)
+{
+    if (getenv("CARD_TRIALS")) {
+        printf("# | %s | %d | %d | %d |\n", name, counts->cards, counts->right, counts->wrong);
+        fflush(stdout);
+    }
+    ck_assert_msg(counts->right >= (int)(floor * counts->cards) &&
+                      counts->wrong <= most_wrong * counts->cards,
+                  "%s: %d right and %d wrong of %d", name, counts->right, counts->wrong,
+                  counts->cards);
+}
+
+START_TEST(each_fault_gets_its_cause_and_no_other)
+{
+    gsl_rng *source = source_for(_i);
+    tally counts = {0};
+
+    while (counts.cards < trials(10)) {
+        try_card(source, (fault)_i, NONE, true, &counts);
+    }
+    judge(FAULT[_i].name, &counts, FAULT[_i].floor, 0.05);
+}
+END_TEST
+
+START_TEST(a_fault_of_drag_does_not_hide_one_of_the_sights)
+{
+    static const fault of_drag[] = {SPEED, DRAG_SCALE,       OTHER_FAMILY,
+                                    BANDS, PRESSURE_IGNORED, OWN_CURVE};
+    static const fault of_sights[] = {NO_SIGHT_HEIGHT, PATH_FROM_BORE, WINDAGE_TO_LEFT,
+                                      CANT_IGNORED,    SPIN_MISSING,   MILS_6400,
+                                      ZERO_IN_WIND};
+    gsl_rng *source = source_for(FAULTS);
+    tally counts = {0};
+
+    while (counts.cards < trials(COUNT(of_drag) * COUNT(of_sights))) {
+        try_card(source, of_drag[counts.cards % COUNT(of_drag)],
+                 of_sights[counts.cards % COUNT(of_sights)], true, &counts);
+    }
+    judge("one of drag and one of the sights", &counts, 0.8, 0.05);
+}
+END_TEST
+
+START_TEST(without_speeds_fewer_causes_are_named_but_few_wrongly)
+{
+    gsl_rng *source = source_for(FAULTS + 1);
+    tally counts = {0};
+
+    while (counts.cards < trials(FAULTS)) {
+        try_card(source, (fault)(counts.cards % FAULTS), NONE, false, &counts);
+    }
+    judge("any one, without speeds and times", &counts, 0.7, 0.05);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, each_fault_gets_its_cause_and_no_other, 0, FAULTS);
+    tcase_add_test(tests, a_fault_of_drag_does_not_hide_one_of_the_sights);
+    tcase_add_test(tests, without_speeds_fewer_causes_are_named_but_few_wrongly);
+}
