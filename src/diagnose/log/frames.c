@@ -1,6 +1,7 @@
 /* Logs whose rows are drawn frames, or whose times are not the game's own. */
 #include "diagnose/log/stages.h"
 
+#include <stdint.h>
 #include <string.h>
 
 /* A position that repeats between steps this many times its rounding was not merely rounded. */
@@ -12,11 +13,14 @@
 /* One clock suits three chords better than another if their speeds are this much smoother. */
 #define SMOOTHER 3
 
+/* No clock suits chords whose speeds are rougher than this: one tick too many in eight. */
+#define ROUGH 0.1
+
 enum {
     MOST_TICKS_A_FRAME = 8,
     FRAMES_AT_REST = 3, /* a last position held this many times as long as any other is no tick */
     VOTING_ROWS = 2000,
-    MAJORITY = 10 /* votes for another clock, to each one against it */
+    MAJORITY = 4 /* votes for another clock, to each one against it */
 };
 
 static double step_to(const bref_track *track, size_t row)
@@ -129,8 +133,8 @@ static ballot vote_on(const bref_track *track, const double *clock)
         const double by_log = roughness(steps, times + i);
         const double by_clock = roughness(steps, clock + i);
 
-        votes.ayes += by_log > SMOOTHER * by_clock + noise + timing;
-        votes.noes += by_clock > SMOOTHER * by_log + noise;
+        votes.ayes += by_log > SMOOTHER * by_clock + noise + timing && by_clock < ROUGH + noise;
+        votes.noes += by_clock > fmin(SMOOTHER * by_log, ROUGH) + noise;
     }
     return votes;
 }
@@ -161,22 +165,30 @@ static void number_by_chords(const bref_track *track, double ticks, double *numb
     }
 }
 
-bool bref_frames_count_ticks(const bref_track *track, bool were_repeated, double *numbers)
+/* A tick a row if `first` is 0; otherwise by the chords, of which the first has so many ticks. */
+static ballot try_numbers(const bref_track *track, int first, double *numbers)
 {
-    for (size_t i = 0; i < track->count; i++) {
+    for (size_t i = 0; i < track->count && first == 0; i++) {
         numbers[i] = (double)i;
     }
-    const ballot one_a_row = vote_on(track, numbers);
-    if (one_a_row.noes == 0 && (were_repeated || is_carried(one_a_row))) {
-        return true;
-    }
-    for (int first = 1; first <= MOST_TICKS_A_FRAME / 2; first++) {
+    if (first > 0) {
         number_by_chords(track, first, numbers);
-        if (is_carried(vote_on(track, numbers))) {
-            return true;
-        }
     }
-    return false;
+    return vote_on(track, numbers);
+}
+
+bool bref_frames_count_ticks(const bref_track *track, bool were_repeated, double *numbers)
+{
+    size_t fewest = SIZE_MAX;
+    int best = 0;
+
+    for (int first = 0; first <= MOST_TICKS_A_FRAME / 2; first++) {
+        const size_t noes = try_numbers(track, first, numbers).noes;
+        best = noes < fewest ? first : best;
+        fewest = noes < fewest ? noes : fewest;
+    }
+    const ballot votes = try_numbers(track, best, numbers);
+    return is_carried(votes) || (were_repeated && MAJORITY * votes.noes < track->count);
 }
 
 bool bref_frames_realign(bref_track *track, double *scratch)

@@ -16,6 +16,9 @@
  * flight does so by the square of the share of its speed that it loses in a row. */
 #define CORNER_SHARE 0.05
 
+/* The share of the ticks whose corners must show so. */
+#define CORNERS_SHOWN 0.25
+
 /* Keeps the equations solvable where a long frame leaves a tick unseen. */
 #define RIDGE 1e-13
 
@@ -98,7 +101,7 @@ static void fit_from_launch(broken_line *line)
 
     line->launch = times[1] - vec3_norm(bref_track_chord(line->track, 0, 1)) / speed;
     for (int i = 0; i <= LAUNCH_ITERATIONS; i++) {
-        line->launch = fmax(0, fmin(line->launch, times[1]));
+        line->launch = fmax(times[0], fmin(line->launch, times[1]));
         fit(line);
         const corner *c = line->corners;
         const bref_vec3 way = vec3_sub(c[1].position, c[0].position);
@@ -193,7 +196,7 @@ static bool is_on_line(broken_line *line, size_t near_corners, bool is_stated)
         is_stated && rows > FRAMES_A_STATED_TICK * ticks && !has_even_frames(line->track);
 
     if (!(LEAST_FRAMES_A_TICK * ticks < rows && fmin(ticks, rows - ticks) > LEAST_FREEDOM) ||
-        !(2 * (double)near_corners > ticks || is_vouched_for)) {
+        !((double)near_corners > CORNERS_SHOWN * ticks || is_vouched_for)) {
         return false;
     }
     fit_from_launch(line);
@@ -224,42 +227,59 @@ static void replace_rows(const broken_line *line, bref_track *track)
         track->clock.times[kept++] = (double)k * line->tick;
     }
     track->count = kept;
+    track->clock.times[0] = 0;
     track->clock = (bref_clock){track->clock.times, .tick = line->tick,
                                 .rounding = spread * track->clock.rounding};
     bref_track_keep_positions(track);
 }
 
+/* The longest tick on whose line the first rows lie, or 0. Half that tick would fit too. */
+static double find_tick(const bref_scenario *scenario, broken_line *line)
+{
+    const size_t near_corners = count_near_corners(line->track, line->rows);
+    double longest = 0;
+
+    if (bref_given(scenario, KEY_TICK_RATE)) {
+        line->tick = 1 / scenario->tick_rate;
+        return is_on_line(line, near_corners, true) ? line->tick : 0;
+    }
+    for (size_t i = 0; bref_usual_tick_rate(i) > 0; i++) {
+        line->tick = 1 / bref_usual_tick_rate(i);
+        longest =
+            line->tick > longest && is_on_line(line, near_corners, false) ? line->tick : longest;
+    }
+    return longest;
+}
+
 bref_status bref_interpolation_undo(const bref_log_context *context, bref_track *track, bool *found,
                                     bref_error *err)
 {
-    const bool is_stated = bref_given(context->scenario, KEY_TICK_RATE);
-    broken_line line = {track, .rows = track->count < SEARCH_ROWS ? track->count : SEARCH_ROWS};
+    bref_track moving = *track;
 
     *found = false;
     if (track->count < LEAST_ROWS) {
         return BREF_OK;
     }
+    bref_track_skip(&moving, bref_track_repeats(track, 1, 0));
+    broken_line line = {&moving, .rows = moving.count < SEARCH_ROWS ? moving.count : SEARCH_ROWS};
     if (!(line.corners = calloc(line.rows + 2, sizeof *line.corners))) {
         return bref_fail_memory(err);
     }
-    const size_t near_corners = count_near_corners(track, line.rows);
-    for (size_t i = 0; !*found && (is_stated ? i == 0 : bref_usual_tick_rate(i) > 0); i++) {
-        line.tick = 1 / (is_stated ? context->scenario->tick_rate : bref_usual_tick_rate(i));
-        *found = is_on_line(&line, near_corners, is_stated);
-    }
+    line.tick = find_tick(context->scenario, &line);
     free(line.corners);
-    const double ticks = track->clock.times[track->count - 1] / line.tick;
-    if (!*found || !(ticks < (double)track->count)) {
-        *found = false;
+    const double ticks = moving.clock.times[moving.count - 1] / line.tick;
+    if (!(ticks + LEAST_FREEDOM < (double)moving.count)) {
         return BREF_OK;
     }
-    line.rows = track->count;
+    line.rows = moving.count;
     if (!(line.corners = calloc((size_t)ticks + 3, sizeof *line.corners))) {
         return bref_fail_memory(err);
     }
     fit_from_launch(&line);
-    if ((*found = misfit(&line) <= 1)) {
-        replace_rows(&line, track);
+    if (misfit(&line) <= 1) {
+        replace_rows(&line, &moving);
+        *track = moving;
+        *found = true;
         bref_remark(
             context->assumptions,
             "The rows are frames drawn between ticks of %.6g Hz, whose positions are judged.",

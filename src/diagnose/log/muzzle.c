@@ -172,11 +172,12 @@ static double time_by_velocity(first_row *first, const bref_track *track)
     const double time = first->span > 0 ? root.x : at_whole_tick(track, root.x);
     const course launch = course_at(first, 0);
     const course late = course_at(first, time);
-    const double change = fmin(fabs(launch.speed - late.speed), launch.speed * low.y);
+    const double speed_gap = fabs(first->seen.speed - late.speed) + first->noise;
+    const double climb_gap = fabs(first->seen.climb - late.climb) + first->noise / late.speed;
     const bool is_clear = first->span == 0 || time > 1.5 * bref_track_mean_tick(track);
 
-    return is_clear &&
-                   distance_between(first->seen, late) + first->noise < NEARER_BY_VELOCITY * change
+    return is_clear && speed_gap < NEARER_BY_VELOCITY * fabs(launch.speed - late.speed) &&
+                   climb_gap < NEARER_BY_VELOCITY * low.y
                ? at_whole_tick(track, time)
                : 0;
 }

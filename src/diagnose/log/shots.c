@@ -33,6 +33,12 @@ static void swap_rows(bref_table *table, size_t a, size_t b)
         const double value = values[a];
         values[a] = values[b];
         values[b] = value;
+        uint32_t *words = table->columns[k].words;
+        if (words) {
+            const uint32_t word = words[a];
+            words[a] = words[b];
+            words[b] = word;
+        }
     }
 }
 
