@@ -238,7 +238,8 @@ const cli_command CHECK_COMMAND = {
         {"columns", "LIST", OPTION_PLAIN,
          "what the columns are, in order (t:ms,x:cm,-,y:cm) or by heading (Trajectory=path:in)"},
         {"axes", "AXES", OPTION_PLAIN,
-         "unity, unreal, godot, source, z-up, y-down, or forward, up and right, such as x,z,-y"},
+         "unity, unreal, godot, roblox, source, z-up, y-down, or forward, up and right, such as "
+         "x,z,-y"},
         {"heading", "ANGLE", OPTION_PLAIN, "downrange, clockwise from the forward axis"},
         {"length-unit", "LENGTH", OPTION_PLAIN, "what 1 is in the log: 1cm, or 0.28m for studs"},
         {"origin", "X,Y,Z", OPTION_PLAIN, "the muzzle at time 0, if the first row is later"},

@@ -34,10 +34,14 @@ double bref_usual_tick_rate(size_t index)
 /* A game's tick is a usual rate, a whole rate or a short decimal, if one is within `doubt`. */
 static double round_tick(double tick, double doubt)
 {
+    double usual = INFINITY;
+
     for (size_t i = 0; bref_usual_tick_rate(i) > 0; i++) {
-        if (fabs(1 / bref_usual_tick_rate(i) - tick) <= doubt) {
-            return 1 / bref_usual_tick_rate(i);
-        }
+        const double other = 1 / bref_usual_tick_rate(i);
+        usual = fabs(other - tick) < fabs(usual - tick) ? other : usual;
+    }
+    if (fabs(usual - tick) <= doubt) {
+        return usual;
     }
     const double rate = fmax(1, round(1 / tick));
     const double places = pow(10, 2 - floor(log10(tick)));
@@ -81,6 +85,7 @@ static bool take_even_times(bref_track *track, const double *numbers, double sta
     const double slack = 2.001 * track->clock.printing + 2 * summed;
     double shortest = 0; /* the ticks that every row allows */
     double longest = INFINITY;
+    bool are_exact = last > 2; /* as 0.02, 0.04, 0.06 are: then their last place is no rounding */
 
     for (size_t i = 1; i <= last; i++) {
         const double step = numbers[i] - numbers[i - 1];
@@ -88,11 +93,17 @@ static bool take_even_times(bref_track *track, const double *numbers, double sta
             fabs(times[i] - times[i - 1] - step * tick) > 1.1 * slack + step * summed) {
             return false;
         }
+        are_exact = are_exact && fabs(times[i] - numbers[i] * tick) <= (2 + numbers[i]) * summed;
         shortest = fmax(shortest, (times[i] - slack) / numbers[i] - summed);
         longest = fmin(longest, (times[i] + slack) / numbers[i] + summed);
     }
     if (shortest > longest) {
         return false;
+    }
+    if (are_exact) {
+        shortest = fmax(shortest, tick - 2 * summed);
+        longest = fmin(longest, tick + 2 * summed);
+        track->clock.printing = fmin(track->clock.printing, summed);
     }
     const bool as_stated = stated > 0 && stated >= shortest && stated <= longest;
     set_tick(track, numbers, as_stated ? stated : (shortest + longest) / 2,

@@ -31,7 +31,7 @@ void bref_impact_find(bref_track *track);
 /* The tick that the scenario states or its model implies; 0 without one. */
 double bref_stated_tick(const bref_scenario *scenario);
 
-/* Rates that games tick at, from the commonest; 0 past the last. */
+/* Rates that games tick at; 0 past the last. */
 double bref_usual_tick_rate(size_t index);
 
 /* If the rows are frames drawn between the states of a fixed tick, replaces them by those. */
