@@ -246,6 +246,9 @@ cli_exit options_parse(const cli_command *command, int count, char **words, cli_
     note_inputs(request);
     code = code == EXIT_DONE ? read_common(request) : code;
     code = code == EXIT_DONE && command->takes_scenario ? read_scenario(request, keys) : code;
+    if (code == EXIT_DONE && bref_game_unused_key(request->scenario)) {
+        cli_say("%s cannot act on the scenario's model", bref_game_unused_key(request->scenario));
+    }
     return code == EXIT_DONE ? reserve_outputs(request) : code;
 }
 

@@ -142,8 +142,16 @@ START_TEST(a_missing_or_unknown_command_is_refused)
 }
 END_TEST
 
+START_TEST(a_key_that_cannot_act_on_the_model_gets_a_remark)
+{
+    assert_contains(shell("%s --model hitscan --substeps 4", sample_line(0)).err,
+                    "substeps cannot act");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_key_that_cannot_act_on_the_model_gets_a_remark);
     tcase_add_test(tests, every_command_has_a_sample);
     tcase_add_loop_test(tests, json_is_one_document_with_the_promised_names, 0, SAMPLE_COUNT);
     tcase_add_loop_test(tests, csv_is_one_table_and_ignores_the_units_of_tables, 0, SAMPLE_COUNT);
