@@ -10,9 +10,11 @@
 
 #define DIFFERENCE_STEP 1e-6 /* of any parameter: a share, a sine, seconds or metres */
 #define LEAST_GAIN 1e-8
-#define SETTLED_SDS 0.02 /* a step below this is taken without a new descent */
+#define LINEAR_REACH 0.3 /* a Gauss-Newton step below this is taken without a trust region */
+#define SETTLED_SDS 0.02 /* and one below this is the last */
+#define CURVE_SETTLED_SDS 0.4
 
-enum { MOST_ITERATIONS = 60, MOST_TURNS = 4 };
+enum { MOST_ITERATIONS = 60, MOST_TURNS = 6 };
 
 typedef struct search {
     bref_predictor predictor;
@@ -100,27 +102,31 @@ static double covariance_of(const search *s, bref_parameter first, bref_paramete
 static bref_status weigh_and_descend(search *s)
 {
     const size_t unknowns = s->model.unknowns;
+    const double *step = s->weighting.step;
     const bref_nonlinear_fit linearised = {s->model.residuals, s->model.jacobian, 0};
+    const double settled_sds =
+        s->predictor.is_free[PARAMETER_KNOTS] ? CURVE_SETTLED_SDS : SETTLED_SDS;
+    bool is_settled = false;
 
-    for (int turn = 0; turn < MOST_TURNS; turn++) {
-        bool is_settled = true;
-        s->is_weighted = false;
+    for (int turn = 0; turn < MOST_TURNS && !is_settled; turn++) {
+        bool is_short = true;
         BREF_TRY(descend(s, 0, linearised));
         BREF_TRY(bref_weigh_rows(&s->model, s->predictor.fit, &s->weighting));
+        is_settled = true;
         for (size_t k = 0; k < unknowns; k++) {
             const double sd = sqrt(s->weighting.covariance[k * unknowns + k]);
-            is_settled = is_settled && fabs(s->weighting.step[k]) <= SETTLED_SDS * sd;
+            is_short = is_short && fabs(step[k]) < LINEAR_REACH;
+            is_settled = is_settled && is_short && fabs(step[k]) <= settled_sds * sd;
         }
-        if (is_settled) {
-            for (size_t k = 0; k < unknowns; k++) {
-                s->predictor.values[s->unknowns[k]] += s->weighting.step[k];
-            }
-            break;
+        for (size_t k = 0; is_short && k < unknowns; k++) {
+            s->predictor.values[s->unknowns[k]] += step[k];
         }
-        s->is_weighted = true;
-        BREF_TRY(descend(s, MOST_ITERATIONS, (bref_nonlinear_fit){0}));
+        if (!is_short) {
+            s->is_weighted = true;
+            BREF_TRY(descend(s, MOST_ITERATIONS, (bref_nonlinear_fit){0}));
+            s->is_weighted = false;
+        }
     }
-    s->is_weighted = false;
     return BREF_OK;
 }
 
@@ -205,7 +211,8 @@ static bref_status estimate_curve(const search *s)
             (bref_parameter)(PARAMETER_KNOTS + bref_drag_knots_locate(&p->curve, i, &up));
         const double variance = (1 - up) * (1 - up) * covariance_of(s, below, below) +
                                 2 * up * (1 - up) * covariance_of(s, below, below + 1) +
-                                up * up * covariance_of(s, below + 1, below + 1);
+                                up * up * covariance_of(s, below + 1, below + 1) +
+                                bref_drag_knots_variance_between(&p->curve, i);
         const double log_cd = p->values[PARAMETER_LOG_DRAG] +
                               log(bref_drag_knots_cd(&p->curve, p->values + PARAMETER_KNOTS, i));
         fit->curve[i] =

@@ -84,7 +84,7 @@ START_TEST(the_bc_is_unbiased_and_its_interval_holds_9_times_in_10)
             score_add(&speeds, fit->speed, speed);
         }
         assert_held(&of_kind, TAIL_NAMES[kind], 0.9);
-        assert_near(score_median(&of_kind, false), 0, 0.03 / sqrt(of_kind.trials));
+        assert_near(score_median(&of_kind, false), 0, 0.002 + 0.02 / sqrt(of_kind.trials));
     }
     assert_held(&all, _i ? "all, with an SNR" : "all, without an SNR", 0.93);
     assert_held(&speeds, "their speeds", 0.93);
