@@ -8,17 +8,24 @@
 #define SHORTEST_FLIGHT 1e-3 /* s or m */
 /* A track without times is flown this share of its size past its ends. */
 #define TRACK_MARGIN 0.1
+/* A flight that has fallen this many times the range will not reach it. */
+#define DEEPEST_FALL 10
 /* The search for a nearest point ends at a step of this share of the flight's time. */
 #define NEAREST_TOLERANCE 1e-9
 
-enum { NEAREST_ITERATIONS = 8 };
+enum {
+    NEAREST_ITERATIONS = 8,
+    /* Of the forces, in all flights. Rows that no real drag can meet lead to stiff ones. */
+    MOST_EVALUATIONS = 2000000,
+    MOST_FAILURES = 12
+};
 
 const bref_drag_kind BREF_DRAG_KINDS[] = {
     [BREF_CALIBRATE_BC] = {"bc", NULL, KEY_BC, 0.001, 100, 4, 0.5},
     [BREF_CALIBRATE_CD] = {"cd", "constant", KEY_CD, 0.001, 50, 0.02, 2},
     [BREF_CALIBRATE_AIR_FRICTION] = {"air-friction", "quadratic", KEY_AIR_FRICTION, 1e-7, 5, 1e-5,
                                      2},
-    [BREF_CALIBRATE_DRAG_CURVE] = {"drag-curve", NULL, KEY_DRAG, 0.01, 100, 0.25, 2}};
+    [BREF_CALIBRATE_DRAG_CURVE] = {"drag-curve", NULL, KEY_DRAG, 0.01, 25, 0.25, 2}};
 
 static bref_status set_curve(bref_predictor *p)
 {
@@ -46,10 +53,13 @@ static bref_status set_parameters(bref_predictor *p)
     const double excess = fmax(1, fabs(climb));
 
     if (p->sets_drag) {
+        const double drag = exp(p->values[PARAMETER_LOG_DRAG]);
+        if (!(drag > BREF_DRAG_KINDS[kind].least / 2 && drag < BREF_DRAG_KINDS[kind].most * 2)) {
+            return BREF_ERR_CONVERGENCE;
+        }
         BREF_TRY(kind == BREF_CALIBRATE_DRAG_CURVE
                      ? set_curve(p)
-                     : bref_scenario_put(p->scenario, BREF_DRAG_KINDS[kind].key,
-                                         exp(p->values[PARAMETER_LOG_DRAG]), p->err));
+                     : bref_scenario_put(p->scenario, BREF_DRAG_KINDS[kind].key, drag, p->err));
     }
     BREF_TRY(bref_scenario_put(p->scenario, KEY_SPEED, exp(p->values[PARAMETER_LOG_SPEED]) * excess,
                                p->err));
@@ -68,6 +78,9 @@ static bref_status set_goal(bref_predictor *p)
         return bref_scenario_put(p->scenario, KEY_DURATION, duration, p->err);
     }
     if (fit->reading != BREF_READING_HEIGHT) {
+        BREF_TRY(bref_scenario_put(p->scenario, KEY_GROUND,
+                                   fmax(-DEEPEST_FALL * last - 1, BREF_KEYS[KEY_GROUND].least),
+                                   p->err));
         return bref_scenario_put(p->scenario, KEY_RANGE, fmax(last, SHORTEST_FLIGHT), p->err);
     }
     double lowest = 0;
@@ -85,7 +98,15 @@ static bref_status fly(bref_predictor *p)
 {
     BREF_TRY(set_parameters(p));
     BREF_TRY(set_goal(p));
-    return bref_solver_fly(p->solver, p->scenario, p->err);
+    if (p->evaluations > MOST_EVALUATIONS) {
+        return bref_fail(p->err, BREF_ERR_CONVERGENCE, "the flights take too many steps");
+    }
+    /* Only the first failure is the user's to read, and the message of a failed aim is costly. */
+    const bref_status status =
+        bref_solver_fly(p->solver, p->scenario, p->evaluations ? NULL : p->err);
+    p->evaluations +=
+        status == BREF_OK ? p->solver->path.evaluations : MOST_EVALUATIONS / MOST_FAILURES;
+    return status;
 }
 
 /* Before the release the projectile is held where it starts. */
