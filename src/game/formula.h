@@ -14,7 +14,7 @@ void bref_formula_start(bref_ticker *ticker);
 void bref_formula_place(bref_ticker *ticker);
 
 /* Aims `closed-form` in any wind, without iteration. The task's flyer must be the game's.
- * False if the shooter moves, or no root of the quartic hits the target. */
+ * False if no root of the quartic hits the target. */
 bool bref_closed_form_aim(const bref_aim_task *task, bref_aim *out);
 
 #endif

@@ -73,5 +73,5 @@ bool bref_closed_form_aim(const bref_aim_task *task, bref_aim *out)
     const double miss = fabs(vec3_norm(velocity) - speed) / (s + d);
 
     *out = (bref_aim){vec3_unit(velocity), 1 / s};
-    return miss <= task->tolerance && vec3_norm1(task->model->shooter_velocity) == 0;
+    return miss <= task->tolerance;
 }

@@ -149,21 +149,35 @@ static void describe(const bref_study *study, const bref_scenario *variation, co
     }
 }
 
-/* The game keeps the reference's muzzle speed, however it is aimed. */
+/* The game keeps the reference's muzzle speed, however it is aimed. Its aim need only keep the miss
+ * to the tolerance. That is far less work than to keep the rows of a steep fall to it. */
 static bref_status aim(const bref_study *study, const bref_scenario *variation,
                        const bref_model *model, const bref_flyer *flyer, bref_launch *launch,
                        bref_error *err)
 {
+    bref_solved_aim solved = {.speed = study->trajectory->launch.speed};
+    bref_shot_spec spec;
+    bref_shot shot;
+
     *launch = study->trajectory->launch;
-    if (variation->aim_with != BREF_AIM_MODEL) {
+    if (variation->aim_with != BREF_AIM_MODEL ||
+        !(bref_given(variation, KEY_ZERO) || bref_given(variation, KEY_TARGET))) {
         return BREF_OK;
     }
-    bref_scenario own = *variation;
-    bref_scenario_clear(&own, KEY_CHRONOGRAPH);
-    bref_scenario_clear(&own, KEY_POWDER_TEMPERATURE);
-    bref_scenario_clear(&own, KEY_POWDER_SENSITIVITY);
-    BREF_TRY(bref_scenario_put(&own, KEY_SPEED, launch->speed, err));
-    return bref_launch_solve(&own, model, flyer, launch, err);
+    BREF_TRY(bref_spec_build(variation, model, &spec, err));
+    BREF_TRY(bref_spec_aim_task(&spec, model, solved.speed, &solved.calm, &solved.task, err));
+    const double share = vec3_norm(solved.task.target) / vec3_norm(bref_study_end(study)->position);
+    solved.task.tolerance = fmax(solved.task.tolerance, spec.tolerance / 4 * fmin(share, 1));
+    solved.task.flyer = flyer;
+
+    const bref_status status = bref_aim_at(&solved.task, &solved.aim, err);
+    if (status != BREF_OK) {
+        bref_scenario_blame(variation, spec.aiming == BREF_BY_ZERO ? KEY_ZERO : KEY_TARGET, err);
+        return status;
+    }
+    BREF_TRY(bref_spec_plan_solved(&spec, model, &solved, &shot, err));
+    *launch = shot.launch;
+    return BREF_OK;
 }
 
 static double clock_seconds(void)
