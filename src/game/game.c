@@ -76,7 +76,8 @@ static bref_status find_preset(const bref_scenario *scenario, const bref_rule **
     const bool given = bref_given(scenario, KEY_MODEL);
 
     *preset = NULL;
-    if (bref_rule_find(given ? scenario->model : "tutorial", preset, err) == BREF_OK) {
+    if (bref_rule_find(given ? scenario->model : "tutorial", preset, err) == BREF_OK ||
+        scenario->tableau) {
         return BREF_OK;
     }
     bref_scenario_blame(scenario, KEY_MODEL, err);
@@ -89,7 +90,7 @@ bref_status bref_scenario_game(const bref_scenario *scenario, const bref_game_in
     const bref_rule *preset = NULL;
 
     BREF_TRY(find_preset(scenario, &preset, err));
-    *out = &preset->about;
+    *out = preset ? &preset->about : &scenario->tableau->about;
     return BREF_OK;
 }
 
@@ -98,7 +99,10 @@ bref_status bref_scenario_rule(const bref_scenario *scenario, bref_rule *rule, b
     const bref_rule *preset = NULL;
 
     BREF_TRY(find_preset(scenario, &preset, err));
-    *rule = *preset;
+    *rule = preset ? *preset
+                   : (bref_rule){.about = scenario->tableau->about,
+                                 .scheme = SCHEME_TABLEAU,
+                                 .own_tableau = &scenario->tableau->tableau};
     return BREF_OK;
 }
 
