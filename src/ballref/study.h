@@ -117,7 +117,8 @@ bref_status bref_study_order(const bref_study *study, const bref_scenario *game,
 
 /* Sets the game's key `air-friction`, `game-damping` or `bc` to the value with the least worst miss
  * over all the studies, and clears any other key that stands in for the game's drag. If the damping
- * that the engine adds is too much by itself, it also sets `extra-damping` to 0. */
+ * that Godot 4 adds is too much by itself, it also sets `extra-damping` to 0, which is Replace
+ * mode. */
 bref_status bref_study_fit(bref_study *const studies[], size_t count, bref_scenario *game,
                            const char *key, bref_error *err);
 

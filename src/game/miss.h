@@ -1,7 +1,7 @@
 /* The one definition of a miss: the distance between two paths, as a player sees it.
  *
  * It is taken at equal range, or at equal height where the flight is steeper than 45 degrees to the
- * line of sight, so it is never more than sqrt(2) times the distance across the path. A shot with
+ * line of sight, so it is at most about sqrt(2) times the distance across the path. A shot with
  * no one position at a range, as a vertical one, is compared at equal times. */
 #ifndef BREF_GAME_MISS_H
 #define BREF_GAME_MISS_H

@@ -17,7 +17,7 @@ typedef struct fit_search {
     bref_scenario game;
     bref_key_id key;
     double guess;
-    bool adds_damping; /* the engine, to the body's own */
+    bool has_damping_mode;
     bool out_of_memory;
 } fit_search;
 
@@ -62,7 +62,7 @@ static bref_status guess(fit_search *search, bref_error *err)
                            "a bc needs a drag family, and no air-friction or game-damping in its "
                            "place");
     }
-    search->adds_damping = game.rule.extra_damping > 0;
+    search->has_damping_mode = game.rule.has_damping_mode;
     search->guess = search->key == KEY_GAME_DAMPING ? rate
                     : search->key == KEY_AIR_FRICTION
                         ? fabs(rate) / speed
@@ -122,7 +122,7 @@ bref_status bref_study_fit(bref_study *const studies[], size_t count, bref_scena
     BREF_TRY(guess(&search, err));
 
     bref_sample best = minimise(&search);
-    if (best.x == 0 && search.adds_damping && !bref_given(game, KEY_EXTRA_DAMPING)) {
+    if (best.x == 0 && search.has_damping_mode && !bref_given(game, KEY_EXTRA_DAMPING)) {
         BREF_TRY(bref_scenario_put(game, KEY_EXTRA_DAMPING, 0, err));
         BREF_TRY(bref_scenario_put(&search.game, KEY_EXTRA_DAMPING, 0, err));
         best = minimise(&search);

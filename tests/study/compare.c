@@ -196,6 +196,43 @@ START_TEST(cost_covers_the_schemes_and_shows_what_the_knots_cost)
 }
 END_TEST
 
+/* The table of docs/compare-and-fit.md, to its printed digits. */
+START_TEST(the_manual_s_table_of_schemes_holds)
+{
+    static const double table[][4] = {{0.13, 0.23, 798, 1623},   {0.46, 0.82, 2704, 5501},
+                                      {0.16, 0.29, 954, 1941},   {0.89e-3, 2.3e-3, 19, 78},
+                                      {0.64e-3, 1.2e-3, 16, 66}, {0.89e-3, 2.3e-3, 19, 78},
+                                      {0.34e-3, 0.1e-3, 12, 100}};
+    json_t *result = compared(W1_OPTIONS " --range 1000m --models schemes --within 1cm");
+
+    for (int i = 0; i < COUNT(table); i++) {
+        assert_near(number_at(result, text_of("models.%d.max_miss_m", i)), table[i][0],
+                    0.04 * table[i][0]);
+        assert_near(number_at(result, text_of("frame_rate.%d.spread_m", i)), table[i][1],
+                    fmax(0.025 * table[i][1], 5e-5));
+        assert_near(number_at(result, text_of("within.%d.tick_rate_hz", i)), table[i][2], 0);
+        assert_near(number_at(result, text_of("within.%d.evaluations", i)), table[i][3], 0);
+    }
+}
+END_TEST
+
+START_TEST(the_manual_s_costs_of_knots_hold)
+{
+    static const char *const steppers[] = {"GSL rkck", "GSL rkck, no knots", "GSL rk8pd",
+                                           "GSL rk8pd, no knots"};
+    static const int table[][4] = {
+        {281, 281, 287, 389}, {31, 73, 331, 889}, {533, 533, 533, 533}, {79, 196, 365, 2653}};
+    json_t *runs = value_at(compared(W1_OPTIONS " --range 1000m --models rk4 --show cost"), "cost");
+
+    for (int i = 0; i < COUNT(table); i++) {
+        for (int k = 0; k < 4; k++) { /* another rounding may add or save a step */
+            assert_near(evaluations_for(runs, steppers[i], pow(100, -k)), table[i][k],
+                        0.1 * table[i][k]);
+        }
+    }
+}
+END_TEST
+
 START_TEST(the_user_s_engine_keeps_its_quirks_to_itself)
 {
     json_t *result = compared(VACUUM " --model heun --speed-cap 50m/s --show misses");
@@ -271,6 +308,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, what_makes_shots_fall_short_is_named_with_its_value);
     tcase_add_test(tests, the_float32_floor_rises_far_from_the_origin);
     tcase_add_test(tests, cost_covers_the_schemes_and_shows_what_the_knots_cost);
+    tcase_add_test(tests, the_manual_s_table_of_schemes_holds);
+    tcase_add_test(tests, the_manual_s_costs_of_knots_hold);
     tcase_add_test(tests, the_user_s_engine_keeps_its_quirks_to_itself);
     tcase_add_test(tests, a_vertical_shot_is_compared_by_time);
     tcase_add_loop_test(tests, every_part_can_be_drawn, 0, 6);

@@ -183,8 +183,10 @@ static void print_text(const cli_request *request, const rounds *shots, const fi
                        const verdict *result)
 {
     const bool imperial = request->imperial;
+    const bool replaces = bref_scenario_has(fits->game, "extra-damping") &&
+                          !bref_scenario_has(request->scenario, "extra-damping");
 
-    printf("%s = %.6g\n\n", fits->key, fits->value);
+    printf("%s = %.6g\n%s\n", fits->key, fits->value, replaces ? "extra-damping = 0\n" : "");
     fit_print_method(fits->key, fits->plays);
     print_setting(fits->plays);
     printf("The worst miss is %s. It stays within %s %s %s.\n",
