@@ -9,6 +9,14 @@ BREF_BEGIN_DECLS
 
 typedef enum bref_verdict { BREF_PASS, BREF_FAIL, BREF_NOT_COVERED } bref_verdict;
 
+/* A published row, at the time when the run slows to its Mach number. */
+typedef struct bref_published_point {
+    double time;
+    double difference, allowed; /* in the distance flown since the first: ours minus the table's */
+} bref_published_point;
+
+enum { BREF_PUBLISHED_POINTS = 64 }; /* more than any table has */
+
 typedef struct bref_published_check {
     bref_verdict verdict;
     const char *source; /* the table, or NULL if not covered */
@@ -18,6 +26,7 @@ typedef struct bref_published_check {
     double distance;   /* to the row that came nearest to failing, by the table */
     double difference; /* ours minus that */
     double allowed;
+    bref_published_point points[BREF_PUBLISHED_POINTS]; /* row_count of them */
 } bref_published_check;
 
 /* Judges the solver's last run against a published table, scaled to its round. */

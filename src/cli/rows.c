@@ -112,27 +112,26 @@ static sheet *curve_of(const bref_row *rows, size_t count, look shape)
     return curve;
 }
 
-cli_exit rows_plot(const cli_request *request, const char *title, const bref_trajectory *trajectory,
-                   const bref_row *samples, size_t sample_count)
+plot rows_figure(const char *title, const bref_trajectory *trajectory, const bref_row *samples,
+                 size_t sample_count)
 {
     const look shape = look_of(samples, sample_count);
     sheet *curve = curve_of(samples, sample_count, shape);
     sheet *marks =
         curve_of(trajectory->rows, trajectory->row_count <= 130 ? trajectory->row_count : 1, shape);
-    const plot figure = {"trajectory",
-                         request->imperial,
-                         800,
-                         620,
-                         {{"TITLE", .text = title},
-                          {"CURVE", .rows = curve},
-                          {"ROWS", .rows = marks},
-                          {"SIDEWAYS", .number = shape.sideways},
-                          {"BY_TIME", .number = !shape.advances}}};
-    bref_error err;
+    return (plot){"trajectory", .height = 620,
+                  .variables = {{"CURVE", .rows = curve},
+                                {"ROWS", .rows = marks},
+                                {"TITLE", .text = title},
+                                {"SIDEWAYS", .number = shape.sideways},
+                                {"BY_TIME", .number = !shape.advances}}};
+}
 
-    fflush(stdout);
-    const bref_status status = plot_draw(&figure, request->plot, &err);
-    sheet_free(curve);
-    sheet_free(marks);
-    return cli_report(status, &err);
+cli_exit rows_plot(const cli_request *request, const char *title, const bref_trajectory *trajectory,
+                   const bref_row *samples, size_t sample_count)
+{
+    const plot figure = rows_figure(title, trajectory, samples, sample_count);
+    const cli_exit code = cli_draw(request, figure);
+    plot_free_sheets(&figure);
+    return code;
 }

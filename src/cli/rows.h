@@ -9,7 +9,10 @@
 void rows_add_columns(sheet *rows, const bref_trajectory *trajectory);
 void rows_add(sheet *rows, const bref_trajectory *trajectory, const bref_row *row);
 
-/* Path, windage and speed at `samples`, with the trajectory's own rows marked. */
+/* Path, windage and speed at `samples`, with the trajectory's own rows marked. The caller frees
+ * the figure's sheets, of which the curve is the first variable. */
+plot rows_figure(const char *title, const bref_trajectory *trajectory, const bref_row *samples,
+                 size_t sample_count);
 cli_exit rows_plot(const cli_request *request, const char *title, const bref_trajectory *trajectory,
                    const bref_row *samples, size_t sample_count);
 

@@ -88,7 +88,7 @@ static bref_published_check judge(const bref_solver *solver, const bref_publishe
         index++;
     }
     for (;
-         index + 1 < table->count &&
+         index + 1 < table->count && check.row_count < BREF_PUBLISHED_POINTS &&
          bref_path_slows_to(model, &solver->path, row_mach(table, index + 1), times[0], &times[1]);
          index++) {
         const leg theirs = published_leg(table, index);
@@ -103,13 +103,14 @@ static bref_published_check judge(const bref_solver *solver, const bref_publishe
         if (check.row_count == 0) {
             check.mach_from = row_mach(table, index);
             check.row_count = 1;
+            check.points[0].time = times[0];
             first_rounding = rounding;
         }
-        check.row_count++;
         check.mach_to = row_mach(table, index + 1);
         expected += scaled;
         difference += ours.length - scaled;
         const double allowed = METHOD_ALLOWANCE * expected + first_rounding + rounding;
+        check.points[check.row_count++] = (bref_published_point){times[1], difference, allowed};
         if (fabs(difference) * check.allowed >= fabs(check.difference) * allowed) {
             check.distance = expected;
             check.difference = difference;

@@ -1,10 +1,6 @@
 #include "cli/run/run.h"
 
-#include "output/plot.h"
-
 #include <stdlib.h>
-
-enum { PLOT_SAMPLES = 401 };
 
 static bool is_aimed(const bref_scenario *scenario)
 {
@@ -81,28 +77,6 @@ static bref_status compute(const cli_request *request, bref_solver *solver, run_
     return status;
 }
 
-static cli_exit draw(const cli_request *request, const bref_solver *solver,
-                     const run_result *result)
-{
-    const bref_trajectory *trajectory = result->trajectory;
-
-    if (result->budget) {
-        sheet *budget = run_budget_sheet(result, KIND_OFFSET);
-        const plot figure = {"budget", request->imperial, 0, 0, {{"DATA", .rows = budget}}};
-        bref_error err;
-        fflush(stdout);
-        const bref_status status = plot_draw(&figure, request->plot, &err);
-        sheet_free(budget);
-        return cli_report(status, &err);
-    }
-    bref_row samples[PLOT_SAMPLES];
-    const double end = trajectory->rows[trajectory->row_count - 1].time;
-    for (int i = 0; i < PLOT_SAMPLES; i++) {
-        bref_solver_row_at_time(solver, end * (i / (PLOT_SAMPLES - 1.0)), &samples[i]);
-    }
-    return rows_plot(request, "Reference trajectory", trajectory, samples, PLOT_SAMPLES);
-}
-
 static cli_exit present(const cli_request *request, const bref_solver *solver,
                         const run_result *result)
 {
@@ -118,8 +92,9 @@ static cli_exit present(const cli_request *request, const bref_solver *solver,
         run_print_table(result, request->imperial);
     }
     cli_say_notes(notes);
-    if (request->plot && draw(request, solver, result) != EXIT_DONE) {
-        return EXIT_TROUBLE;
+    const cli_exit drawn = request->plot ? run_draw(request, solver, result) : EXIT_DONE;
+    if (drawn != EXIT_DONE) {
+        return drawn;
     }
     return result->published.verdict == BREF_FAIL || notes & BREF_NOTE_OUT_OF_REACH
                ? EXIT_CHECK_FAILED

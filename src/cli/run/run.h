@@ -35,4 +35,7 @@ void run_print_checks(const run_result *result, bool imperial, FILE *out);
 void run_print_csv(const run_result *result);
 void run_print_json(const run_result *result);
 
+/* The solver has just made the tick check, unless there is a budget. */
+cli_exit run_draw(const cli_request *request, const bref_solver *solver, const run_result *result);
+
 #endif
