@@ -19,6 +19,7 @@
 #include "ballref/measure.h"
 #include "ballref/probe.h"
 #include "ballref/scene.h"
+#include "ballref/shooter.h"
 #include "ballref/study.h"
 #include "ballref/sweep.h"
 #include "ballref/validate.h"
