@@ -15,7 +15,6 @@ LT_INIT([disable-static])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 PKG_CHECK_MODULES([GSL], [gsl >= 2.2])
-PKG_CHECK_MODULES([INIH], [inih])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])],
   [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
