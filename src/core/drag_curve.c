@@ -1,12 +1,14 @@
 #include "core/drag_curve.h"
 
+#include "base/gsl_memory.h"
+
 #include <gsl/gsl_interp.h>
 #include <gsl/gsl_poly.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_STANDARD_TABLE = 128 };
+enum { LONGEST_STANDARD_TABLE = 128, STEFFEN_ARRAYS = 5 };
 
 double bref_drag_piece_at(const bref_drag_piece *piece, double mach)
 {
@@ -55,7 +57,9 @@ bref_drag_curve *bref_drag_curve_new(const double *mach, const double *cd, size_
     const size_t size = sizeof(bref_drag_curve) + 2 * count * sizeof(double) +
                         2 * (count + 1) * sizeof(bref_drag_piece);
     bref_drag_curve *curve = count >= 3 ? calloc(1, size) : NULL;
-    gsl_interp *steffen = curve ? gsl_interp_alloc(gsl_interp_steffen, count) : NULL;
+    gsl_interp *steffen = curve && bref_gsl_can_allocate(STEFFEN_ARRAYS * count)
+                              ? gsl_interp_alloc(gsl_interp_steffen, count)
+                              : NULL;
     if (!steffen) {
         free(curve);
         return NULL;

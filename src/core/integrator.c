@@ -1,6 +1,7 @@
 #include "core/integrator.h"
 
 #include "base/constants.h"
+#include "base/gsl_memory.h"
 #include "core/discontinuity.h"
 #include "core/step_size.h"
 
@@ -90,7 +91,10 @@ gsl_odeiv2_step *bref_integrator_step(bref_integrator *integrator, size_t equati
         gsl_odeiv2_step_free(*step);
         *step = NULL;
     }
-    return *step = *step ? *step : gsl_odeiv2_step_alloc(type, equations);
+    if (!*step && bref_gsl_can_allocate(0)) {
+        *step = gsl_odeiv2_step_alloc(type, equations);
+    }
+    return *step;
 }
 
 static bref_state state_of(const double y[BREF_EQUATIONS])
