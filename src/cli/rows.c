@@ -63,19 +63,12 @@ void rows_add_columns(sheet *rows, const bref_trajectory *trajectory)
     }
 }
 
-/* How far to raise, or move right, the sights to hit at this row. At the muzzle there is no angle.
- */
-static double hold(double offset, double range)
-{
-    return range > 0 ? 0 - atan(offset / range) : 0;
-}
-
 void rows_add(sheet *rows, const bref_trajectory *trajectory, const bref_row *row)
 {
     const bref_vec3 r = row->position;
     const bref_vec3 v = row->velocity;
-    const double up = hold(row->path, row->range);
-    const double right = hold(row->windage, row->range);
+    const double up = bref_row_hold(row).up;
+    const double right = bref_row_hold(row).right;
     const double values[] = {
         row->range, row->time,       r.x,        r.y,       r.z,       v.x,          v.y,
         v.z,        row->path,       up,         up,        row->drop, row->windage, right,

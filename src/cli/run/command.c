@@ -66,6 +66,7 @@ static bref_status compute(const cli_request *request, bref_solver *solver, run_
         *err = result->tick_error;
         return result->tick_status;
     }
+    status = shooter_compute(request->scenario, result->trajectory, &result->shooter, err);
     if (cli_value(request, "budget")) {
         result->budget = must_have(calloc(count * BREF_EFFECT_COUNT, sizeof *result->budget));
     }
@@ -113,7 +114,8 @@ static cli_exit run(const cli_request *request)
     if (cli_value(request, "at")) {
         return cli_fail(EXIT_BAD_INPUT, "--at needs --show air or --show drag");
     }
-    if (cli_quantity(request, "point-blank", BREF_LENGTH, &zone) != EXIT_DONE) {
+    if (cli_quantity(request, "point-blank", BREF_LENGTH, &zone) != EXIT_DONE ||
+        shooter_read_options(request, &result.shooter) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
     bref_solver *solver = must_have(bref_solver_new());
@@ -123,6 +125,7 @@ static cli_exit run(const cli_request *request)
         status == BREF_OK ? present(request, solver, &result) : cli_report(status, &err);
 
     free(result.budget);
+    free(result.shooter.spaces);
     bref_trajectory_free(result.trajectory);
     bref_solver_free(solver);
     return code;
@@ -142,6 +145,9 @@ const cli_command RUN_COMMAND = {
         {"max-range", NULL, OPTION_PLAIN, "the greatest reach along the line of sight"},
         {"point-blank", "SIZE", OPTION_PLAIN,
          "the zero that stays longest within a zone of this height"},
+        {"lead", "SPEED", OPTION_PLAIN, "how far to aim ahead of a target that crosses this fast"},
+        {"danger-space", "SIZE", OPTION_PLAIN,
+         "the ranges within which a target of this height is hit, about each row"},
         {"show", "PIECE", OPTION_PLAIN,
          "air against height, or drag against Mach, in place of a flight"},
         {"at", "LIST", OPTION_PLAIN, "for --show: heights above the muzzle, or Mach numbers"},

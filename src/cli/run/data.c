@@ -52,6 +52,7 @@ void run_print_csv(const run_result *result)
     sheet *rows = sheet_new(NULL, 0);
 
     rows_add_columns(rows, trajectory);
+    shooter_add_columns(rows, &result->shooter);
     for (size_t effect = 0; result->budget && effect < BREF_EFFECT_COUNT; effect++) {
         char *name = text_format("budget_%s", EFFECT_NAMES[effect].name);
         sheet_add_column(rows, name, NULL, KIND_OFFSET);
@@ -60,6 +61,7 @@ void run_print_csv(const run_result *result)
     sheet_stream_csv(rows, stdout);
     for (size_t i = 0; i < trajectory->row_count; i++) {
         rows_add(rows, trajectory, &trajectory->rows[i]);
+        shooter_add(rows, &result->shooter, trajectory, i);
         add_budget(rows, result, i);
     }
     sheet_free(rows);
@@ -169,9 +171,11 @@ void run_print_json(const run_result *result)
                   "events", events_json(trajectory)));
     add_requested(head, result);
     rows_add_columns(rows, trajectory);
+    shooter_add_columns(rows, &result->shooter);
     sheet_stream_json(rows, stdout, head, "rows");
     for (size_t i = 0; i < trajectory->row_count; i++) {
         rows_add(rows, trajectory, &trajectory->rows[i]);
+        shooter_add(rows, &result->shooter, trajectory, i);
     }
     sheet_free(rows);
     json_decref(head);

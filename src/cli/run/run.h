@@ -3,6 +3,7 @@
 #define CLI_RUN_RUN_H
 
 #include "cli/rows.h"
+#include "cli/run/shooter.h"
 
 typedef struct run_result {
     bref_trajectory *trajectory;
@@ -14,6 +15,7 @@ typedef struct run_result {
     bref_reach reach;
     bref_point_blank point_blank;
     bref_miss *budget; /* NULL, or BREF_EFFECT_COUNT runs of a value a row */
+    shooter_columns shooter;
 } run_result;
 
 typedef struct effect_name {

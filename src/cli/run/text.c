@@ -156,6 +156,7 @@ void run_print_table(const run_result *result, bool imperial)
     print_conditions(trajectory, imperial);
     sheet_write_table(rows, stdout, imperial);
     sheet_free(rows);
+    shooter_print_table(&result->shooter, trajectory, imperial);
     putchar('\n');
     print_events(trajectory, imperial);
     run_print_checks(result, imperial, stdout);
