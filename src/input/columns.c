@@ -54,15 +54,29 @@ static bool holds_words(const bref_table *table, const bref_column *column)
     return row == table->row_count && column->words;
 }
 
+/* As in "Drop, MOA, Wind, MOA". One column of "clicks" that follows the windage may be the drop's.
+ */
+static bool repeats_column_before(const bref_columns *columns, size_t index)
+{
+    const bref_column *column = &columns->table.columns[index];
+    const bref_role before = index > 0 ? columns->roles[index - 1] : ROLE_COUNT;
+    bool is_clear = before != ROLE_WINDAGE && before != ROLE_WINDAGE_HOLD;
+    for (size_t k = 0; k < index; k++) {
+        is_clear = is_clear || bref_same_word(columns->table.columns[k].heading, column->heading);
+    }
+    return is_offset(before) && is_clear && *column->unit &&
+           (!*column->name || bref_heading_is_unit(column->heading));
+}
+
 static bref_role role_by_heading(const bref_columns *columns, size_t index, size_t *rank)
 {
     const bref_column *column = &columns->table.columns[index];
     const bref_role role = bref_role_of(column, rank);
-    /* In "Drop, MOA, Wind, MOA" an angle alone repeats the column before it. */
-    if (role == ROLE_COUNT && index > 0 && is_offset(columns->roles[index - 1]) &&
-        bref_heading_is_unit(column->heading)) {
+    if (role == ROLE_COUNT && repeats_column_before(columns, index)) {
         *rank = LEFT_ZERO - 1;
-        return columns->roles[index - 1];
+        return columns->roles[index - 1] == ROLE_ELEVATION && bref_column_in_clicks(column)
+                   ? ROLE_HOLD
+                   : columns->roles[index - 1];
     }
     return role == ROLE_TIME && holds_words(&columns->table, column) ? ROLE_COUNT : role;
 }
@@ -161,13 +175,6 @@ void bref_columns_assign(bref_columns *columns, size_t index, bref_role role)
 {
     columns->roles[index] = role;
     columns->of[role] = &columns->table.columns[index];
-}
-
-bref_status bref_columns_read(const char *path, const char *mapping, bref_columns *out,
-                              bref_remarks *assumptions, bref_error *err)
-{
-    return bref_columns_of_results(&(bref_source){.name = path, .columns = mapping}, out,
-                                   assumptions, err);
 }
 
 bool bref_column_could_be_float32(const bref_column *column, size_t count)

@@ -22,9 +22,6 @@ bref_status bref_columns_find(const bref_source *source, bref_columns *out, bref
 bref_status bref_columns_of_results(const bref_source *source, bref_columns *out,
                                     bref_remarks *assumptions, bref_error *err);
 
-bref_status bref_columns_read(const char *path, const char *mapping, bref_columns *out,
-                              bref_remarks *assumptions, bref_error *err);
-
 void bref_columns_assign(bref_columns *columns, size_t index, bref_role role);
 
 /* Whether its values are float32 numbers, as far as their digits show. */

@@ -55,7 +55,7 @@ bref_status bref_console_scan(bref_console *reader, bref_lines *lines, bref_erro
         reader->scanned_line = 0;
         reader->scanned.count = 0;
         BREF_TRY(bref_plain_line(lines, &line, err));
-    } while (line && (!*bref_skip_blanks(line) || bref_comment_text(line)));
+    } while (line && (!line[strspn(line, " \t[]},")] || bref_comment_text(line)));
     if (!line) {
         return BREF_OK;
     }

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* Copies up to `length` bytes, without the blanks around them. */
 static void copy_trimmed(char *to, size_t size, const char *from, size_t length)
@@ -29,6 +30,17 @@ bool bref_heading_is_unit(const char *text)
     char spelling[32];
     copy_unit(spelling, sizeof spelling, text);
     return bref_is_unit(spelling);
+}
+
+/* At the word in "Elev clicks (0.1 mil)", where the size of a click is no unit of the column. */
+static const char *clicks_in(const char *heading)
+{
+    for (const char *at = heading; *at; at++) {
+        if (strncasecmp(at, "click", strlen("click")) == 0 && strpbrk(at, "0123456789")) {
+            return at - (at > heading && at[-1] == '(');
+        }
+    }
+    return NULL;
 }
 
 /* Where the unit starts: at a bracket, or at the longest ending that is one, as in "vx_m_s",
@@ -59,14 +71,16 @@ void bref_column_name(bref_column *column, const char *heading, const char *unit
     }
     /* A heading such as "m/s" or "Yards" is its own unit. One letter is a name: "s", "m", "c". */
     const bool is_unit = strlen(whole) > 1 && bref_heading_is_unit(whole);
-    const char *end = is_unit ? whole + strlen(whole) : unit_in(whole);
+    const char *clicks = clicks_in(whole);
+    const char *end = clicks ? clicks : is_unit ? whole + strlen(whole) : unit_in(whole);
 
     memcpy(column->heading, whole, sizeof whole);
     copy_trimmed(column->name, sizeof column->name, whole, (size_t)(end - whole));
     copy_unit(column->unit, sizeof column->unit,
-              !bref_is_placeholder(unit) ? unit
-              : is_unit                  ? whole
-                                         : end);
+              clicks                       ? "clicks"
+              : !bref_is_placeholder(unit) ? unit
+              : is_unit                    ? whole
+                                           : end);
     if (bref_word_among(column->unit, "none|-")) {
         *column->unit = '\0';
     }

@@ -1,6 +1,7 @@
 /* A user's results, as a log or as a range card. */
 #include "input/columns.h"
 
+#include "base/constants.h"
 #include "input/unnamed.h"
 
 #include <math.h>
@@ -67,6 +68,18 @@ static void blank_undefined(bref_columns *columns, bref_column *column)
     }
 }
 
+/* No sight is set in degrees: beside a path, such an "elevation" is the slope of the flight. */
+static void drop_path_angle(bref_columns *columns)
+{
+    const bref_column *angle = columns->of[ROLE_ELEVATION];
+    bref_unit unit;
+    if (angle && (columns->of[ROLE_PATH] || columns->of[ROLE_DROP]) &&
+        bref_unit_find(angle->unit, BREF_ANGLE, &unit) && unit.scale == BREF_DEGREE) {
+        columns->roles[angle - columns->table.columns] = ROLE_COUNT;
+        columns->of[ROLE_ELEVATION] = NULL;
+    }
+}
+
 static void settle_card(bref_columns *columns)
 {
     fall_back(columns, ROLE_RANGE, ROLE_LEVEL_RANGE);
@@ -74,6 +87,7 @@ static void settle_card(bref_columns *columns)
     fall_back(columns, ROLE_DROP, ROLE_BORE_DROP);
     fall_back(columns, ROLE_DROP, ROLE_SIGHT_DROP);
     keep_roles(columns, ROLE_TIME, ROLE_LEVEL_RANGE);
+    drop_path_angle(columns);
     if (!columns->of[ROLE_HOLD]) {
         columns->of[ROLE_HOLD] = columns->of[ROLE_ELEVATION];
     }

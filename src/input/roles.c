@@ -29,12 +29,15 @@ static const struct {
                              "travelleddistance|traveleddistance"},
     [ROLE_PATH] = {"path", "slantheight|targetdrop|path|trajectory|traj|poi|pointofimpact"},
     [ROLE_DROP] = {"drop", "drop|verticaldrop|vertical"},
-    [ROLE_HOLD] = {"hold", "hold|totalcomeup|comeup|holdover|holdup|dropadjustment|dropadj|"
-                           "dropangle|dropcorrection|elevationadjustment|elevationcorrection|"
-                           "elevationhold|elevadj|verticalcorrection|verticaladjustment|sightadj|"
-                           "sightadjustment|zeroadj|correction|adjustment|dial|dope"},
-    [ROLE_WINDAGE] = {"windage", "windage|totalwinddrift|totaldrift|winddrift|drift|deflection|"
-                                 "winddeflection|wind|lateral|horizontal|defl"},
+    [ROLE_HOLD] = {"hold",
+                   "hold|totalcomeup|comeup|holdover|holdup|dropadjustment|dropadj|"
+                   "dropangle|dropcorrection|elevationadjustment|elevationcorrection|"
+                   "elevationhold|elevadj|verticalcorrection|verticaladjustment|sightadj|"
+                   "sightadjustment|zeroadj|verticalposition|correction|adjustment|dial|dope"},
+    [ROLE_WINDAGE] =
+        {"windage",
+         "windage|totalwinddrift|totaldrift|winddrift|drift|deflection|"
+         "winddeflection|crosswinddrift|crosswind|wind|windl|windr|lateral|horizontal|defl"},
     [ROLE_SPEED] = {"speed", "speed|velocity|vel|v|veloc"},
     [ROLE_WINDAGE_HOLD] = {"windage-hold", "windagehold|holdright|windhold|windageadjustment|"
                                            "windageadj|windadj|windadjustment|windageangle|"

@@ -71,6 +71,9 @@ static const char *const ROLES[][2] = {
     {"Range,ComeUpMOA,WindDrift,TotalWindDrift,SpinDrift", "range hold - windage spin-drift"},
     {"distance,dropAdjustment,windageAdjustment,Energy (ft·lb),Wind (mph)",
      "range hold windage-hold energy -"},
+    {"range,dropMOA,windMOA,clicks,elevationDeg", "range drop windage - -"},
+    {"Range,Elev MIL,CLICKS 0.1,Wind (clicks of 1/4 MOA),crossWindDriftInches",
+     "range elevation hold windage windage"},
     {"range_m,elevation_mrad,Time of flight,Muzzle velocity,Mach", "range elevation t - mach"},
 };
 
