@@ -1,6 +1,8 @@
 /* The cases that come with ballref: that they hold, and that they could fail. */
 #include "../support/support.h"
 
+#include <stdlib.h>
+
 static bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
@@ -26,11 +28,61 @@ START_TEST(no_case_fails_and_the_best_sources_are_met)
     ck_assert_uint_eq(count_cases(result.json, "jbm/g1-", "pass"), 3);
     ck_assert_uint_eq(count_cases(result.json, "jbm/g7-calm", "pass"), 1);
     ck_assert_uint_eq(count_cases(result.json, "nasa/", "pass"), 7);
-    ck_assert_uint_eq(count_cases(result.json, "engines/", "pass"), 33);
+    ck_assert_uint_ge(count_cases(result.json, "engines/", "pass"), 33);
+    ck_assert_uint_eq(count_cases(result.json, "measured/radar-", "pass"), 2);
+    ck_assert_uint_eq(count_cases(result.json, "published/explorer-g6", "pass"), 1);
     ck_assert_uint_ge(count_cases(result.json, "jbm/", "") +
                           count_cases(result.json, "makers/", "") +
                           count_cases(result.json, "calculators/", ""),
                       35);
+}
+END_TEST
+
+START_TEST(the_summary_is_a_few_lines_that_count_engine_logs_apart)
+{
+
+    json_t *json = ballref("validate --format json").json;
+    const size_t engines = count_cases(json, "engines/", "");
+
+    ck_assert_int_le(strtol(shell("\"$BALLREF\" validate | wc -l").out, NULL, 10), 12);
+    assert_contains(ballref("validate").out,
+                    text_of("Cases of the reference: %zu.", count_cases(json, "", "") - engines));
+    assert_contains(ballref("validate").out, text_of("test the presets: %zu.", engines));
+    assert_contains(ballref("validate --each").out, "musket-balls: speed 16 m/s. Unexplained.");
+}
+END_TEST
+
+START_TEST(every_measured_flight_has_a_wrong_model)
+{
+    json_t *json = ballref("validate '%s' --format json", source_path("validation/measured")).json;
+    size_t index = 0;
+    json_t *item = NULL;
+
+    ck_assert_uint_ge(count_cases(json, "", ""), 6);
+    json_array_foreach(value_at(json, "cases"), index, item)
+    {
+        ck_assert_str_eq(string_at(item, "evidence"), "measured");
+        ck_assert_double_gt(number_at(item, "wrong_share_of_allowed"), 1.5);
+    }
+}
+END_TEST
+
+START_TEST(a_measured_flight_s_constant_comes_from_its_first_rows_alone)
+{
+    static const struct {
+        const char *name, *key;
+        int rows;
+    } FITS[] = {{"radar-65-123gr", "bc", 6},
+                {"radar-338-285gr", "bc", 6},
+                {"soccer-ball", "cd", 22},
+                {"table-tennis-ball", "cd", 15}};
+    const char *path = source_path(text_of("validation/measured/%s.ini", FITS[_i].name));
+    const char *stated = shell("sed -n 's/^%s = //p' '%s'", FITS[_i].key, path).out;
+
+    shell("sed '1,/^.rows/d' '%s' | head -n %d >first.csv", path, FITS[_i].rows + 1);
+    json_t *fit =
+        ballref("fit '%s' --to %s --measured first.csv --format json", path, FITS[_i].key).json;
+    assert_near(number_at(fit, "value"), strtod(stated, NULL), 0.0001);
 }
 END_TEST
 
@@ -80,6 +132,8 @@ START_TEST(the_report_has_every_section_and_every_file_that_it_links_to)
     ck_assert_msg(result.status == 0, "%s", result.err);
     const char *page = read_file("report/index.html");
     assert_contains(page, "Known disagreements");
+    assert_contains(page, "</h1>\n<h2 id=\"section-1\">The standard G1 and G7 tables are met to");
+    assert_contains(page, "What this does not show");
     for (int i = 0; i < COUNT(FIGURES); i++) {
         assert_contains(page, text_of("src=\"%s.svg\"", FIGURES[i]));
         assert_contains(read_file(text_of("report/%s.svg", FIGURES[i])), "</svg>");
@@ -115,5 +169,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, no_case_fails_and_the_best_sources_are_met);
     tcase_add_loop_test(tests, a_small_planted_error_fails_the_cases, 0, COUNT(PLANTED));
     tcase_add_test(tests, the_report_has_every_section_and_every_file_that_it_links_to);
+    tcase_add_test(tests, the_summary_is_a_few_lines_that_count_engine_logs_apart);
+    tcase_add_test(tests, every_measured_flight_has_a_wrong_model);
+    tcase_add_loop_test(tests, a_measured_flight_s_constant_comes_from_its_first_rows_alone, 0, 4);
     tcase_add_test(tests, a_moved_program_finds_the_data_beside_it);
 }

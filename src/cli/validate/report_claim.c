@@ -87,8 +87,9 @@ static void add_limits(report *page)
     report_heading(page, "What this does not show");
     report_fact(page, "Your projectile",
                 "ballref solves a point mass. A real bullet yaws, and follows a standard drag law "
-                "only roughly: the measured flights are met to about a percent, not to the last "
-                "digit. None of their sources states its air, and none measures a bullet's drop or "
+                "only roughly: radar's speeds are predicted to about a percent, and the other "
+                "measured flights less well. None of their sources states its air, and none "
+                "measures a bullet's drop or "
                 "drift.");
     report_fact(page, "Every shot",
                 "A proof covers the shots that were proved. For any other, the error bound is a "
