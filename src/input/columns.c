@@ -1,11 +1,12 @@
 /* Roles from the user's mapping and from the headings. */
 #include "input/columns.h"
 
-#include "game/ticker.h"
 #include "input/heading.h"
 #include "input/mapping.h"
 #include "input/words.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 /* Added to a rank: of two columns for one role, a length is better than an angle, and an angle than
@@ -177,12 +178,26 @@ void bref_columns_assign(bref_columns *columns, size_t index, bref_role role)
     columns->of[role] = &columns->table.columns[index];
 }
 
+/* C#, Rust and Godot print a float32 with the fewest digits that give it back. */
+static double rounding_if_shortest(const bref_column *column, double value)
+{
+    int decimals = column->decimals;
+    while (column->ragged && column->digits <= FLT_DECIMAL_DIG && decimals > 0 &&
+           fabs(remainder(value, pow(10, 1 - decimals))) <= 1e-14 * fabs(value)) {
+        decimals--;
+    }
+    return pow(10, -decimals) / 2;
+}
+
 bool bref_column_could_be_float32(const bref_column *column, size_t count)
 {
-    for (size_t row = 0; row < count; row += 1 + count / 200) {
+    const size_t samples = 200;
+    for (size_t row = 0; row < count; row += 1 + count / samples) {
         const double value = column->values[row];
-        if (fabs(value - bref_to_float32(value)) >
-            1.001 * bref_column_rounding(column, value) + 1e-15 * fabs(value)) {
+        const double rounding =
+            fmax(bref_column_rounding(column, value), rounding_if_shortest(column, value));
+        if (fabs(value) > FLT_MAX ||
+            fabs(value - (float)value) > 1.001 * rounding + 1e-15 * fabs(value)) {
             return false;
         }
     }

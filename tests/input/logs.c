@@ -247,6 +247,16 @@ START_TEST(a_last_row_that_is_not_finite_is_a_row)
 }
 END_TEST
 
+/* Floats near 3121 are 2^-12 apart: 3121.29 is the shortest text of one, and 3121.29012 of none. */
+START_TEST(a_float32_may_be_printed_with_its_fewest_digits)
+{
+    const bref_columns *columns =
+        results_of("t,x,y\n0,3121.29,3121.2902\n1,1272.2899,3121.29012\n", NULL);
+    ck_assert(bref_column_could_be_float32(columns->of[ROLE_X], 2));
+    ck_assert(!bref_column_could_be_float32(columns->of[ROLE_Y], 2));
+}
+END_TEST
+
 static const char *const SAID[][2] = {
     {"0,1,2\n0.1,2,3\n0.2,3,3.5\n", "the columns are t,x,y."},
     {"t,x,y\n0,1,2\nhit a wall\n0.1,2,3\n", "skipped, from line 3 on"},
@@ -285,6 +295,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, whole_numbers_or_no_time_at_all_count_ticks, 0, COUNT(COUNTED));
     tcase_add_loop_test(tests, an_id_tells_shots_apart, 0, COUNT(TWO_SHOTS));
     tcase_add_loop_test(tests, a_last_row_that_is_not_finite_is_a_row, 0, COUNT(BLOWN_UP));
+    tcase_add_test(tests, a_float32_may_be_printed_with_its_fewest_digits);
     tcase_add_loop_test(tests, what_is_assumed_or_left_out_is_said, 0, COUNT(SAID));
     tcase_add_loop_test(tests, what_is_ambiguous_is_refused, 0, COUNT(REFUSED));
 }
