@@ -19,6 +19,10 @@ typedef struct bref_finding {
     char fix[120];   /* one sentence that says what to change; may be empty */
 } bref_finding;
 
+/* The words of the convention `drag-interpolation` for a way that is not known. Its share stays in
+ * the residual. */
+#define BREF_OWN_TABLE "its own"
+
 /* An acceleration (m/s2) in the frame of the path: forward, across it upward, and to its right. */
 typedef struct bref_path_acceleration {
     double along, up, right;

@@ -27,6 +27,7 @@ static const char *const NAMES[CAUSE_COUNT] = {
     [CAUSE_CANT] = "cant",
     [CAUSE_SIGHT_LINE] = "sight-line",
     [CAUSE_UNITS] = "units",
+    [CAUSE_QUANTISATION] = "quantisation",
 };
 
 const char *bref_cause_name(bref_cause cause)

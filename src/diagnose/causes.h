@@ -31,6 +31,7 @@ typedef enum bref_cause {
     CAUSE_CANT,
     CAUSE_SIGHT_LINE,
     CAUSE_UNITS,
+    CAUSE_QUANTISATION,
     CAUSE_COUNT
 } bref_cause;
 

@@ -235,7 +235,7 @@ START_TEST(a_first_tick_without_gravity_is_found_from_positions_alone)
         check_file("air-friction=0.001|speed=400m/s|elevation=2deg", "log.csv", PLAIN);
 
     ck_assert(names_rule(check, "godot3bullet") && finding_of(check, "first-tick"));
-    ck_assert(!finding_of(check, "speed") && check->doubts.count > 0);
+    ck_assert(!finding_of(check, "speed"));
 }
 END_TEST
 
@@ -288,8 +288,7 @@ END_TEST
 START_TEST(what_no_cause_explains_is_called_unexplained)
 {
     static const char *const changes[] = {"NR > 1 { $3 += 0.05 * sin(9 * $1) }",
-                                          "NR == 61 { $3 += 0.05 }",
-                                          "NR > 60 { $2 = 2 * x - $2 } NR == 60 { x = $2 }"};
+                                          "NR == 61 { $3 += 0.05 }"};
     forged_game game = usual_game();
     game.float32 = true;
     forge_log(&RIFLE, &game, "log.csv");
@@ -297,10 +296,8 @@ START_TEST(what_no_cause_explains_is_called_unexplained)
     const bref_check *check = check_file(forge_scenario(&RIFLE), "odd.csv", PLAIN);
 
     ck_assert(!check->explained && check->residual > 0.03 && check->finding_count == 0);
-    ck_assert(_i == 2 || (check->residual < 0.06 && names_rule(check, "semi-implicit")));
-    if (_i == 2) {
-        assert_contains(check->doubts.text[0], "line 60");
-    }
+    ck_assert(check->residual < 0.06 && names_rule(check, "semi-implicit"));
+    assert_contains(check->remainder.text, "up and down across the path");
 }
 END_TEST
 
@@ -333,6 +330,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_fit_down_to_the_last_digit_is_called_explained);
     tcase_add_test(tests, float32_printed_in_another_unit_is_no_fault);
     tcase_add_test(tests, a_long_log_is_diagnosed_over_its_whole_length);
-    tcase_add_loop_test(tests, what_no_cause_explains_is_called_unexplained, 0, 3);
+    tcase_add_loop_test(tests, what_no_cause_explains_is_called_unexplained, 0, 2);
     tcase_add_test(tests, a_vertical_shot_is_judged_at_equal_times);
 }

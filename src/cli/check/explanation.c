@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A longer list of rules says little. The JSON has them all. */
+enum { MOST_NAMED = 4 };
+
 /* The names from `first` up to `end`, as a list. The caller frees it. */
 static char *join_rules(const bref_check *check, size_t first, size_t end, const char *between)
 {
@@ -27,16 +30,24 @@ static bool is_scheme(const char *name)
     return true;
 }
 
+/* Without forces that change, every scheme of a higher order gives the same rows. */
 static void print_rule(const bref_check *check, FILE *out)
 {
     size_t schemes = 0;
-    while (schemes < check->likely_rule_count && is_scheme(check->rules[schemes])) {
+    while (schemes < check->rule_count && is_scheme(check->rules[schemes])) {
         schemes++;
     }
-    const size_t named = schemes ? schemes : check->likely_rule_count;
-    char *names = join_rules(check, 0, named, " or ");
+    const size_t named = schemes ? schemes : check->rule_count;
+    char *names = named > MOST_NAMED
+                      ? text_format("%s or one of %zu like schemes", check->rules[0], named - 1)
+                  : named > 0 ? join_rules(check, 0, named, " or ")
+                              : text_format("by no known scheme");
 
-    fprintf(out, "Your log %s %s", check->explained ? "is" : "comes nearest to", names);
+    fprintf(out, "Your log %s %s",
+            named == 0         ? "steps"
+            : check->explained ? "is"
+                               : "steps as",
+            names);
     free(names);
     if (check->substeps > 1) {
         fprintf(out, " in %d substeps", check->substeps);
@@ -49,8 +60,9 @@ static void print_rule(const bref_check *check, FILE *out)
     if (check->precision) {
         fprintf(out, " in %s", check->precision);
     }
-    if (named < check->likely_rule_count) {
-        names = join_rules(check, named, check->likely_rule_count, ", ");
+    if (named < check->rule_count && check->rule_count - named <= MOST_NAMED && check->precision &&
+        strcmp(check->precision, "float64") != 0) {
+        names = join_rules(check, named, check->rule_count, ", ");
         fprintf(out, " (as in %s)", names);
         free(names);
     }
@@ -77,53 +89,106 @@ static char *label_of(const bref_finding *finding, bool imperial)
     }
 }
 
-static void print_share(const char *label, bref_miss share, const char *remark, bool imperial,
-                        FILE *out)
+static const char *side_of(bref_miss share)
 {
-    const bool vertical = fabs(share.up) >= fabs(share.right);
-    const char *side = !(share.size > 0) ? ""
-                       : vertical        ? (share.up > 0 ? "high" : "low")
-                                         : (share.right > 0 ? "right" : "left");
-    fprintf(out, "  %-22s %8s %-5s  %s\n", label, spell_length(share.size, imperial).text, side,
-            remark);
+    if (!(share.size > 0)) {
+        return "";
+    }
+    if (fabs(share.along) > fmax(fabs(share.up), fabs(share.right))) {
+        return share.along > 0 ? "long" : "short";
+    }
+    if (fabs(share.up) >= fabs(share.right)) {
+        return share.up > 0 ? "high" : "low";
+    }
+    return share.right > 0 ? "right" : "left";
 }
 
-static void print_findings(const bref_finding *findings, size_t count, const char *note,
-                           bool imperial, FILE *out)
+/* A log that is only identified has no reference to miss. */
+static void print_share(const bref_check *check, const char *label, bref_miss share,
+                        const char *remark, bool imperial, FILE *out)
+{
+    if (check->log.basis == BREF_BY_EXPLANATION) {
+        fprintf(out, "  %-22s  %s\n", label, remark);
+    } else {
+        fprintf(out, "  %-22s %8s %-5s  %s\n", label, spell_length(share.size, imperial).text,
+                side_of(share), remark);
+    }
+}
+
+static void print_findings(const bref_check *check, const bref_finding *findings, size_t count,
+                           const char *note, bool imperial, FILE *out)
 {
     for (const bref_finding *finding = findings; finding < findings + count; finding++) {
         char *label = label_of(finding, imperial);
         char *remark = text_format("%s%s", note, finding->remark);
-        print_share(label, finding->share, remark, imperial, out);
+        print_share(check, label, finding->share, remark, imperial, out);
         free(label);
         free(remark);
     }
 }
 
+static bool has_own_table(const bref_check *check)
+{
+    bool has = false;
+    for (size_t i = 0; i < check->convention_count; i++) {
+        has = has || strcmp(check->conventions[i].words, BREF_OWN_TABLE) == 0;
+    }
+    return has;
+}
+
 void explanation_print_findings(const bref_check *check, bool imperial, FILE *out)
 {
-    print_findings(check->findings, check->finding_count, "", imperial, out);
-    print_findings(check->conventions, check->convention_count, "no fault: ", imperial, out);
-    fprintf(out, "Unexplained: %s, which is %s.\n", spell_length(check->residual, imperial).text,
-            !check->explained ? "more than rounding: no known cause accounts for it"
-            : check->precision && strcmp(check->precision, "float32") == 0 ? "float32 rounding"
-                                                                           : "rounding");
+    const bool is_float32 = check->precision && strcmp(check->precision, "float32") == 0;
+
+    print_findings(check, check->findings, check->finding_count, "", imperial, out);
+    print_findings(check, check->conventions, check->convention_count, "no fault: ", imperial, out);
+    if (check->explained) {
+        fprintf(out, "Unexplained: %s, which is %srounding%s.\n",
+                spell_length(check->residual, imperial).text, is_float32 ? "float32 " : "",
+                has_own_table(check) ? " and that reading of the table" : "");
+    } else if (check->residual > 0 && (!check->is_card || !*check->remainder.text)) {
+        fprintf(out, "Unexplained: %s, which is more than rounding.%s%s\n",
+                spell_length(check->residual, imperial).text, *check->remainder.text ? " " : "",
+                check->remainder.text);
+    } else if (*check->remainder.text) {
+        fprintf(out, "Unexplained: %s\n", check->remainder.text);
+    }
 }
 
 void explanation_print(const bref_check *check, bool imperial, FILE *out)
 {
-    char *remark = check->midpoint_miss < check->stepping.size / 2
+    char *remark = check->log.basis == BREF_BY_OTHER_LOG ? text_format("against the other log's")
+                   : check->midpoint_miss < check->stepping.size / 2
                        ? text_format("midpoint at the same rate would leave %s",
                                      spell_length(check->midpoint_miss, imperial).text)
                        : text_format("the rule's own error");
     print_rule(check, out);
-    print_share("stepping", check->stepping, remark, imperial, out);
+    if (check->log.basis != BREF_BY_EXPLANATION) {
+        print_share(check, "stepping", check->stepping, remark, imperial, out);
+    }
     free(remark);
     explanation_print_findings(check, imperial, out);
-    if (check->likely_rule_count < check->rule_count) {
-        char *names = join_rules(check, check->likely_rule_count, check->rule_count, ", ");
-        fprintf(out, "These rules %s: %s.\n", check->explained ? "fit as well" : "come as near",
-                names);
-        free(names);
+}
+
+sheet *explanation_remainder_sheet(const bref_check *check)
+{
+    static const sheet_column columns[] = {{"time", "Time", KIND_TIME},
+                                           {"range", "Range", KIND_DISTANCE},
+                                           {"speed", "Speed", KIND_SPEED},
+                                           {"along", "Forward along the path", KIND_ACCELERATION},
+                                           {"up", "Upward across it", KIND_ACCELERATION},
+                                           {"right", "To its right", KIND_ACCELERATION}};
+    sheet *rows = SHEET_OF(columns);
+
+    for (size_t i = 0; i < check->remainder.point_count; i++) {
+        const bref_remainder_point *at = &check->remainder.points[i];
+        const double cells[] = {at->time,
+                                at->range,
+                                at->speed,
+                                at->acceleration.along,
+                                at->acceleration.up,
+                                at->acceleration.right};
+        sheet_add_all(rows, cells, sizeof cells / sizeof *cells);
     }
+    return rows;
 }

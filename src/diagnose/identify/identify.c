@@ -1,177 +1,138 @@
-#include "diagnose/identify/diagnose_track.h"
+#include "diagnose/identify/identify.h"
+
+#include "diagnose/identify/findings.h"
+#include "diagnose/identify/identified.h"
+#include "diagnose/identify/noise.h"
+#include "diagnose/identify/remainder.h"
+#include "diagnose/identify/rules.h"
+#include "input/remarks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static void take_launch(bref_diagnosis *job)
+/* A game is float32 if the rows are this many sd from anything that float64 gives. */
+static const double FLOAT32_PEAK = 8;
+
+struct bref_diagnosis {
+    bref_inquiry *inquiry;
+    bref_premises premises;
+    bref_fitter fitter;
+    bref_conclusion conclusion;
+};
+
+/* NULL if the log does not tell. */
+static bref_status find_precision(bref_diagnosis *d, const char **precision, bref_error *err)
 {
-    const bref_track *track = job->track;
-    const bref_solver *solver = job->inquiry->solver;
-    const bref_sight *sight = &solver->model.sight;
-    const bool stated = bref_given(job->inquiry->scenario, KEY_SPEED);
-    const bref_vec3 seen = bref_track_first_velocity(track);
-    bref_suspects *suspects = &job->suspects;
-    bref_replay *replay = &job->replay;
-    double bearing = 0;
+    const bref_track *track = d->premises.track;
+    bref_noise exact = d->conclusion.noise;
 
-    suspects->seen_speed = vec3_norm(seen);
-    suspects->speed = stated ? solver->shot.launch.speed : suspects->seen_speed;
-    bref_sight_angles(sight, vec3_unit(seen), &suspects->seen_elevation, &bearing);
-    replay->elevation = stated ? solver->shot.launch.elevation : suspects->seen_elevation;
-    if (stated && suspects->speed > 0) {
-        bref_sight_angles(sight, vec3_unit(solver->shot.launch.velocity), &replay->elevation,
-                          &replay->bearing);
+    *precision =
+        bref_digits_show_float32(track) ? "float32"
+        : d->conclusion.explained && exact.float32_roundings == 0 && !bref_noise_has_cut(&exact)
+            ? "float64"
+            : NULL;
+    if (*precision || !d->conclusion.explained || bref_noise_has_cut(&exact)) {
+        return BREF_OK;
     }
-    suspects->seen_elevation -= replay->elevation;
-    suspects->unknown = (stated ? 0 : BIT(PARAM_SPEED) | BIT(PARAM_ELEVATION)) |
-                        (track->heading_is_exact ? 0 : BIT(PARAM_HEADING));
-    /* The first ticks may pass before a cap acts. */
-    for (size_t i = track->count > 3 ? 2 : 1; i < track->count; i++) {
-        suspects->top_speed = fmax(suspects->top_speed, vec3_norm(bref_track_velocity(track, i)));
+    exact.float32_roundings = 0;
+    BREF_TRY(bref_fitter_open(&d->fitter, &d->premises, &exact, BREF_FEW_ROWS, err));
+    if (bref_fitter_fit(&d->fitter, &d->fitter.strict, &d->conclusion.candidate).peak >
+        FLOAT32_PEAK) {
+        *precision = "float32";
     }
+    return BREF_OK;
 }
 
-static bref_grain grain_of(const bref_track *track)
+static bref_status measure_what_is_left(bref_diagnosis *d, bref_error *err)
 {
-    const int digits =
-        (int)fmax(track->channels[0].column.digits, track->channels[2].column.digits);
-    return !bref_track_could_be_float32(track) ? GRAIN_FINE
-           : digits > 8                        ? GRAIN_COARSE
-                                               : GRAIN_UNKNOWN;
+    bref_check *check = d->inquiry->check;
+    bref_setup whole;
+
+    BREF_TRY(bref_fitter_open(&d->fitter, &d->premises, &d->conclusion.noise, BREF_MANY_ROWS, err));
+    bref_conclusion_setup(&d->premises, &d->conclusion, &whole);
+    check->residual = bref_replay_freely(&d->premises, &whole, &d->fitter.sample, NULL);
+    return check->explained ? BREF_OK
+                            : bref_remainder_measure(&d->fitter, &d->conclusion.candidate,
+                                                     check->residual, &check->remainder, err);
 }
 
-static bref_miss miss_of(const void *context, const bref_hypothesis *hypothesis)
+/* What was fitted of the log's frame goes into the track, so that the verdict is of the right shot.
+ */
+static void settle_frame(bref_diagnosis *d, bref_track *track)
 {
-    const bref_diagnosis *job = context;
-    const bref_check *check = job->inquiry->check;
-    const bool by_time = check->by_time || job->explanation.best.hypothesis.choice[CHOICE_UNITS];
-    double time = 0;
-    const bref_vec3 position =
-        bref_replay_reach(&job->replay, hypothesis, check->worst_row,
-                          by_time ? NAN : check->rows[check->worst_row].range, &time);
-    return vec3_is_finite(position) ? job->judge->miss(job->judge->context, position, time)
-                                    : (bref_miss){NAN, NAN, NAN, NAN};
-}
+    bref_candidate *candidate = &d->conclusion.candidate;
+    double *turn = &candidate->at[SLOT_HEADING].value[0];
 
-/* The usual reasons why nothing explains a log: an impact, or rows that are not ticks. */
-static void doubt_the_whole(const bref_diagnosis *job)
-{
-    const bref_track *track = job->track;
-    bref_remarks *doubts = &job->inquiry->check->doubts;
-    double usual = INFINITY;
-
-    for (size_t i = 1; i + 1 < track->count; i++) {
-        const bref_vec3 velocity = bref_track_velocity(track, i);
-        const double change = vec3_distance(velocity, bref_track_velocity(track, i - 1));
-        if (change > 20 * usual && change > 0.2 * vec3_norm(velocity) && i > 3) {
-            bref_remark(
-                doubts,
-                "The velocity jumps near line %d. If that is an impact, end the log before it.",
-                track->lines[i]);
-            return;
-        }
-        usual = isinf(usual) ? change : fmax(change, 0.9 * usual);
+    bref_track_set_heading(track, track->heading + *turn);
+    *turn = 0;
+    if (candidate->at[SLOT_FIRST_ROW].term) {
+        bref_candidate_clear(candidate, BREF_SLOT(SLOT_FIRST_ROW));
+        bref_track_start_at(track, d->premises.tick);
+        track->origin_is_exact = false;
+        d->premises.duration += d->premises.tick;
+        bref_remark(&d->inquiry->check->assumptions,
+                    "The first row is a tick old: the muzzle is not logged.");
     }
-    if (job->suspects.tick > 0.04) {
-        bref_remark(doubts, "If the rows are several ticks apart, give the game's tick-rate.");
-    }
-}
-
-static bool aims_itself(const bref_diagnosis *job)
-{
-    const bref_scenario *scenario = job->suspects.scenario;
-    const bref_sight *sight = &job->suspects.model->sight;
-    const bool zeroed = bref_given(scenario, KEY_ZERO);
-    const bref_vec3 aim =
-        zeroed ? (bref_vec3){scenario->zero, 0, 0} : bref_sight_view(sight, scenario->target);
-    bref_hypothesis shot = job->explanation.best.hypothesis;
-    double time = 0;
-
-    if (!(shot.causes & BIT(PARAM_ELEVATION)) || !(zeroed || bref_given(scenario, KEY_TARGET))) {
-        return false;
-    }
-    if (zeroed) { /* on a calm day */
-        shot.value[PARAM_WIND] = shot.value[PARAM_CORIOLIS] = 0;
-    }
-    const bref_vec3 hit = bref_sight_view(
-        sight, bref_replay_reach(&job->replay, &shot, job->track->count - 1, aim.x, &time));
-    return vec3_norm1((bref_vec3){hit.x - aim.x, hit.y - aim.y, 0}) <
-           aim.x * (1e-6 + 0.05 * fabs(shot.value[PARAM_ELEVATION]));
-}
-
-static void name_causes(const bref_diagnosis *job)
-{
-    bref_check *check = job->inquiry->check;
-    bref_hypothesis midpoint = job->explanation.best.hypothesis;
-    const bref_witness witness = {&job->suspects,
-                                  job->replay.elevation + midpoint.value[PARAM_ELEVATION],
-                                  aims_itself(job), miss_of, job};
-
-    bref_findings_fill(&witness, &job->explanation, check);
-    if (!check->explained) {
-        doubt_the_whole(job);
-    }
-    if (job->track->milliseconds) {
-        check->findings[check->finding_count++] =
-            (bref_finding){"units",
-                           NAN,
-                           BREF_NUMBER,
-                           "milliseconds",
-                           "the times cannot be seconds, and were converted",
-                           {0, 0, 0, 0},
-                           ""};
-    }
-    for (bref_choice choice = 0; choice < CHOICE_COUNT; choice++) {
-        midpoint.choice[choice] = 0;
-    }
-    midpoint.choice[CHOICE_RULE] =
-        bref_candidate_of(&job->suspects, &(bref_rule){.scheme = SCHEME_MIDPOINT});
-    bref_hypothesis_reset(&job->suspects, &midpoint, job->suspects.unknown);
-    check->midpoint_miss = miss_of(job, &midpoint).size;
 }
 
 bref_status bref_diagnosis_identify(bref_inquiry *inquiry, bref_track *track, bref_diagnosis **out,
                                     bref_error *err)
 {
-    bref_diagnosis *job = *out = calloc(1, sizeof *job);
-    if (!job) {
+    bref_diagnosis *d = *out = calloc(1, sizeof *d);
+    bref_check *check = inquiry->check;
+
+    if (!d) {
         return bref_fail_memory(err);
     }
-    job->inquiry = inquiry;
-    job->track = track;
-    job->suspects = (bref_suspects){inquiry->scenario, &inquiry->solver->model,
-                                    .tick = bref_track_mean_tick(track)};
-    job->replay = (bref_replay){&job->suspects, track, inquiry->solver, .grain = grain_of(track)};
-    take_launch(job);
-    BREF_TRY(bref_suspects_gather(&job->suspects, err));
-    BREF_TRY(bref_diagnose_track(job, err));
+    d->inquiry = inquiry;
+    BREF_TRY(bref_premises_take(inquiry, track, &d->premises, err));
+    BREF_TRY(bref_explain_log(&d->premises, &d->fitter, &d->conclusion, err));
+    check->explained = d->conclusion.explained;
+    check->tick_rate = track->clock.tick > 0 ? 1 / track->clock.tick : 0;
+    BREF_TRY(find_precision(d, &check->precision, err));
+    BREF_TRY(bref_fitter_open(&d->fitter, &d->premises, &d->conclusion.noise, BREF_FEW_ROWS, err));
+    bref_rules_name(&d->fitter, &d->conclusion, check);
+    BREF_TRY(measure_what_is_left(d, err));
+    settle_frame(d, track);
+    return d->fitter.out_of_memory ? bref_fail_memory(err) : BREF_OK;
+}
 
-    double *turn = &job->explanation.best.hypothesis.value[PARAM_HEADING];
-    bref_track_set_heading(track, track->heading + (inquiry->check->explained ? *turn : 0));
-    *turn = 0;
+bref_vec3 bref_diagnosis_launch(const bref_diagnosis *d)
+{
+    bref_setup setup;
+
+    bref_setup_build(&d->premises, &d->conclusion.candidate, &setup);
+    return bref_setup_launch(&setup).velocity;
+}
+
+static bref_status give_scenario(const bref_diagnosis *d, bref_check *check, bref_error *err)
+{
+    bref_setup whole;
+
+    bref_conclusion_setup(&d->premises, &d->conclusion, &whole);
+    BREF_TRY(bref_identified_scenario(&d->premises, &whole, &check->identified, err));
+    char *text = check->identified ? bref_scenario_text(check->identified) : NULL;
+    if (text && strlen(text) < sizeof check->identified_text) {
+        memcpy(check->identified_text, text, strlen(text) + 1);
+    }
+    free(text);
     return BREF_OK;
 }
 
-bref_vec3 bref_diagnosis_launch(const bref_diagnosis *job)
+bref_status bref_diagnosis_name_causes(bref_diagnosis *d, const bref_judge *judge, bref_error *err)
 {
-    return !job->inquiry->check->explained && job->track->has_velocity
-               ? bref_track_velocity(job->track, 0)
-               : bref_replay_launch(&job->replay, &job->explanation.best.hypothesis);
+    bref_check *check = d->inquiry->check;
+
+    (void)judge;
+    bref_findings_report(&d->premises, &d->conclusion, d->inquiry->solver, check);
+    return check->explained ? give_scenario(d, check, err) : BREF_OK;
 }
 
-bref_status bref_diagnosis_name_causes(bref_diagnosis *job, const bref_judge *judge,
-                                       bref_error *err)
+void bref_diagnosis_free(bref_diagnosis *d)
 {
-    (void)err;
-    job->judge = judge;
-    name_causes(job);
-    return BREF_OK;
-}
-
-void bref_diagnosis_free(bref_diagnosis *job)
-{
-    if (job) {
-        bref_replay_release(&job->replay);
-        bref_suspects_release(&job->suspects);
-        free(job);
+    if (d) {
+        bref_fitter_release(&d->fitter);
+        bref_premises_release(&d->premises);
+        free(d);
     }
 }

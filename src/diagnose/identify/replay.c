@@ -1,289 +1,256 @@
 #include "diagnose/identify/replay.h"
 
-#include "base/constants.h"
 #include "game/ticker.h"
 
+#include <float.h>
 #include <string.h>
 
-/* It points into itself. */
-typedef struct playing {
-    const bref_replay *replay;
-    const bref_hypothesis *hypothesis;
-    bref_physics physics;
-    bref_game game;
+enum { MOST_PATH_NODES = 4000 };
+
+/* A long span is flown in so many steps, and the parabola through the three results is taken to
+ * the game's own step (Richardson extrapolation). */
+static const int LONG_STEPS[] = {2, 4, 8};
+static const double LEAST_EXTRAPOLATED_TICKS = 16;
+
+typedef struct player {
+    const bref_premises *premises;
+    bref_setup *setup;
     bref_ticker ticker;
-    const bref_path *exact;          /* NULL, or the flight of a hypothesis without ticks */
-    bref_vec3 origin, early_gravity; /* the "early" ones act before the other forces are taken */
-    double early_damping;
-    int early_substeps; /* 0 without them */
-    double time, spin_scale, cosine, sine;
-    size_t steps;
-} playing;
+    bref_vec3 origin, steady_push;
+    double steady_thrust;
+    double cosine, sine; /* of the heading */
+    double time;         /* on the log's clock */
+    size_t next_row;     /* at which an uneven frame ends */
+} player;
 
-bref_vec3 bref_replay_launch(const bref_replay *replay, const bref_hypothesis *hypothesis)
+static void set_flexible_force(player *play)
 {
-    const double *value = hypothesis->value;
-    return vec3_scale(bref_sight_direction(&replay->suspects->model->sight,
-                                           replay->elevation + value[PARAM_ELEVATION],
-                                           replay->bearing),
-                      value[PARAM_SPEED]);
-}
+    const bref_flexible_force *force = &play->setup->flexible;
+    const bref_vec3 velocity = play->ticker.state.velocity;
+    const double phase = 2 * play->time / play->premises->duration - 1;
+    const double speed = fmax(play->premises->extremes.top_speed, DBL_MIN);
+    bref_quirks *quirks = &play->setup->game.rule.quirks;
+    bref_vec3 axes[AXIS_COUNT];
+    double size = 0;
 
-static bref_rule rule_of(const bref_suspects *suspects, const bref_hypothesis *hypothesis)
-{
-    const int *choice = hypothesis->choice;
-    bref_rule rule = suspects->candidates[choice[CHOICE_RULE]].rule;
-
-    if (choice[CHOICE_ORDER] && choice[CHOICE_ORDER] != ORDER_DAMPING_FIRST) {
-        rule.damping_law = BREF_DAMPING_LINEAR;
-        rule.damping_order = (bref_damping_order)(choice[CHOICE_ORDER] - 1);
+    for (int i = force->coefficients->count - 1; i >= 0; i--) {
+        size = size * phase + force->coefficients->value[i];
     }
-    if (choice[CHOICE_FIRST_TICK] < FIRST_IDLE) {
-        rule.first_tick = (bref_first_tick)choice[CHOICE_FIRST_TICK];
-    }
-    rule.speed_cap = choice[CHOICE_CAP] ? hypothesis->value[PARAM_CAP] : 0;
-    rule.cap_order =
-        choice[CHOICE_CAP] == CAP_FROM_LAUNCH ? BREF_CAP_AT_LAUNCH : BREF_CAP_AFTER_FORCES;
-    return rule;
-}
-
-static void take_early_forces(playing *play)
-{
-    const bool gravity = play->hypothesis->choice[CHOICE_GRAVITY_FIRST];
-    const bool damping = play->hypothesis->choice[CHOICE_ORDER] == ORDER_DAMPING_FIRST;
-    bref_model *model = &play->physics.model;
-
-    play->early_gravity = vec3_scale(model->earth.gravity, gravity);
-    play->early_damping = damping ? model->damping : 0;
-    play->early_substeps = 0;
-    model->earth.gravity = vec3_sub(model->earth.gravity, play->early_gravity);
-    model->damping -= play->early_damping;
-    if (gravity || damping) {
-        play->early_substeps = (int)fmax(play->game.rule.substeps, 1);
-        play->game.rule.substeps = 1;
+    size *= force->grows_with_speed ? vec3_dot(velocity, velocity) / (speed * speed) : 1;
+    if (force->axis == AXIS_ALONG) {
+        quirks->thrust = play->steady_thrust + size;
+    } else {
+        bref_path_frame(velocity, axes);
+        quirks->push = vec3_add_scaled(play->steady_push, axes[force->axis], size);
     }
 }
 
-static void tick(playing *play, double h)
+/* `ticks` is how many of the game's ticks this step stands for. */
+static void step(player *play, double frame, double ticks)
 {
-    bref_vec3 *velocity = &play->ticker.state.velocity;
-    if (play->early_substeps == 0 ||
-        (play->ticker.ticks == 0 && play->game.rule.first_tick == BREF_FIRST_MOVE_ONLY)) {
-        bref_ticker_step(&play->ticker, h);
-        return;
+    const bref_setup *setup = play->setup;
+
+    if (setup->flexible.coefficients) {
+        set_flexible_force(play);
     }
-    const double part = h / play->early_substeps;
-    for (int i = 0; i < play->early_substeps; i++) {
-        *velocity = vec3_add_scaled(vec3_scale(*velocity, 1 - play->early_damping * part),
-                                    play->early_gravity, part);
-        bref_ticker_step(&play->ticker, part);
-    }
+    bref_ticker_step(&play->ticker,
+                     setup->fixed_step > 0 ? setup->fixed_step * ticks : frame * setup->clock_rate);
+    play->time += frame;
 }
 
-static bool start(playing *play, const bref_replay *replay, const bref_hypothesis *hypothesis,
-                  double duration, double h)
+/* Uneven frames are the log's own, and outside it their mean. */
+static double next_frame(player *play)
 {
-    const bref_suspects *suspects = replay->suspects;
-    const bref_state muzzle = {{0, 0, 0}, bref_replay_launch(replay, hypothesis)};
-    const bref_model *model = &play->physics.model;
+    const bref_track *track = play->premises->track;
+    const double *times = track->clock.times;
+    const double tick = play->premises->tick;
 
-    play->replay = replay;
-    play->hypothesis = hypothesis;
-    bref_hypothesis_physics(suspects, hypothesis, &play->physics);
-    play->game = (bref_game){
-        .rule = rule_of(suspects, hypothesis), .tick = h, .usual_speed = suspects->speed};
-    play->exact = NULL;
-    play->origin = muzzle.position;
+    if (track->clock.tick > 0) {
+        return tick;
+    }
+    while (play->next_row < track->count && times[play->next_row] <= play->time * (1 + 1e-12)) {
+        play->next_row++;
+    }
+    if (play->next_row == track->count) {
+        return tick;
+    }
+    const double left = times[play->next_row] - play->time;
+    return play->next_row > 0 ? left : left / fmax(1, round(left / tick));
+}
+
+static void start(player *play, const bref_premises *premises, bref_setup *setup)
+{
+    bref_quirks *quirks = &setup->game.rule.quirks;
+    const bref_state launch = bref_setup_launch(setup);
+
+    play->premises = premises;
+    play->setup = setup;
+    play->steady_push = quirks->push;
+    play->steady_thrust = quirks->thrust;
+    play->cosine = cos(setup->heading);
+    play->sine = sin(setup->heading);
+    play->origin = launch.position;
     play->time = 0;
-    play->steps = 0;
-    play->cosine = cos(hypothesis->value[PARAM_HEADING]);
-    play->sine = sin(hypothesis->value[PARAM_HEADING]);
-    /* The tutorial adds a spin drift of its own. */
-    play->spin_scale =
-        bref_model_spin_scale(suspects->model, (bref_vec3){suspects->speed, 0, 0}) *
-        (hypothesis->value[PARAM_SPIN] - (play->game.rule.scheme == SCHEME_TUTORIAL));
-    if (suspects->candidates[hypothesis->choice[CHOICE_RULE]].exact) {
-        const bref_goal goal = bref_goal_at_time(duration);
-        play->exact = &replay->solver->spare[0];
-        if (!bref_physics_is_tame(model, hypothesis, duration)) {
-            return false;
-        }
-        const bref_status status = bref_integrate(&replay->solver->integrator, model, &muzzle,
-                                                  &goal, 1e-8, &replay->solver->spare[0], NULL);
-        *replay->evidence.allowance -= 6 * (double)play->exact->count;
-        return status == BREF_OK;
+    play->next_row = 0;
+    if (setup->flexible.coefficients) {
+        quirks->thrust += DBL_MIN; /* the ticker looks for quirks only as it starts */
     }
-    take_early_forces(play);
-    bref_ticker_start(&play->ticker, &play->game, model, &muzzle);
-    if (hypothesis->choice[CHOICE_FIRST_TICK] == FIRST_UNLOGGED) {
-        tick(play, h);
+    bref_ticker_start(&play->ticker, &setup->game, &setup->game.model, &launch);
+    if (setup->first_tick_unlogged) {
+        step(play, premises->tick, 1);
         play->origin = play->ticker.state.position;
+        play->time = 0;
     }
-    return true;
 }
 
-/* Uneven frames are the log's own, and past its end their mean. */
-static double next_frame(const playing *play)
+/* Lagrange's weight of one count of steps, at a step that is `share` of the span. */
+static double extrapolation_weight(size_t index, double share)
 {
-    const bref_track *track = play->replay->track;
-    const size_t row = play->steps + (track->clock.times[0] == 0);
-    return track->clock.tick == 0 && row < track->count ? track->clock.times[row] - play->time
-                                                        : play->game.tick;
+    double weight = 1;
+    for (size_t k = 0; k < BREF_COUNT(LONG_STEPS); k++) {
+        if (k != index) {
+            weight *=
+                (share - 1.0 / LONG_STEPS[k]) / (1.0 / LONG_STEPS[index] - 1.0 / LONG_STEPS[k]);
+        }
+    }
+    return weight;
 }
 
-static void step(playing *play, double h)
+static void extrapolate(player *play, double span)
 {
-    const int quirk = play->steps == 0 ? play->hypothesis->choice[CHOICE_FIRST_TICK] : 0;
-    bref_state *state = &play->ticker.state;
+    const double ticks = span / play->premises->tick;
+    const player before = *play;
+    bref_state sum = {{0, 0, 0}, {0, 0, 0}};
 
-    if (!play->exact && quirk != FIRST_IDLE) {
-        tick(play, h);
+    for (size_t i = 0; i < BREF_COUNT(LONG_STEPS); i++) {
+        const double weight = extrapolation_weight(i, 1 / ticks);
+        *play = before;
+        for (int k = 0; k < LONG_STEPS[i]; k++) {
+            step(play, span / LONG_STEPS[i], ticks / LONG_STEPS[i]);
+        }
+        sum.position = vec3_add_scaled(sum.position, play->ticker.state.position, weight);
+        sum.velocity = vec3_add_scaled(sum.velocity, play->ticker.state.velocity, weight);
     }
-    if (quirk == FIRST_HALF_KICK) {
-        state->velocity = vec3_scale(vec3_add(state->velocity, play->ticker.launch.velocity), 0.5);
-        state->position = vec3_scale(state->velocity, h);
-    }
-    play->time += h;
-    play->steps++;
+    play->ticker.state = sum;
 }
 
-static void advance_to(playing *play, double time)
+static void advance_to(player *play, double time, bool may_extrapolate)
 {
-    for (double h = 0; !play->exact && play->time + (h = next_frame(play)) / 2 < time;) {
-        step(play, h);
+    for (double frame = 0; play->time + (frame = next_frame(play)) / 2 < time;) {
+        const double left = time - play->time;
+        if (may_extrapolate && play->ticker.ticks > 0 &&
+            left > LEAST_EXTRAPOLATED_TICKS * play->premises->tick) {
+            extrapolate(play, left);
+        } else {
+            step(play, frame, 1);
+        }
     }
     play->time = time;
 }
 
-static bref_vec3 as_logged(const playing *play, bref_vec3 a)
+static void read_state(const player *play, double out[BREF_STATE_SIZE])
 {
-    const bref_vec3 turned = {play->cosine * a.x - play->sine * a.z, a.y,
-                              play->sine * a.x + play->cosine * a.z};
-    return vec3_scale(turned, 1 / BREF_LOG_UNITS[play->hypothesis->choice[CHOICE_UNITS]].size);
+    const bref_state *state = &play->ticker.state;
+    const bref_vec3 position = vec3_sub(state->position, play->origin);
+    const double unit = play->setup->length_unit;
+
+    vec3_store(vec3_scale(vec3_turn(position, play->cosine, play->sine), 1 / unit), out);
+    vec3_store(vec3_scale(vec3_turn(state->velocity, play->cosine, play->sine),
+                          1 / (unit * play->setup->velocity_unit)),
+               out + BREF_VELOCITY_AT);
 }
 
-static bref_state seen(const playing *play)
+static void write_state(player *play, const double logged[BREF_STATE_SIZE])
 {
-    bref_state state = play->exact ? bref_path_state(play->exact, play->time) : play->ticker.state;
-    state.position = vec3_sub(state.position, play->origin);
-    state.position.z += bref_spin_drift(play->spin_scale, play->time);
-    return (bref_state){as_logged(play, state.position), as_logged(play, state.velocity)};
+    const bref_vec3 position = vec3_turn(vec3_load(logged), play->cosine, -play->sine);
+    const bref_vec3 velocity =
+        vec3_turn(vec3_load(logged + BREF_VELOCITY_AT), play->cosine, -play->sine);
+    const double unit = play->setup->length_unit;
+
+    play->ticker.state = (bref_state){vec3_add_scaled(play->origin, position, unit),
+                                      vec3_scale(velocity, unit * play->setup->velocity_unit)};
 }
 
-/* Adds `weight` times the flight to the prediction: in the log's own ticks, or else in so many
- * steps from each row of the evidence to the next. */
-static bool add_flight(const bref_replay *replay, const bref_hypothesis *hypothesis, int steps,
-                       double weight)
+static bool is_sound(const double state[BREF_STATE_SIZE])
 {
-    const double *times = replay->track->clock.times;
-    const size_t width = replay->evidence.count / replay->row_count;
-    playing play;
+    const double largest = 1e30;
+    return vec3_norm1(vec3_load(state)) + vec3_norm1(vec3_load(state + BREF_VELOCITY_AT)) < largest;
+}
 
-    if (!start(&play, replay, hypothesis, times[replay->rows[replay->row_count - 1]],
-               steps ? times[replay->rows[1]] / steps : replay->suspects->tick)) {
-        return false;
-    }
-    for (size_t i = 0; i < replay->row_count; i++) {
-        const double time = times[replay->rows[i]];
-        for (int left = time > 0 ? steps : 0; left > 0; left--) {
-            step(&play, (time - play.time) / left);
-        }
-        advance_to(&play, time);
-        if (!play.exact) {
-            *replay->evidence.allowance -= (double)play.ticker.evaluations;
-            play.ticker.evaluations = 0;
-        }
-        const bref_state state = seen(&play);
-        const double figures[BREF_CHANNELS] = {state.position.x, state.position.y,
-                                               state.position.z, state.velocity.x,
-                                               state.velocity.y, state.velocity.z};
-        if (!vec3_is_finite(vec3_add(state.position, state.velocity))) {
+BREF_FLATTEN bool bref_replay_filtered(const bref_premises *premises,
+                                       const bref_candidate *candidate, const bref_filter *filter,
+                                       double *innovations, bref_filtered_state *estimates)
+{
+    const bref_observations *sample = filter->sample;
+    bref_setup setup;
+    player play;
+
+    bref_setup_build(premises, candidate, &setup);
+    start(&play, premises, &setup);
+    for (size_t i = 0; i < sample->count; i++) {
+        double state[BREF_STATE_SIZE];
+        advance_to(&play, sample->at[i].time, sample->extrapolated);
+        read_state(&play, state);
+        if (!is_sound(state)) {
             return false;
         }
-        for (size_t k = 0; k < width; k++) {
-            replay->evidence.predicted[i * width + k] += weight * figures[k];
+        if (estimates) {
+            memcpy(estimates[i].predicted, state, sizeof state);
         }
+        innovations = bref_filter_update(filter, i, state, innovations);
+        if (estimates) {
+            memcpy(estimates[i].corrected, state, sizeof state);
+        }
+        write_state(&play, state);
     }
     return true;
 }
 
-/* A sketch flies with three long steps, and takes the parabola through them to the log's tick,
- * which is `tick` times the span of these steps. */
-static const int SKETCH_STEPS[3] = {3, 6, 12};
-
-static double sketch_weight(int index, double tick)
+double bref_replay_freely(const bref_premises *premises, bref_setup *setup,
+                          const bref_observations *sample, bref_state *states)
 {
-    const double own = 1.0 / SKETCH_STEPS[index];
-    const double next = 1.0 / SKETCH_STEPS[(index + 1) % 3];
-    const double last = 1.0 / SKETCH_STEPS[(index + 2) % 3];
-    return (tick - next) * (tick - last) / ((own - next) * (own - last));
-}
+    bref_vec3 offset = {0, 0, 0};
+    double greatest = 0;
+    player play;
 
-bool bref_replay_predict(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis)
-{
-    const bref_replay *replay = evidence->context;
-    const double *times = replay->track->clock.times;
-    const double span = times[replay->rows[1]] - times[0];
-    bool flown = true;
-
-    memset(evidence->predicted, 0, evidence->count * sizeof *evidence->predicted);
-    if (!replay->sketch || replay->suspects->candidates[hypothesis->choice[CHOICE_RULE]].exact) {
-        return add_flight(replay, hypothesis, 0, 1);
-    }
-    for (int i = 0; i < 3 && flown; i++) {
-        flown = add_flight(replay, hypothesis, SKETCH_STEPS[i],
-                           sketch_weight(i, replay->suspects->tick / span));
-    }
-    return flown;
-}
-
-/* In the log's own ticks, or else in steps of length `fixed`. */
-static bref_vec3 reach(const bref_replay *replay, const bref_hypothesis *hypothesis, double logged,
-                       double range, double fixed, double *time)
-{
-    const bref_vec3 along = replay->suspects->model->sight.along;
-    const double patience = fmin(logged * (isnan(range) ? 1 : 4), BREF_MAX_FLIGHT_TIME);
-    const double tick = fixed > 0 ? fixed : replay->suspects->tick;
-    bref_vec3 at_row = {0, 0, 0};
-    playing play;
-
-    *time = logged;
-    if (logged == 0 || !start(&play, replay, hypothesis, patience + tick, tick)) {
-        return at_row;
-    }
-    bref_vec3 last = at_row;
-    for (double h = 0; play.time + (h = fixed > 0 ? fixed : next_frame(&play)) / 2 < patience;) {
-        step(&play, h);
-        const bref_vec3 now = seen(&play).position;
-        at_row = play.time < logged + h / 2 ? now : at_row;
-        if (vec3_dot(now, along) >= range) {
-            const double back =
-                (vec3_dot(now, along) - range) / vec3_dot(vec3_sub(now, last), along);
-            *time = play.time - back * h;
-            play.time = *time;
-            return play.exact ? seen(&play).position
-                              : vec3_add_scaled(now, vec3_sub(last, now), back);
+    start(&play, premises, setup);
+    for (size_t i = 0; i < sample->count; i++) {
+        double state[BREF_STATE_SIZE];
+        advance_to(&play, sample->at[i].time, sample->extrapolated);
+        read_state(&play, state);
+        if (!is_sound(state)) {
+            return NAN;
         }
-        last = now;
+        if (states) {
+            states[i] = (bref_state){vec3_load(state), vec3_load(state + BREF_VELOCITY_AT)};
+        }
+        bref_vec3 gap = vec3_sub(vec3_load(sample->at[i].state), vec3_load(state));
+        gap.z = bref_track_is_flat(premises->track) ? 0 : gap.z;
+        offset = i == 0 && !premises->track->origin_is_exact ? gap : offset;
+        greatest = fmax(greatest, vec3_distance(gap, offset));
     }
-    return at_row;
+    return greatest;
 }
 
-bref_vec3 bref_replay_reach(const bref_replay *replay, const bref_hypothesis *hypothesis,
-                            size_t row, double range, double *time)
+bref_status bref_replay_path(const bref_premises *premises, bref_setup *setup,
+                             const bref_goal *goal, bref_path *path, bref_error *err)
 {
-    const double logged = replay->track->clock.times[row];
-    const double span = logged / 2000;
-    const double tick = replay->suspects->tick / span;
-    bref_vec3 position = {0, 0, 0};
+    const double stride = premises->duration / MOST_PATH_NODES;
+    player play;
 
-    if (tick > 1.0 / 30) {
-        return reach(replay, hypothesis, logged, range, 0, time);
-    }
-    for (int i = 0; i < 3; i++) {
-        position = vec3_add_scaled(
-            position, reach(replay, hypothesis, logged, range, span / SKETCH_STEPS[i], time),
-            sketch_weight(i, tick));
-    }
-    return position;
+    start(&play, premises, setup);
+    bref_path_reset(path, true, 0);
+    do {
+        double state[BREF_STATE_SIZE];
+        if (path->count > 0) {
+            const double frame = next_frame(&play);
+            advance_to(&play, play.time + frame * ceil(stride / frame), true);
+        }
+        read_state(&play, state);
+        BREF_TRY(bref_ticker_record(&play.ticker, path, err));
+        path->nodes[path->count - 1].time = play.time;
+        path->nodes[path->count - 1].state =
+            (bref_state){vec3_load(state), vec3_load(state + BREF_VELOCITY_AT)};
+    } while (path->count < 2 || !bref_path_meets(path, &premises->model->earth, goal));
+    return BREF_OK;
 }

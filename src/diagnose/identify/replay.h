@@ -1,36 +1,34 @@
-/* A hypothesis, played on a log's own clock by the game's rules. */
+/* A candidate, played by the game's ticker on the log's own clock. */
 #ifndef BREF_DIAGNOSE_IDENTIFY_REPLAY_H
 #define BREF_DIAGNOSE_IDENTIFY_REPLAY_H
 
-#include "diagnose/evidence.h"
-#include "diagnose/log/track.h"
-#include "measure/solver.h"
+#include "diagnose/identify/candidate.h"
+#include "diagnose/identify/filter.h"
 
-typedef struct bref_replay {
-    const bref_suspects *suspects;
-    const bref_track *track;
-    bref_solver *solver;       /* lends its integrator and first spare path */
-    double elevation, bearing; /* the scenario's */
-    bref_grain grain;
-    bool sketch; /* for a long log: predict with long steps, and extrapolate to its tick */
-    double allowance;
-    size_t row_count;
-    size_t *rows; /* those of the track that are evidence, BREF_CHANNELS figures each */
-    bref_evidence_set evidence;
-} bref_replay;
+/* A state at an observation, as the log would have it, before and after the filter's update. */
+typedef struct bref_filtered_state {
+    double predicted[BREF_STATE_SIZE], corrected[BREF_STATE_SIZE];
+} bref_filtered_state;
 
-/* Takes up to `most` of the rows before `end` as evidence. Release it in any case. */
-bref_status bref_replay_sample(bref_replay *replay, size_t end, size_t most, bref_error *err);
-void bref_replay_release(bref_replay *replay);
+/* What the update adds: to the position if `first` is 0, or to the velocity. */
+static inline bref_vec3 bref_correction(const bref_filtered_state *state, int first)
+{
+    return vec3_sub(vec3_load(state->corrected + first), vec3_load(state->predicted + first));
+}
 
-/* The `predict` of that evidence. */
-bool bref_replay_predict(const bref_evidence_set *evidence, const bref_hypothesis *hypothesis);
+/* Gives an innovation for each figure and, unless that is NULL, an estimate for each observation.
+ * False if the game blows up. */
+bool bref_replay_filtered(const bref_premises *premises, const bref_candidate *candidate,
+                          const bref_filter *filter, double *innovations,
+                          bref_filtered_state *estimates);
 
-bref_vec3 bref_replay_launch(const bref_replay *replay, const bref_hypothesis *hypothesis);
+/* A flight that nothing corrects. Gives its states at the observations, unless that is NULL, and
+ * returns its greatest distance from them; NaN if it blows up. */
+double bref_replay_freely(const bref_premises *premises, bref_setup *setup,
+                          const bref_observations *sample, bref_state *states);
 
-/* Where and when the hypothesis reaches `range` along the line of sight. If that is NaN or never
- * reached: where it is at the row's time. */
-bref_vec3 bref_replay_reach(const bref_replay *replay, const bref_hypothesis *hypothesis,
-                            size_t row, double range, double *time);
+/* Such a flight as a path, up to a goal. A long one has a node for several ticks. */
+bref_status bref_replay_path(const bref_premises *premises, bref_setup *setup,
+                             const bref_goal *goal, bref_path *path, bref_error *err);
 
 #endif

@@ -1,0 +1,356 @@
+#include "diagnose/identify/establish.h"
+
+#include "base/least_squares.h"
+#include "diagnose/identify/fingerprint.h"
+#include "diagnose/identify/remainder.h"
+#include "diagnose/identify/subsets.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PARTS = 3, MOST_DOMINANT_ROUNDS = 4, MOST_WINDOWS = 3 };
+
+/* A fault keeps its value if each third of the flight gives it to this share, or to 3 sd. */
+static const double STEADY_SHARE = 0.05;
+static const double STEADY_SDS = 3;
+/* A third that holds less than this of a fault's effect has no say. */
+static const double LEAST_PART = 0.02;
+/* A fault dominates if it cuts the misfit sixfold, and no other cause comes within twice. */
+static const double DOMINANT_RATIO = 36;
+static const double RIVAL_RATIO = 4;
+static const double RIVAL_MARGIN = 0.6;
+/* Beside an unknown force, a fault must stand 5 sd above the noise. */
+static const double LEAST_EFFECT = 25;
+/* The unknown force is allowed this many times the greatest that is measured. */
+static const double ALLOWANCE = 1.5;
+/* Without velocities, the launch is known to what that force does in this share of the flight. */
+static const double LAUNCH_SHARE = 0.03;
+/* An unknown force may take at most this share of the flight, if the rest is to show anything. */
+static const double LONGEST_WINDOW = 0.75;
+/* A value with this discount is a round one: chance would give that one time in a hundred. */
+static const double ROUND_DISCOUNT = 0.09;
+
+/* The fewer directions are left to it, the more the rows still test. */
+static const unsigned DIRECTIONS[] = {DIRECTION_ALONG,
+                                      DIRECTION_UP,
+                                      DIRECTION_RIGHT,
+                                      DIRECTION_VERTICAL,
+                                      DIRECTION_WIND,
+                                      DIRECTION_UP | DIRECTION_RIGHT,
+                                      DIRECTION_ALONG | DIRECTION_RIGHT,
+                                      DIRECTION_ALONG | DIRECTION_UP};
+
+typedef struct establisher {
+    bref_fitter *fitter;
+    bref_conclusion *out;
+    bref_proposals proposals;
+    bref_scored scored[BREF_MOST_PROPOSALS];
+    bref_selection selection;
+    double *columns; /* of the linear model by which a value is tested, row by row */
+} establisher;
+
+/* ---- Whether a fault keeps its value ---- */
+
+/* One column of the matrix: what taking a slot's term out adds to the innovations. */
+static void add_effect(bref_fitter *fitter, const bref_filter *filter, const bref_candidate *with,
+                       bref_slot slot, const double *innovations, double *column, size_t width)
+{
+    bref_candidate without = *with;
+
+    bref_candidate_clear(&without, BREF_SLOT(slot));
+    const bool flown = isfinite(bref_fitter_score(fitter, filter, &without).mean_square);
+    for (size_t i = 0; i < fitter->sample.figure_count; i++) {
+        column[i * width] = flown ? fitter->innovations[i] - innovations[i] : 0;
+    }
+}
+
+/* Gives the fault a value of its own in each third of the flight: a flexible term beside it. */
+static bool keeps_its_value(establisher *e, const bref_filter *filter,
+                            const bref_candidate *candidate, bref_slot slot)
+{
+    bref_fitter *fitter = e->fitter;
+    const size_t rows = fitter->sample.figure_count;
+    double *innovations = e->columns + rows * (PARTS + SLOT_COUNT);
+    bref_slot others[SLOT_COUNT];
+    double squares[PARTS] = {0};
+    double changes[PARTS + SLOT_COUNT];
+    size_t width = PARTS;
+
+    for (bref_slot other = SLOT_GRAVITY; other < SLOT_COUNT; other++) {
+        others[width - PARTS] = other;
+        width += other != slot && candidate->at[other].count > 0 ? 1 : 0;
+    }
+    bref_fitter_score(fitter, filter, candidate);
+    memcpy(innovations, fitter->innovations, rows * sizeof *innovations);
+    for (size_t k = PARTS - 1; k < width; k++) {
+        add_effect(fitter, filter, candidate, k < PARTS ? slot : others[k - PARTS], innovations,
+                   e->columns + k, width);
+    }
+    for (size_t i = 0; i < rows; i++) {
+        double *row = e->columns + i * width;
+        const double effect = row[PARTS - 1];
+        memset(row, 0, PARTS * sizeof *row);
+        row[i * PARTS / rows] = effect;
+        squares[i * PARTS / rows] += effect * effect;
+    }
+    bool keeps = bref_fit_linear(e->columns, innovations, rows, width,
+                                 &(bref_linear_fit){.solution = changes}) == BREF_OK;
+    for (size_t k = 0; k < PARTS; k++) {
+        keeps = keeps && (squares[k] < LEAST_PART * (squares[0] + squares[1] + squares[2]) ||
+                          fabs(changes[k]) < STEADY_SHARE + STEADY_SDS / sqrt(squares[k]));
+    }
+    return keeps;
+}
+
+static bref_slots faults_with(const bref_premises *premises, const bref_candidate *candidate,
+                              unsigned trait, int *values)
+{
+    bref_slots slots = 0;
+
+    *values = 0;
+    for (bref_slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const bref_setting *setting = &candidate->at[slot];
+        if (bref_setting_is_fault(premises, setting) && setting->term->traits & trait &&
+            bref_setting_discount(setting) < ROUND_DISCOUNT) {
+            slots |= BREF_SLOT(slot);
+            *values += setting->count;
+        }
+    }
+    return slots;
+}
+
+/* ---- Faults that dwarf the rest ---- */
+
+static bool has_rival(const establisher *e, const bref_scored *scored)
+{
+    const bref_premises *premises = e->fitter->premises;
+    const unsigned causes = bref_candidate_causes(premises, &scored->candidate);
+
+    for (const bref_scored *other = e->scored; other < e->scored + e->proposals.count; other++) {
+        if (causes & ~bref_candidate_causes(premises, &other->candidate) &&
+            other->cost < scored->cost + RIVAL_MARGIN &&
+            other->mean_square < RIVAL_RATIO * scored->mean_square) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool dominates(establisher *e, const bref_scored *scored, const bref_scored *before)
+{
+    const bref_premises *premises = e->fitter->premises;
+    const bref_candidate *candidate = &scored->candidate;
+    const bref_slots added = bref_candidate_difference(candidate, &before->candidate);
+    const bref_slots faults = added & bref_candidate_faults(premises, candidate);
+    double needed = faults ? 1 : RIVAL_RATIO;
+    int along = 0;
+
+    /* Two forces along the path can trace most shapes of drag. */
+    faults_with(premises, candidate, TRAIT_ALONG, &along);
+    for (bref_slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const bref_term *term = candidate->at[slot].term;
+        needed *= faults & BREF_SLOT(slot) ? DOMINANT_RATIO : 1;
+        if (added & BREF_SLOT(slot) && term && term->traits & TRAIT_EXACT) {
+            return false;
+        }
+    }
+    bool holds =
+        along < 2 && before->mean_square > needed * scored->mean_square && !has_rival(e, scored);
+    for (bref_slot slot = 0; holds && slot < SLOT_COUNT; slot++) {
+        holds =
+            !(faults & BREF_SLOT(slot)) || keeps_its_value(e, &e->fitter->loose, candidate, slot);
+    }
+    return holds;
+}
+
+static bref_status add_dominant(establisher *e, bool *added, bref_error *err)
+{
+    bref_fitter *fitter = e->fitter;
+    bref_candidate *known = &e->out->candidate;
+    const bref_slots settled = bref_candidate_faults(fitter->premises, known);
+    const bref_screen_limits limits = {bref_open_slots(fitter->premises) & ~settled, 2, INFINITY,
+                                       INFINITY, NULL};
+    double least = INFINITY;
+
+    bref_fitter_loosen(fitter, known, BREF_LOOSE_MEAN_SQUARE);
+    const bref_scored before = bref_fitter_fit(fitter, &fitter->loose, known);
+    *known = before.candidate;
+    BREF_TRY(bref_screen(fitter, known, &limits, &e->proposals, err));
+    for (size_t i = 0; i < e->proposals.count; i++) {
+        e->scored[i] = bref_fitter_fit(fitter, &fitter->loose, &e->proposals.at[i]);
+    }
+    for (const bref_scored *at = e->scored; at < e->scored + e->proposals.count; at++) {
+        const double merit =
+            bref_merit_of(at->cost, at->mean_square, fitter->sample.figure_count, false);
+        if (merit < least && dominates(e, at, &before)) {
+            least = merit;
+            *known = at->candidate;
+        }
+    }
+    *added = isfinite(least);
+    return BREF_OK;
+}
+
+/* ---- Faults that show where the unknown force does not act ---- */
+
+static bool is_established(establisher *e, const bref_candidate *known)
+{
+    bref_fitter *fitter = e->fitter;
+    const bref_scored *best = e->selection.explanations;
+    const bref_slots added = bref_candidate_faults(fitter->premises, &best->candidate) &
+                             bref_candidate_difference(&best->candidate, known);
+
+    if (added && (bref_selection_rival(fitter, &e->selection, RIVAL_MARGIN / 2) ||
+                  bref_is_curve_fitting(fitter, best))) {
+        return false;
+    }
+    for (bref_slot slot = 0; slot < SLOT_COUNT; slot++) {
+        bref_candidate without = best->candidate;
+        bref_candidate_clear(&without, BREF_SLOT(slot));
+        if (added & BREF_SLOT(slot) &&
+            (best->candidate.at[slot].term->traits & TRAIT_EXACT ||
+             bref_fitter_fit(fitter, &fitter->strict, &without).mean_square *
+                     (slot < SLOT_GRAVITY ? (double)fitter->sample.figure_count / LEAST_EFFECT
+                                          : 1) <
+                 LEAST_EFFECT ||
+             !keeps_its_value(e, &fitter->strict, &best->candidate, slot))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Takes the cheapest explanation so far that leaves the rest to this unknown force. */
+static bref_status try_beside(establisher *e, const bref_candidate *known, bref_disturbance unknown,
+                              double *least, bref_error *err)
+{
+    const double freedom =
+        unknown.until > 0 ? 0 : 1.5 * (__builtin_popcount(unknown.directions) - 1);
+    const bref_premises *premises = e->fitter->premises;
+    const double floor = bref_candidate_cost(premises, known) + freedom;
+
+    if (floor >= *least) {
+        return BREF_OK;
+    }
+    bref_fitter_allow(e->fitter, unknown);
+    BREF_TRY(bref_select(e->fitter, known, BREF_ALL_SLOTS & ~bref_candidate_faults(premises, known),
+                         fmin(*least - freedom, floor - freedom + 2.8), &e->selection, err));
+    if (e->selection.count > 0 && e->selection.explanations[0].cost + freedom < *least &&
+        is_established(e, known)) {
+        *least = e->selection.explanations[0].cost + freedom;
+        e->out->candidate = e->selection.explanations[0].candidate;
+        e->out->unknown = unknown;
+    }
+    return BREF_OK;
+}
+
+static bref_status try_unknown_forces(establisher *e, bref_error *err)
+{
+    bref_fitter *fitter = e->fitter;
+    const bref_premises *premises = fitter->premises;
+    const bref_candidate known = e->out->candidate;
+    const double margin = 3 * fitter->sample.at[fitter->sample.count - 1].span;
+    const double from = premises->breaks.first - margin;
+    const double until = premises->breaks.last + margin;
+    const double windows[MOST_WINDOWS][2] = {{from, until}, {from, premises->duration}, {0, until}};
+    double least = INFINITY;
+    double peak = 0;
+
+    BREF_TRY(bref_remainder_peak(fitter, &known, &peak, err));
+    bref_disturbance unknown = {
+        ALLOWANCE * peak, DIRECTION_ANY,
+        .launch_time = premises->track->has_velocity ? 0 : LAUNCH_SHARE * premises->duration};
+    e->out->unknown = unknown;
+    for (size_t i = 0; i < MOST_WINDOWS && premises->breaks.first > 0; i++) {
+        bref_disturbance passing = unknown;
+        passing.from = windows[i][0];
+        passing.until = windows[i][1];
+        if (passing.until - passing.from < LONGEST_WINDOW * premises->duration) {
+            BREF_TRY(try_beside(e, &known, passing, &least, err));
+        }
+    }
+    for (size_t i = 0; i < BREF_COUNT(DIRECTIONS); i++) {
+        unknown.directions = DIRECTIONS[i];
+        BREF_TRY(try_beside(e, &known, unknown, &least, err));
+    }
+    unknown.directions = DIRECTION_ANY;
+    return isfinite(least) ? BREF_OK : try_beside(e, &known, unknown, &least, err);
+}
+
+static bref_status add_all_dominant(establisher *e, bref_error *err)
+{
+    bool added = true;
+
+    for (int round = 0; added && round < MOST_DOMINANT_ROUNDS; round++) {
+        BREF_TRY(add_dominant(e, &added, err));
+    }
+    return BREF_OK;
+}
+
+static bref_status establish(establisher *e, bref_error *err)
+{
+    bref_candidate *known = &e->out->candidate;
+
+    BREF_TRY(add_all_dominant(e, err));
+    if (!known->at[SLOT_DRAG_LAW].term) {
+        bref_add_fingerprinted_law(e->fitter, known);
+        BREF_TRY(known->at[SLOT_DRAG_LAW].term ? add_all_dominant(e, err) : BREF_OK);
+    }
+    return try_unknown_forces(e, err);
+}
+
+bref_status bref_establish(bref_fitter *fitter, bref_conclusion *out, bref_error *err)
+{
+    establisher *e = calloc(1, sizeof *e);
+    double *columns =
+        calloc(fitter->sample.figure_count * (PARTS + SLOT_COUNT + 1), sizeof *columns);
+    bref_status status = e && columns ? BREF_OK : bref_fail_memory(err);
+
+    out->candidate = bref_candidate_first(fitter->premises);
+    if (status == BREF_OK) {
+        e->fitter = fitter;
+        e->out = out;
+        e->columns = columns;
+        status = establish(e, err);
+    }
+
+    free(columns);
+    free(e);
+    return status;
+}
+
+/* ---- Faults that a polynomial could stand for ---- */
+
+static void apply_flexible(const bref_premises *premises, const bref_setting *setting,
+                           bref_setup *setup)
+{
+    (void)premises;
+    setup->flexible = (bref_flexible_force){setting, (bref_path_axis)(setting->variant / 2),
+                                            setting->variant % 2};
+}
+
+bool bref_is_curve_fitting(bref_fitter *fitter, const bref_scored *best)
+{
+    static const bref_term flexible = {SLOT_FLEXIBLE, CAUSE_COUNT, .apply = apply_flexible};
+    const double step = 1e-4; /* m/s2 */
+
+    for (int variant = 0; variant < 2 * AXIS_COUNT; variant++) {
+        bref_candidate other = best->candidate;
+        int values = 0;
+        bref_candidate_clear(
+            &other, faults_with(fitter->premises, &other,
+                                variant / 2 == AXIS_ALONG ? TRAIT_ALONG : TRAIT_ACROSS, &values));
+        if (values > BREF_TERM_VALUES) {
+            return true;
+        }
+        if (values > 1) {
+            other.at[SLOT_FLEXIBLE] =
+                (bref_setting){&flexible, variant, values, .nominal = NAN, .step = step};
+            const bref_scored scored = bref_fitter_fit(fitter, &fitter->strict, &other);
+            if (bref_fits_as_well(fitter, &scored, best)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,272 @@
+#include "diagnose/identify/explain.h"
+
+#include "diagnose/identify/establish.h"
+#include "diagnose/identify/noise.h"
+#include "diagnose/terms/terms.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+/* If many rows refute what few rows gave, the selection is made again on this many. */
+enum { MORE_ROWS = 256 };
+
+/* A rival within the first margin of cost is as likely, and neither is named. One within the
+ * second is told as a doubt. */
+static const double TIE_MARGIN = 0.08;
+static const double DOUBT_MARGIN = 0.45;
+/* A cut moves each part by half a quantum at most, which is 1.73 sd. Mere printing gives more. */
+static const double CUT_PEAK = 2.2;
+/* Another noise is tried if the nearest candidate comes down to this under it. */
+static const double PROMISING_MEAN_SQUARE = 4;
+
+/* A value with this discount is reported as the round one, if that meets the noise too. */
+static const double SURELY_ROUND = 0.15;
+
+typedef struct explainer {
+    const bref_premises *premises;
+    bref_fitter *fitter;
+    bref_conclusion *out;
+    bref_selection selection;
+    bref_candidate nearest;
+    bref_noises noises;
+} explainer;
+
+/* With round values for those that earn this discount. The launch is rounded only if it earns one.
+ */
+static bref_candidate rounded(const bref_candidate *candidate, double least_discount)
+{
+    bref_candidate other = *candidate;
+
+    for (bref_setting *at = other.at + SLOT_SPEED; at < other.at + SLOT_COUNT; at++) {
+        if (at->term && !isnan(bref_setting_round_value(at)) &&
+            bref_setting_discount(at) >= least_discount &&
+            (least_discount > 0 || at >= other.at + SLOT_GRAVITY)) {
+            at->value[0] = bref_setting_round_value(at) + 0.0;
+        }
+    }
+    return other;
+}
+
+/* The best explanation, refitted on many rows. */
+static bref_status confirm(explainer *e, bool *confirmed, bref_error *err)
+{
+    bref_fitter *fitter = e->fitter;
+    const bref_noise noise = fitter->sample.noise;
+    const size_t rows = fitter->sample.count;
+
+    BREF_TRY(bref_fitter_open(fitter, e->premises, &noise, BREF_MANY_ROWS, err));
+    const bref_scored scored =
+        bref_fitter_fit(fitter, &fitter->strict, &e->selection.explanations[0].candidate);
+    *confirmed =
+        bref_meets_noise(&scored) && !(bref_noise_has_cut(&noise) && scored.peak > CUT_PEAK);
+    if (*confirmed) {
+        const bref_candidate tidy = rounded(&scored.candidate, SURELY_ROUND);
+        const bref_scored tidied = bref_fitter_score(fitter, &fitter->strict, &tidy);
+        e->out->candidate = bref_meets_noise(&tidied) ? tidy : scored.candidate;
+        e->out->noise = noise;
+    }
+    return bref_fitter_open(fitter, e->premises, &noise, rows, err);
+}
+
+static bref_status select_under(explainer *e, const bref_noise *noise, bref_error *err)
+{
+    const bref_candidate first = bref_candidate_first(e->premises);
+    bool *explained = &e->out->explained;
+
+    BREF_TRY(bref_fitter_open(e->fitter, e->premises, noise, BREF_FEW_ROWS, err));
+    BREF_TRY(
+        bref_select(e->fitter, &first, BREF_ALL_SLOTS, BREF_GREATEST_COST, &e->selection, err));
+    if (e->selection.count == 0) {
+        return BREF_OK;
+    }
+    BREF_TRY(confirm(e, explained, err));
+    if (*explained) {
+        return BREF_OK;
+    }
+    const bref_candidate refuted = e->selection.explanations[0].candidate;
+    BREF_TRY(bref_fitter_open(e->fitter, e->premises, noise, MORE_ROWS, err));
+    BREF_TRY(
+        bref_select(e->fitter, &refuted, BREF_ALL_SLOTS, BREF_GREATEST_COST, &e->selection, err));
+    return e->selection.count > 0 ? confirm(e, explained, err) : BREF_OK;
+}
+
+/* A cut state is rough enough to stop the descent early. So descend again, under a noise that
+ * holds every way to cut it. */
+static bref_status descend_under_cuts(explainer *e, bref_error *err)
+{
+    bref_noise widest = {0};
+
+    for (const bref_noise *at = e->noises.at; at < e->noises.at + e->noises.count; at++) {
+        widest.float32_roundings = fmax(widest.float32_roundings, at->float32_roundings);
+        widest.position.size = fmax(widest.position.size, 2 * at->position.size);
+        widest.velocity.size = fmax(widest.velocity.size, 2 * at->velocity.size);
+    }
+    if (bref_noise_has_cut(&widest)) {
+        BREF_TRY(bref_fitter_open(e->fitter, e->premises, &widest, BREF_FEW_ROWS, err));
+        BREF_TRY(bref_descend(e->fitter, &e->nearest, BREF_ALL_SLOTS, BREF_GREATEST_COST,
+                              &e->selection, err));
+        e->nearest = e->selection.nearest.candidate;
+    }
+    return BREF_OK;
+}
+
+/* Of the other noises that the rows show, those under which the nearest candidate does best. */
+static bref_status try_other_noises(explainer *e, bref_error *err)
+{
+    enum { MOST_TRIES = 3 };
+    bref_fitter *fitter = e->fitter;
+    double misfits[BREF_MOST_NOISES];
+
+    BREF_TRY(bref_fitter_open(fitter, e->premises, &e->out->noise, MORE_ROWS, err));
+    BREF_TRY(bref_noises_find(fitter, &e->nearest, &e->noises, err));
+    BREF_TRY(descend_under_cuts(e, err));
+    for (size_t i = 0; i < e->noises.count; i++) {
+        BREF_TRY(bref_fitter_open(fitter, e->premises, &e->noises.at[i], MORE_ROWS, err));
+        const bref_scored scored = bref_fitter_fit(fitter, &fitter->strict, &e->nearest);
+        const bool is_promising = bref_noise_has_cut(&e->noises.at[i])
+                                      ? scored.peak < 2 * CUT_PEAK
+                                      : scored.mean_square < PROMISING_MEAN_SQUARE;
+        misfits[i] = e->noises.at[i].has_own_table ? DBL_MAX
+                     : is_promising                ? scored.mean_square
+                                                   : INFINITY;
+    }
+    for (int tries = 0; tries < MOST_TRIES && e->noises.count > 0 && !e->out->explained; tries++) {
+        size_t best = 0;
+        for (size_t i = 1; i < e->noises.count; i++) {
+            best = misfits[i] < misfits[best] ? i : best;
+        }
+        if (isfinite(misfits[best])) {
+            misfits[best] = INFINITY;
+            BREF_TRY(select_under(e, &e->noises.at[best], err));
+        }
+    }
+    return BREF_OK;
+}
+
+/* Velocities may be logged at another moment of the tick than the positions, or never updated. */
+static bref_status try_positions_alone(explainer *e, bref_error *err)
+{
+    bref_noise noise = e->out->noise;
+    const bref_position_rule *measured = &e->premises->position_rule;
+    const bool is_a_scheme =
+        measured->alpha > -measured->tolerance && measured->alpha < 1 + measured->tolerance;
+
+    noise.ignores_velocities = true;
+    return e->premises->track->has_velocity && !is_a_scheme && bref_shows_forces(e->premises, false)
+               ? select_under(e, &noise, err)
+               : BREF_OK;
+}
+
+/* A cut hides a value's last digits from least squares, but not from the peak: only the true
+ * values leave every step within half a quantum. */
+static void prefer_round_values(explainer *e)
+{
+    bref_fitter *fitter = e->fitter;
+    const bref_candidate fitted = e->out->candidate;
+    double least = CUT_PEAK;
+
+    for (int law = 0; law < BREF_DAMPING_LAW_VARIANTS; law++) {
+        bref_candidate other = fitted;
+        if (fitted.at[SLOT_DAMPING].term) {
+            bref_candidate_fill(e->premises, &other, SLOT_DAMPING_LAW, law);
+        }
+        other = rounded(&other, 0);
+        const bref_scored scored = bref_fitter_score(fitter, &fitter->strict, &other);
+        if (scored.peak < least) {
+            least = scored.peak * (1 - 1e-3);
+            e->out->candidate = other;
+        }
+    }
+}
+
+/* Keeps of the best explanation only the causes that its rival has too. */
+static void keep_common(explainer *e, const bref_candidate *rival)
+{
+    bref_conclusion *out = e->out;
+    const unsigned causes = bref_candidate_causes(e->premises, rival);
+
+    out->explained = false;
+    out->alike[0] = out->candidate;
+    out->alike[1] = *rival;
+    out->alike_count = 2;
+    for (bref_slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const bref_setting *setting = &out->candidate.at[slot];
+        if (bref_setting_is_fault(e->premises, setting) && !(causes & 1U << setting->term->cause)) {
+            bref_candidate_clear(&out->candidate, BREF_SLOT(slot));
+        }
+    }
+}
+
+static bref_status weigh_rivals(explainer *e, bref_error *err)
+{
+    bref_conclusion *out = e->out;
+    const bref_scored *tie = bref_selection_rival(e->fitter, &e->selection, TIE_MARGIN);
+    const bref_scored *rival = bref_selection_rival(e->fitter, &e->selection, DOUBT_MARGIN);
+
+    if (bref_is_curve_fitting(e->fitter, &e->selection.explanations[0])) {
+        out->explained = false;
+        out->alike[out->alike_count++] = out->candidate;
+        return bref_establish(e->fitter, out, err);
+    }
+    if (tie) {
+        keep_common(e, &tie->candidate);
+    } else if (rival) {
+        out->alike[out->alike_count++] = rival->candidate;
+    }
+    if (out->explained && bref_noise_has_cut(&out->noise)) {
+        BREF_TRY(bref_fitter_open(e->fitter, e->premises, &out->noise, BREF_MANY_ROWS, err));
+        prefer_round_values(e);
+    }
+    return BREF_OK;
+}
+
+static bref_status explain(explainer *e, bref_error *err)
+{
+    bref_conclusion *out = e->out;
+    const bref_noise plain = out->noise;
+
+    BREF_TRY(select_under(e, &plain, err));
+    e->nearest = e->selection.nearest.candidate;
+    if (!out->explained) {
+        BREF_TRY(try_other_noises(e, err));
+    }
+    if (!out->explained) {
+        BREF_TRY(try_positions_alone(e, err));
+    }
+    if (out->explained) {
+        return weigh_rivals(e, err);
+    }
+    BREF_TRY(bref_fitter_open(e->fitter, e->premises, &plain, BREF_FEW_ROWS, err));
+    return bref_establish(e->fitter, out, err);
+}
+
+bref_status bref_explain_log(const bref_premises *premises, bref_fitter *fitter,
+                             bref_conclusion *out, bref_error *err)
+{
+    explainer *e = calloc(1, sizeof *e);
+
+    if (!e) {
+        return bref_fail_memory(err);
+    }
+    *out = (bref_conclusion){.noise = bref_noise_plain(premises)};
+    e->premises = premises;
+    e->fitter = fitter;
+    e->out = out;
+    const bref_status status = explain(e, err);
+    bref_candidate_state_bands(premises, &out->candidate);
+    free(e);
+    return status;
+}
+
+void bref_conclusion_setup(const bref_premises *premises, const bref_conclusion *conclusion,
+                           bref_setup *out)
+{
+    const bref_noise *noise = &conclusion->noise;
+    bref_quirks *quirks = &out->game.rule.quirks;
+
+    bref_setup_build(premises, &conclusion->candidate, out);
+    quirks->position_quantum = noise->position.size * out->length_unit;
+    quirks->position_rounding = noise->position.rounding;
+    quirks->velocity_quantum = noise->velocity.size * out->length_unit;
+    quirks->velocity_rounding = noise->velocity.rounding;
+}

@@ -1,0 +1,174 @@
+#include "diagnose/identify/fit.h"
+
+#include "base/least_squares.h"
+
+#include <stdlib.h>
+
+enum { MOST_UNKNOWNS = SLOT_COUNT * BREF_TERM_VALUES, MOST_ITERATIONS = 10, MOST_TUNINGS = 8 };
+
+/* Rounding is within 1.73 sd. The difference of two roundings, which is what a row shows beside
+ * the first or beside its neighbours, is within 2.83. */
+static const double NOISE_PEAK = 3.2;
+/* A column whose rounding never changes gives 3 at worst, and others beside it give 1. */
+static const double NOISE_MEAN_SQUARE = 2;
+/* Above the noise, a fault is worth its cost if it cuts the misfit threefold: 1 / ln(3^2). */
+static const double MERIT_OF_LOG_SQUARE = 0.46;
+/* At the noise, if it takes 40 off the sum of squares, and a third off the mean square. */
+static const double SQUARES_OF_A_FAULT = 40;
+static const double MERIT_OF_MEAN_SQUARE = 3;
+/* What a loosened filter leaves below this is for the next, tighter one to judge. */
+static const double SETTLED_MEAN_SQUARE = 0.3;
+/* A fit ends when a step gains less than this share, or nothing is left to speak of. */
+static const double LEAST_GAIN = 0.03;
+static const double LEAST_MEAN_SQUARE = 1e-12;
+
+bref_status bref_fitter_open(bref_fitter *fitter, const bref_premises *premises,
+                             const bref_noise *noise, size_t most_rows, bref_error *err)
+{
+    const bref_noise kept = *noise; /* it may be the fitter's own */
+    const bool out_of_memory = fitter->out_of_memory;
+
+    bref_fitter_release(fitter);
+    *fitter = (bref_fitter){premises, .out_of_memory = out_of_memory};
+    BREF_TRY(bref_observations_take(premises->track, premises->model, &kept, most_rows,
+                                    &fitter->sample, err));
+    fitter->strict = fitter->loose = (bref_filter){
+        &fitter->sample, NULL, premises->tick,
+        kept.ignores_velocities ? NAN : premises->position_rule.alpha, premises->model->wind.near};
+    BREF_TRY(bref_filter_allocate(&fitter->strict, err));
+    BREF_TRY(bref_filter_allocate(&fitter->loose, err));
+    fitter->innovations = calloc(fitter->sample.figure_count, sizeof *fitter->innovations);
+    if (!fitter->innovations) {
+        return bref_fail_memory(err);
+    }
+    bref_fitter_allow(fitter, (bref_disturbance){0});
+    return BREF_OK;
+}
+
+void bref_fitter_release(bref_fitter *fitter)
+{
+    bref_observations_release(&fitter->sample);
+    bref_filter_release(&fitter->strict);
+    bref_filter_release(&fitter->loose);
+    free(fitter->innovations);
+    fitter->innovations = NULL;
+}
+
+void bref_fitter_allow(bref_fitter *fitter, bref_disturbance allowed)
+{
+    fitter->allowed = allowed;
+    bref_filter_tune(&fitter->strict, &allowed, 1);
+}
+
+/* The mean square falls as the square of the disturbance, or more slowly. */
+void bref_fitter_loosen(bref_fitter *fitter, const bref_candidate *candidate, double mean_square)
+{
+    const bref_premises *premises = fitter->premises;
+    const double near_enough = 3;
+    const double first_share = 1e-3; /* of the force that would stop the shot */
+    bref_disturbance both[] = {
+        fitter->allowed,
+        {first_share * (premises->extremes.top_speed + 1) / premises->duration, DIRECTION_ANY,
+         .launch_time = fitter->sample.at[1].span}};
+
+    fitter->is_loosened = bref_fitter_score(fitter, &fitter->strict, candidate).mean_square >
+                          near_enough * mean_square;
+    for (int i = 0; i < MOST_TUNINGS; i++) {
+        bref_filter_tune(&fitter->loose, both, fitter->is_loosened ? 2 : 1);
+        const double ratio =
+            bref_fitter_score(fitter, &fitter->loose, candidate).mean_square / mean_square;
+        if (!fitter->is_loosened || (ratio < near_enough && ratio > 1 / near_enough)) {
+            return;
+        }
+        both[1].size *= sqrt(fmax(fmin(ratio, 1 / (first_share * first_share)), LEAST_MEAN_SQUARE));
+    }
+}
+
+static bref_scored summarise(const bref_fitter *fitter, const bref_candidate *candidate, bool flown)
+{
+    const size_t count = fitter->sample.figure_count;
+    bref_scored scored = {*candidate, bref_candidate_cost(fitter->premises, candidate), 0, 0};
+
+    for (size_t i = 0; i < count && flown; i++) {
+        const double size = fabs(fitter->innovations[i]);
+        scored.mean_square += size * size / (double)count;
+        scored.peak = size > scored.peak ? size : scored.peak;
+    }
+    if (!flown || isnan(scored.mean_square)) {
+        scored.mean_square = scored.peak = INFINITY;
+    }
+    return scored;
+}
+
+bref_scored bref_fitter_score(bref_fitter *fitter, const bref_filter *filter,
+                              const bref_candidate *candidate)
+{
+    return summarise(
+        fitter, candidate,
+        bref_replay_filtered(fitter->premises, candidate, filter, fitter->innovations, NULL));
+}
+
+typedef struct fitting {
+    const bref_premises *premises;
+    const bref_filter *filter;
+    bref_candidate candidate;
+    size_t count;
+    double *unknowns[MOST_UNKNOWNS]; /* in the candidate */
+} fitting;
+
+static void set_values(fitting *fit, const double *values)
+{
+    for (size_t k = 0; k < fit->count; k++) {
+        *fit->unknowns[k] = values[k];
+    }
+}
+
+static bool innovations_at(const double *values, void *context, double *innovations)
+{
+    fitting *fit = context;
+    set_values(fit, values);
+    return bref_replay_filtered(fit->premises, &fit->candidate, fit->filter, innovations, NULL);
+}
+
+bref_scored bref_fitter_fit(bref_fitter *fitter, const bref_filter *filter,
+                            const bref_candidate *candidate)
+{
+    const size_t figures = fitter->sample.figure_count;
+    fitting fit = {fitter->premises, filter, *candidate, 0, {0}};
+    double values[MOST_UNKNOWNS];
+    double steps[MOST_UNKNOWNS];
+
+    for (bref_setting *at = fit.candidate.at; at < fit.candidate.at + SLOT_COUNT; at++) {
+        for (int k = 0; k < at->count; k++, fit.count++) {
+            fit.unknowns[fit.count] = &at->value[k];
+            values[fit.count] = at->value[k];
+            steps[fit.count] = at->step;
+        }
+    }
+    const bref_nonlinear_problem problem = {innovations_at, &fit,
+                                            figures,        fit.count,
+                                            steps,          MOST_ITERATIONS,
+                                            LEAST_GAIN,     LEAST_MEAN_SQUARE * (double)figures};
+    bref_nonlinear_fit result = {.residuals = fitter->innovations};
+    const bref_status status = bref_fit_nonlinear(&problem, values, &result);
+
+    fitter->out_of_memory |= status == BREF_ERR_SYSTEM;
+    set_values(&fit, values);
+    return summarise(fitter, &fit.candidate, status == BREF_OK);
+}
+
+bool bref_meets_noise(const bref_scored *scored)
+{
+    return scored->peak <= NOISE_PEAK && scored->mean_square <= NOISE_MEAN_SQUARE;
+}
+
+double bref_merit_of(double cost, double mean_square, size_t figure_count, bool is_strict)
+{
+    const double slope = fmin(MERIT_OF_MEAN_SQUARE, (double)figure_count / SQUARES_OF_A_FAULT);
+
+    if (is_strict && mean_square < NOISE_MEAN_SQUARE) {
+        return cost + slope * (mean_square - NOISE_MEAN_SQUARE);
+    }
+    return cost + MERIT_OF_LOG_SQUARE * log((mean_square + (is_strict ? 0 : SETTLED_MEAN_SQUARE)) /
+                                            NOISE_MEAN_SQUARE);
+}

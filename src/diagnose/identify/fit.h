@@ -1,0 +1,48 @@
+/* A candidate's values, fitted to a sample of the log, and how well it then meets the rows. */
+#ifndef BREF_DIAGNOSE_IDENTIFY_FIT_H
+#define BREF_DIAGNOSE_IDENTIFY_FIT_H
+
+#include "diagnose/identify/replay.h"
+
+typedef struct bref_scored {
+    bref_candidate candidate;
+    double cost;
+    double mean_square, peak; /* of the innovations; INFINITY if the game blows up */
+} bref_scored;
+
+/* A sample, with the two filters through which it is seen. It points into itself. */
+typedef struct bref_fitter {
+    const bref_premises *premises;
+    bref_observations sample;
+    bref_disturbance allowed; /* what an explanation may leave to an unknown force */
+    bref_filter strict;       /* allows that and the noise: it judges */
+    bref_filter loose;        /* also allows for a candidate's own errors: it guides */
+    bool is_loosened;         /* if not, the two are alike */
+    double *innovations;      /* of the last replay */
+    bool out_of_memory;       /* some fit was not made */
+} bref_fitter;
+
+/* Start with {0}; it may be opened again. Release it in any case. */
+bref_status bref_fitter_open(bref_fitter *fitter, const bref_premises *premises,
+                             const bref_noise *noise, size_t most_rows, bref_error *err);
+void bref_fitter_release(bref_fitter *fitter);
+
+void bref_fitter_allow(bref_fitter *fitter, bref_disturbance allowed);
+
+/* Tunes the loose filter so that the candidate's innovations have about this mean square, unless
+ * they are smaller already. */
+void bref_fitter_loosen(bref_fitter *fitter, const bref_candidate *candidate, double mean_square);
+
+/* Both leave the result's innovations in the fitter. The first takes the values as they are. */
+bref_scored bref_fitter_score(bref_fitter *fitter, const bref_filter *filter,
+                              const bref_candidate *candidate);
+bref_scored bref_fitter_fit(bref_fitter *fitter, const bref_filter *filter,
+                            const bref_candidate *candidate);
+
+/* Whether only noise is left, by a score from the strict filter. */
+bool bref_meets_noise(const bref_scored *scored);
+
+/* Lower is better. `is_strict` says whether a mean square near 1 is the noise. */
+double bref_merit_of(double cost, double mean_square, size_t figure_count, bool is_strict);
+
+#endif

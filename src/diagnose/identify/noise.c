@@ -1,0 +1,211 @@
+#include "diagnose/identify/noise.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
+
+enum { QUANTUM_ROWS = 64, LEAST_ROWS = 8 };
+
+/* A tick rounds each sum, a product and often a constant factor. */
+static const double ROUNDINGS_A_STEP = 2;
+/* Substeps that the position rule does not show, or a change of unit before printing. */
+static const double HIDDEN_ROUNDINGS = 8;
+/* The median size of a second difference of white noise, in its sd: 0.6745 sqrt(6). */
+static const double MEDIAN_SECOND_DIFFERENCE = 1.652;
+/* Scatter is allowed this many times its sd, so that its peaks pass as bounded noise does. */
+static const double SCATTER_ALLOWANCE = 1.6;
+/* Rows that are this much rougher than their digits have another noise. */
+static const double ROUGHER = 2;
+/* Float32 leaves at least this share of its rounding as roughness. */
+static const double FLOAT32_ROUGHNESS = 0.02;
+
+/* The largest coordinate tells best. Another may have had an offset added as it was printed. */
+static bool could_be_float32(const bref_track *track)
+{
+    const bref_vec3 sizes = vec3_abs(bref_track_world(track, track->count - 1));
+    const int largest = sizes.x >= fmax(sizes.y, sizes.z) ? 0 : sizes.y >= sizes.z ? 1 : 2;
+    const bref_column *column = &track->channels[largest].column;
+
+    return bref_track_could_be_float32(track) ||
+           (column->values && column->digits > 8 &&
+            bref_column_could_be_float32(column, track->count));
+}
+
+bref_noise bref_noise_plain(const bref_premises *premises)
+{
+    const bref_position_rule *measured = &premises->position_rule;
+    const bool higher_order =
+        bref_position_rule_admits(measured, &(bref_rule){.scheme = SCHEME_RK4});
+    const int substeps = higher_order ? 1 : bref_position_rule_substeps(measured);
+
+    /* Over very many ticks, float32 could hide much, and is not assumed without proof. */
+    const bool is_float32 = bref_is_long(premises->track)
+                                ? bref_digits_show_float32(premises->track)
+                                : could_be_float32(premises->track);
+
+    return (bref_noise){.float32_roundings = is_float32 ? ROUNDINGS_A_STEP * substeps : 0};
+}
+
+/* Float32's spacing is below a printed digit's, unless the digits are this much finer. */
+bool bref_digits_show_float32(const bref_track *track)
+{
+    const double finer = 0.2;
+    size_t proofs = 0;
+
+    for (size_t row = 0; row < track->count; row += 1 + track->count / QUANTUM_ROWS) {
+        const bref_vec3 rounding = bref_track_rounding(track, row, 0);
+        const bref_vec3 sizes = bref_track_spread(track, bref_track_world(track, row));
+        proofs += rounding.x < finer * BREF_FLOAT32_ROUNDING * sizes.x ? 1 : 0;
+    }
+    return proofs >= LEAST_ROWS && bref_track_could_be_float32(track);
+}
+
+static bref_vec3 own_value(const bref_track *track, size_t row, int first)
+{
+    return vec3_abs(first ? bref_along_log_axes(track, bref_track_velocity(track, row))
+                          : bref_track_world(track, row));
+}
+
+/* Whether the sizes of a vector's parts differ from the first row's by whole quanta. */
+static bool lies_on_grid(const bref_track *track, int first, double quantum)
+{
+    const double widest = 0.2; /* of a quantum: more would pass by chance */
+    const double roundings = 8;
+    double start[3];
+
+    vec3_store(own_value(track, 1, first), start);
+    for (size_t row = 2; row < track->count && row < QUANTUM_ROWS; row++) {
+        double parts[3];
+        vec3_store(own_value(track, row, first), parts);
+        for (int i = 0; i < 3; i++) {
+            const double slack =
+                roundings * BREF_FLOAT32_ROUNDING * (parts[i] + start[i]) +
+                fmin(2 * vec3_norm(bref_track_rounding(track, row, first)), quantum * widest / 2);
+            if (fabs(remainder(parts[i] - start[i], quantum)) > fmin(slack, widest * quantum)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* The coarsest power of ten or of two, in metres or in the log's own unit; 0 if none fits. */
+static double quantum_of(const bref_track *track, int first)
+{
+    const double units[] = {1, fabs(track->channels[first].scale)};
+    const double finest = vec3_norm1(bref_track_rounding(track, track->count - 1, first)) / 3;
+    double coarsest = 0;
+
+    for (size_t i = 0; i < 2 * BREF_COUNT(units) && (!first || track->has_velocity); i++) {
+        const double base = i % 2 ? 2 : 10;
+        for (int power = 0; pow(base, -power) > 1e-5; power++) {
+            const double quantum = units[i / 2] * pow(base, -power);
+            if (quantum > coarsest && quantum >= finest && lies_on_grid(track, first, quantum)) {
+                coarsest = quantum;
+            }
+        }
+    }
+    return coarsest;
+}
+
+static void add_cuts(const bref_noise *plain, const bref_track *track, bref_noises *out)
+{
+    enum { NOT_CUT, NEAREST, TOWARD_ZERO, WAYS };
+    const double position = quantum_of(track, 0);
+    const double velocity = quantum_of(track, BREF_VELOCITY_AT);
+
+    for (int way = 1; way < WAYS * WAYS; way++) {
+        const int ways[] = {way % WAYS, way / WAYS};
+        if ((ways[0] == NOT_CUT || position > 0) && (ways[1] == NOT_CUT || velocity > 0)) {
+            bref_noise *noise = &out->at[out->count++];
+            *noise = *plain;
+            noise->float32_roundings = fmax(plain->float32_roundings, ROUNDINGS_A_STEP);
+            noise->position = (bref_quantum){ways[0] == NOT_CUT ? 0 : position,
+                                             ways[0] == TOWARD_ZERO ? BREF_ROUND_TOWARD_ZERO
+                                                                    : BREF_ROUND_NEAREST};
+            noise->velocity = (bref_quantum){ways[1] == NOT_CUT ? 0 : velocity,
+                                             ways[1] == TOWARD_ZERO ? BREF_ROUND_TOWARD_ZERO
+                                                                    : BREF_ROUND_NEAREST};
+        }
+    }
+}
+
+/* The sd of white noise that would make one figure of the rows as rough as it is. */
+static double roughness(const bref_observations *sample, const bref_state *flight, int figure,
+                        double *work)
+{
+    const size_t count = sample->count - 2;
+
+    for (size_t i = 0; i < sample->count; i++) {
+        double state[BREF_STATE_SIZE];
+        vec3_store(flight[i].position, state);
+        vec3_store(flight[i].velocity, state + BREF_VELOCITY_AT);
+        work[i] = sample->at[i].state[figure] - state[figure];
+    }
+    for (size_t i = 0; i < count; i++) {
+        const bref_observation *at = &sample->at[i];
+        const double share = at[1].span / (at[1].span + at[2].span);
+        work[i] = 2 * fabs(work[i + 1] - (1 - share) * work[i] - share * work[i + 2]);
+    }
+    return gsl_stats_median(work, 1, count) / MEDIAN_SECOND_DIFFERENCE;
+}
+
+static void add_rough_noises(const bref_fitter *fitter, const bref_state *flight, double *work,
+                             bool has_other_unit, bref_noises *out)
+{
+    const bref_observations *sample = &fitter->sample;
+    const bref_observation *middle = &sample->at[sample->count / 2];
+    const double float32 =
+        BREF_FLOAT32_ROUNDING * vec3_norm(bref_track_world(fitter->premises->track, middle->row));
+    bref_noise scattered = sample->noise;
+    bool is_scattered = false;
+    bool is_like_float32 = has_other_unit || (sample->noise.float32_roundings == 0 &&
+                                              could_be_float32(fitter->premises->track));
+
+    for (int figure = 0; figure < BREF_STATE_SIZE; figure++) {
+        const double printing = middle->measurement_sd[figure];
+        const double sd = isfinite(printing) ? roughness(sample, flight, figure, work) : 0;
+        if (sd > ROUGHER * (printing + middle->process_sd[figure])) {
+            scattered.scatter[figure] = SCATTER_ALLOWANCE * sd;
+            is_scattered = true;
+        }
+        is_like_float32 |= figure < BREF_VELOCITY_AT && sd > FLOAT32_ROUGHNESS * float32 &&
+                           sd > ROUGHER * printing;
+    }
+    if (is_like_float32 && sample->noise.float32_roundings < HIDDEN_ROUNDINGS) {
+        out->at[out->count] = sample->noise;
+        out->at[out->count++].float32_roundings =
+            sample->noise.float32_roundings ? HIDDEN_ROUNDINGS : 2 * ROUNDINGS_A_STEP;
+    }
+    if (is_scattered) {
+        out->at[out->count++] = scattered;
+    }
+}
+
+bref_status bref_noises_find(bref_fitter *fitter, const bref_candidate *nearest, bref_noises *out,
+                             bref_error *err)
+{
+    const size_t count = fitter->sample.count;
+    bref_setup setup;
+
+    out->count = 0;
+    if (count < LEAST_ROWS) {
+        return BREF_OK;
+    }
+    add_cuts(&fitter->sample.noise, fitter->premises->track, out);
+    if (fitter->premises->model->drag.law >= BREF_DRAG_FAMILY) {
+        out->at[out->count] = fitter->sample.noise;
+        out->at[out->count++].has_own_table = true;
+    }
+
+    bref_state *flight = calloc(count, sizeof *flight);
+    double *work = calloc(count, sizeof *work);
+    const bool allocated = flight && work;
+    bref_setup_build(fitter->premises, nearest, &setup);
+    if (allocated &&
+        !isnan(bref_replay_freely(fitter->premises, &setup, &fitter->sample, flight))) {
+        add_rough_noises(fitter, flight, work, nearest->at[SLOT_UNITS].term, out);
+    }
+    free(flight);
+    free(work);
+    return allocated ? BREF_OK : bref_fail_memory(err);
+}

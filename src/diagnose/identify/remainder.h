@@ -1,0 +1,21 @@
+/* The acceleration that a candidate leaves, measured from the filter's corrections. */
+#ifndef BREF_DIAGNOSE_IDENTIFY_REMAINDER_H
+#define BREF_DIAGNOSE_IDENTIFY_REMAINDER_H
+
+#include "diagnose/identify/fit.h"
+
+/* Both take back what the fitter allowed an unknown force. */
+
+/* Its greatest size over any span, in m/s2. */
+bref_status bref_remainder_peak(bref_fitter *fitter, const bref_candidate *candidate, double *peak,
+                                bref_error *err);
+
+/* Its points, where it acts, and its words. `gap` is how far the candidate's flight strays (m). */
+bref_status bref_remainder_measure(bref_fitter *fitter, const bref_candidate *candidate, double gap,
+                                   bref_remainder *out, bref_error *err);
+
+/* The words alone, from the rest. `direction` is the one in which it always acts, or else zero. */
+void bref_remainder_describe(const bref_premises *premises, const bref_model *model,
+                             bref_vec3 direction, bref_remainder *remainder);
+
+#endif

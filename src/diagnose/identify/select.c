@@ -1,0 +1,319 @@
+#include "diagnose/identify/select.h"
+
+#include "diagnose/identify/subsets.h"
+
+#include <string.h>
+
+enum { MOST_ROUNDS = 8, MOST_REFINEMENTS = 4, MOST_FORKS = 3 };
+
+/* Rivals are sought up to this much above the best cost; a round value takes off less. */
+static const double RIVAL_MARGIN = 0.45;
+/* Through the loose filter, a candidate that meets the noise is below this, and the linear model
+ * foretells it to be below the second. */
+static const double PROMISING_MEAN_SQUARE = 3;
+static const double PROMISING_FORECAST = 30;
+/* A step of the descent must gain this much merit. */
+static const double LEAST_GAIN = 0.02;
+/* Two fits are alike if their sums of squares differ by less than 15 variances (a likelihood ratio
+ * of 2,000). The variance is the better fit's, but at least a share of the noise allowed. */
+static const double ALIKE_VARIANCES = 15;
+static const double LEAST_VARIANCE = 0.03;
+
+typedef struct selector {
+    bref_fitter *fitter;
+    bref_slots open;
+    double most_cost;
+    bref_selection *out;
+    bref_proposals proposals;
+    bref_scored fitted[BREF_MOST_PROPOSALS];
+    size_t fork_count;
+    bref_scored forks[MOST_FORKS]; /* steps that a descent passed over */
+} selector;
+
+static double merit_of(const bref_fitter *fitter, const bref_scored *scored, bool is_strict)
+{
+    return bref_merit_of(scored->cost, scored->mean_square, fitter->sample.figure_count, is_strict);
+}
+
+static void enter(selector *s, const bref_scored *scored)
+{
+    bref_selection *list = s->out;
+    const double merit = merit_of(s->fitter, scored, true);
+    size_t place = 0;
+
+    for (size_t i = 0; i < list->count; i++) {
+        if (!bref_candidate_difference(&list->explanations[i].candidate, &scored->candidate)) {
+            return;
+        }
+        place += merit_of(s->fitter, &list->explanations[i], true) <= merit ? 1 : 0;
+    }
+    if (place < BREF_MOST_EXPLANATIONS) {
+        list->count += list->count < BREF_MOST_EXPLANATIONS ? 1 : 0;
+        memmove(&list->explanations[place + 1], &list->explanations[place],
+                (list->count - 1 - place) * sizeof *scored);
+        list->explanations[place] = *scored;
+    }
+}
+
+static bref_scored confirm(selector *s, const bref_candidate *candidate)
+{
+    const bref_scored scored = bref_fitter_fit(s->fitter, &s->fitter->strict, candidate);
+    if (bref_meets_noise(&scored)) {
+        enter(s, &scored);
+    }
+    return scored;
+}
+
+/* Keeps the best step that gains with a cheaper candidate than the one that was taken, or with
+ * another law of drag. */
+static void keep_fork(selector *s, double merit_before, const bref_scored *taken)
+{
+    const bref_scored *best = NULL;
+    double least = merit_before;
+
+    for (const bref_scored *at = s->fitted; at < s->fitted + s->proposals.count; at++) {
+        const double merit = merit_of(s->fitter, at, !s->fitter->is_loosened);
+        const bool differs =
+            at->cost < taken->cost - RIVAL_MARGIN ||
+            bref_candidate_difference(&at->candidate, &taken->candidate) & BREF_SLOT(SLOT_DRAG_LAW);
+        if (differs && merit < least) {
+            least = merit;
+            best = at;
+        }
+    }
+    if (best && s->fork_count < MOST_FORKS) {
+        s->forks[s->fork_count++] = *best;
+    }
+}
+
+/* One screening about a candidate. If a proposal is better, it takes the candidate's place. */
+static bref_status take_round(selector *s, const bref_screen_limits *limits, bref_scored *current,
+                              double *gain, bref_error *err)
+{
+    bref_fitter *fitter = s->fitter;
+
+    bref_fitter_loosen(fitter, &current->candidate, BREF_LOOSE_MEAN_SQUARE);
+    *current = bref_fitter_fit(fitter, &fitter->loose, &current->candidate);
+    BREF_TRY(bref_screen(fitter, &current->candidate, limits, &s->proposals, err));
+
+    const bool is_strict = !fitter->is_loosened;
+    const double before = merit_of(fitter, current, is_strict) - LEAST_GAIN;
+    *gain = 0;
+    for (size_t i = 0; i < s->proposals.count; i++) {
+        const bref_scored *scored = &s->fitted[i];
+        s->fitted[i] = bref_fitter_fit(fitter, &fitter->loose, &s->proposals.at[i]);
+        if (is_strict && bref_meets_noise(scored)) {
+            enter(s, scored);
+        } else if (!is_strict && scored->mean_square < PROMISING_MEAN_SQUARE) {
+            confirm(s, &scored->candidate);
+        }
+        if (before - merit_of(fitter, scored, is_strict) > *gain) {
+            *gain = before - merit_of(fitter, scored, is_strict);
+            *current = *scored;
+        }
+    }
+    return BREF_OK;
+}
+
+/* Until it finds a further explanation, or no step gains. */
+static bref_status descend_from(selector *s, bref_scored *current, double most_cost,
+                                bool keeps_forks, bref_error *err)
+{
+    const bref_screen_limits limits = {s->open, BREF_MOST_CHANGES, most_cost, INFINITY, NULL};
+    const size_t known = s->out->count;
+    double gain = 1;
+
+    for (int round = 0; round < MOST_ROUNDS && gain > 0 && s->out->count == known; round++) {
+        BREF_TRY(take_round(s, &limits, current, &gain, err));
+        if (keeps_forks && gain > 0) {
+            keep_fork(s, merit_of(s->fitter, current, !s->fitter->is_loosened) + gain, current);
+        }
+    }
+    return BREF_OK;
+}
+
+static bref_status descend(selector *s, bref_error *err)
+{
+    bref_selection *out = s->out;
+
+    if (out->count == 0) { /* most logs need only their rule */
+        const bref_screen_limits limits = {s->open & BREF_RULE_SLOTS, 2, s->most_cost,
+                                           PROMISING_FORECAST, NULL};
+        bref_scored ruled = out->nearest;
+        double gain = 0;
+        BREF_TRY(take_round(s, &limits, &ruled, &gain, err));
+    }
+    if (out->count == 0) {
+        BREF_TRY(descend_from(s, &out->nearest, s->most_cost, true, err));
+    }
+    for (bref_scored *fork = s->forks; fork < s->forks + s->fork_count; fork++) {
+        const double most_cost =
+            out->count ? out->explanations[0].cost - RIVAL_MARGIN : s->most_cost;
+        if (fork->cost < most_cost) {
+            BREF_TRY(descend_from(s, fork, most_cost + RIVAL_MARGIN, false, err));
+        }
+    }
+    return BREF_OK;
+}
+
+/* Laws of damping fit alike, each with its own value. The one whose value is round was meant. */
+static void try_damping_laws(selector *s, const bref_candidate *best)
+{
+    const bref_premises *premises = s->fitter->premises;
+    const bref_term *term = NULL;
+
+    for (size_t i = 0; best->at[SLOT_DAMPING].term && (term = bref_term_at(i)); i++) {
+        for (int variant = 0; term->slot == SLOT_DAMPING_LAW && variant < term->variants;
+             variant++) {
+            bref_candidate other = *best;
+            if (bref_candidate_add(premises, &other, term, variant)) {
+                confirm(s, &other);
+            }
+        }
+    }
+}
+
+/* Takes out each term of the best explanation in turn, and looks for what else would do. */
+static bref_status challenge(selector *s, const bref_scored *best, bref_error *err)
+{
+    const bref_slots faults = bref_candidate_faults(s->fitter->premises, &best->candidate);
+    bref_screen_limits limits = {s->open, BREF_MOST_CHANGES, best->cost + RIVAL_MARGIN,
+                                 PROMISING_FORECAST, NULL};
+    double gain = 0;
+
+    for (bref_slot slot = 0; slot < SLOT_COUNT; slot++) {
+        if (s->open & BREF_SLOT(slot) && best->candidate.at[slot].term) {
+            bref_scored without = *best;
+            bref_candidate_clear(&without.candidate, BREF_SLOT(slot));
+            limits.barred = &best->candidate.at[slot];
+            const bref_scored refitted = confirm(s, &without.candidate);
+            if (faults & BREF_SLOT(slot) && !bref_meets_noise(&refitted)) {
+                BREF_TRY(take_round(s, &limits, &without, &gain, err));
+            }
+        }
+    }
+    return BREF_OK;
+}
+
+/* Without velocities the position rule is not measured, and each kind of scheme needs its own
+ * launch or first tick. So those are sought afresh under each. */
+static bref_status try_each_kind_of_scheme(selector *s, const bref_scored *from,
+                                           const bref_screen_limits *limits, bref_error *err)
+{
+    static const bref_scheme kinds[] = {SCHEME_SEMI_IMPLICIT, SCHEME_EULER, SCHEME_TRAPEZOID,
+                                        SCHEME_MIDPOINT};
+    const bref_slots start =
+        s->open & (BREF_SLOT(SLOT_SPEED) | BREF_SLOT(SLOT_ELEVATION) | BREF_SLOT(SLOT_FIRST_TICK) |
+                   BREF_SLOT(SLOT_FIRST_ROW) | BREF_SLOT(SLOT_SHOOTER) | BREF_SLOT(SLOT_TIME_STEP));
+    const bref_premises *premises = s->fitter->premises;
+
+    if (!isnan(s->fitter->strict.alpha) ||
+        !(bref_candidate_faults(premises, &from->candidate) & start)) {
+        return BREF_OK;
+    }
+    for (size_t i = 0; i < BREF_COUNT(kinds); i++) {
+        bref_scored other = *from;
+        double gain = 0;
+        bref_candidate_clear(&other.candidate, start | BREF_RULE_SLOTS);
+        bref_candidate_fill(premises, &other.candidate, SLOT_RULE, bref_preset_of(kinds[i]));
+        BREF_TRY(take_round(s, limits, &other, &gain, err));
+    }
+    return BREF_OK;
+}
+
+static bref_status refine(selector *s, bref_error *err)
+{
+    const double crowded = 0.4; /* a mean square that a further fault could lower enough */
+
+    for (int i = 0; i < MOST_REFINEMENTS && s->out->count > 0; i++) {
+        const bref_scored best = s->out->explanations[0];
+        bref_scored current = best;
+        const bref_screen_limits limits = {
+            s->open, 2, best.cost + RIVAL_MARGIN + (best.mean_square > crowded ? 1 : 0),
+            best.mean_square + crowded, NULL};
+        double gain = 0;
+
+        BREF_TRY(take_round(s, &limits, &current, &gain, err));
+        if (!bref_candidate_difference(&best.candidate, &s->out->explanations[0].candidate)) {
+            BREF_TRY(challenge(s, &best, err));
+            try_damping_laws(s, &best.candidate);
+            BREF_TRY(try_each_kind_of_scheme(s, &best,
+                                             &(bref_screen_limits){s->open, BREF_MOST_CHANGES,
+                                                                   best.cost + RIVAL_MARGIN,
+                                                                   PROMISING_FORECAST, NULL},
+                                             err));
+        }
+        if (!(bref_candidate_difference(&best.candidate, &s->out->explanations[0].candidate) &
+              ~BREF_SLOT(SLOT_DAMPING_LAW))) {
+            break;
+        }
+    }
+    return BREF_OK;
+}
+
+static bref_status search(selector *s, const bref_candidate *from, bool refines, bref_error *err)
+{
+    bref_selection *out = s->out;
+
+    s->open &= bref_open_slots(s->fitter->premises);
+    out->count = 0;
+    out->nearest = confirm(s, from);
+    out->nearest.candidate = *from; /* a strict fit strays where much is missing */
+    BREF_TRY(descend(s, err));
+    if (out->count == 0) {
+        const bref_screen_limits limits = {s->open, BREF_MOST_CHANGES, s->most_cost,
+                                           PROMISING_FORECAST, NULL};
+        BREF_TRY(try_each_kind_of_scheme(s, &out->nearest, &limits, err));
+    }
+    if (refines) {
+        BREF_TRY(refine(s, err));
+    }
+    if (out->count > 0) {
+        out->nearest = out->explanations[0];
+    }
+    return s->fitter->out_of_memory ? bref_fail_memory(err) : BREF_OK;
+}
+
+bref_status bref_descend(bref_fitter *fitter, const bref_candidate *from, bref_slots open,
+                         double most_cost, bref_selection *out, bref_error *err)
+{
+    return search(&(selector){fitter, open, most_cost, .out = out}, from, false, err);
+}
+
+bref_status bref_select(bref_fitter *fitter, const bref_candidate *from, bref_slots open,
+                        double most_cost, bref_selection *out, bref_error *err)
+{
+    return search(&(selector){fitter, open, most_cost, .out = out}, from, true, err);
+}
+
+bool bref_fits_as_well(const bref_fitter *fitter, const bref_scored *other, const bref_scored *best)
+{
+    const double excess =
+        (other->mean_square - best->mean_square) * (double)fitter->sample.figure_count;
+    return bref_meets_noise(other) &&
+           excess < ALIKE_VARIANCES * fmax(best->mean_square, LEAST_VARIANCE);
+}
+
+unsigned bref_candidate_causes(const bref_premises *premises, const bref_candidate *candidate)
+{
+    unsigned causes = 0;
+    for (const bref_setting *at = candidate->at; at < candidate->at + SLOT_COUNT; at++) {
+        causes |= bref_setting_is_fault(premises, at) ? 1U << at->term->cause : 0;
+    }
+    return causes;
+}
+
+const bref_scored *bref_selection_rival(const bref_fitter *fitter, const bref_selection *selection,
+                                        double margin)
+{
+    const bref_scored *best = selection->explanations;
+    const unsigned causes = bref_candidate_causes(fitter->premises, &best->candidate);
+
+    for (const bref_scored *other = best + 1; other < best + selection->count; other++) {
+        if (causes & ~bref_candidate_causes(fitter->premises, &other->candidate) &&
+            other->cost <= best->cost + margin && bref_fits_as_well(fitter, other, best)) {
+            return other;
+        }
+    }
+    return NULL;
+}

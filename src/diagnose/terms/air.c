@@ -1,0 +1,197 @@
+/* The air that the game's drag sees. */
+#include "diagnose/terms/terms.h"
+#include "input/model.h"
+
+enum {
+    SEA_LEVEL,
+    OTHER_STANDARD,
+    OTHER_PRESSURE,
+    NO_ALTITUDE,
+    NO_TEMPERATURE,
+    NO_PRESSURE,
+    NO_HUMIDITY,
+    SLIP_COUNT
+};
+
+/* Air thins by a quarter of a percent over this height (m). Below it, uniform air is no fault. */
+static const double LOW_FLIGHT = 25;
+/* Nor is a speed of sound that is given to three digits: its temperature is within this (K). */
+#define ROUNDED_SOUND 0.9
+
+static bool sees_air(const bref_premises *premises, const bref_candidate *candidate)
+{
+    return premises->model->drag.law >= BREF_DRAG_CONSTANT || premises->model->lift.scale != 0 ||
+           (candidate->at[SLOT_DRAG_LAW].term && !premises->identifies);
+}
+
+static bref_weather weather_with(const bref_premises *premises, int slip)
+{
+    bref_weather weather = bref_scenario_weather(premises->scenario);
+    const bref_weather standard = {.uniform = weather.uniform};
+
+    switch (slip) {
+    case SEA_LEVEL:
+        return standard;
+    case OTHER_STANDARD: {
+        bref_scenario other = *premises->scenario;
+        other.atmosphere = other.atmosphere == BREF_ICAO ? BREF_METRO : BREF_ICAO;
+        return bref_scenario_weather(&other);
+    }
+    case OTHER_PRESSURE: {
+        const double station = weather.pressure;
+        weather.pressure = station != 0                      ? 0
+                           : weather.sea_level_pressure != 0 ? weather.sea_level_pressure
+                                                             : bref_air_standard(0).pressure;
+        weather.sea_level_pressure = station;
+        return weather;
+    }
+    default:
+        weather.altitude *= slip != NO_ALTITUDE;
+        weather.temperature *= slip != NO_TEMPERATURE;
+        weather.pressure *= slip != NO_PRESSURE;
+        weather.sea_level_pressure *= slip != NO_PRESSURE;
+        weather.humidity *= slip != NO_HUMIDITY;
+        return weather;
+    }
+}
+
+static double density_with(const bref_premises *premises, int slip)
+{
+    const bref_weather weather = weather_with(premises, slip);
+    bref_air air;
+    return bref_air_new(&weather, &air, NULL) == BREF_OK ? air.muzzle.density : NAN;
+}
+
+/* Only if it changes the air, and otherwise than an earlier slip. */
+static bool offer_slip(BREF_OFFER_PARAMETERS)
+{
+    const double density = sees_air(premises, to) ? density_with(premises, setting->variant) : NAN;
+    bool is_new = !isnan(density) && density != premises->model->air.muzzle.density;
+
+    for (int earlier = 0; is_new && earlier < setting->variant; earlier++) {
+        is_new = density != density_with(premises, earlier);
+    }
+    return is_new;
+}
+
+static void apply_slip(BREF_APPLY_PARAMETERS)
+{
+    const bref_weather weather = weather_with(premises, setting->variant);
+    bref_air_new(&weather, &setup->game.model.air, NULL);
+}
+
+static void compare_airs(const bref_premises *premises, const bref_setup *whole, bref_finding *out)
+{
+    const bref_air_state *game = &whole->game.model.air.muzzle;
+    const bref_air_state *own = &premises->model->air.muzzle;
+
+    BREF_SAY(out, remark,
+             "%.4f kg/m3 and sound at %.1f m/s; the scenario has %.4f kg/m3 and %.1f m/s",
+             game->density, game->sound_speed, own->density, own->sound_speed);
+}
+
+static void describe_slip(BREF_DESCRIBE_PARAMETERS)
+{
+    const bref_scenario *scenario = premises->scenario;
+    const char *const words[SLIP_COUNT] = {
+        "standard sea-level air",
+        scenario->atmosphere == BREF_ICAO ? "Army Standard Metro" : "ICAO standard air",
+        bref_given(scenario, KEY_PRESSURE) ? "station pressure taken as sea-level pressure"
+                                           : "sea-level pressure taken as station pressure",
+        "altitude ignored",
+        "temperature ignored",
+        "pressure ignored",
+        "humidity ignored"};
+
+    BREF_SAY(out, words, "%s", words[setting->variant]);
+    compare_airs(premises, whole, out);
+}
+
+/* Its values: the temperature that sets the speed of sound, and a factor on the density. */
+static bool offer_fitted(BREF_OFFER_PARAMETERS)
+{
+    bref_start_at(setting, premises->model->air.muzzle.temperature);
+    setting->value[1] = 1;
+    return premises->model->drag.curve;
+}
+
+static void apply_fitted(BREF_APPLY_PARAMETERS)
+{
+    const double coldest = 200;
+    const double hottest = 340;
+    bref_weather weather = bref_scenario_weather(premises->scenario);
+
+    weather.temperature = fmin(fmax(setting->value[0], coldest), hottest);
+    weather.density = premises->model->air.muzzle.density * fmax(setting->value[1], 0.01);
+    if (bref_air_new(&weather, &setup->game.model.air, NULL) != BREF_OK) {
+        setup->game.model.air = premises->model->air;
+    }
+}
+
+static void describe_fitted(BREF_DESCRIBE_PARAMETERS)
+{
+    BREF_SAY(out, words, "%s", setting->count == 1 ? "another speed of sound" : "other air");
+    compare_airs(premises, whole, out);
+}
+
+static bool offer_humid_sound(BREF_OFFER_PARAMETERS)
+{
+    return premises->model->drag.curve && premises->model->air.muzzle.humidity > 0;
+}
+
+static void apply_humid_sound(BREF_APPLY_PARAMETERS)
+{
+    bref_weather weather = bref_scenario_weather(premises->scenario);
+
+    weather.dry_sound = !weather.dry_sound;
+    bref_air_new(&weather, &setup->game.model.air, NULL);
+}
+
+static void describe_humid_sound(BREF_DESCRIBE_PARAMETERS)
+{
+    BREF_SAY(out, words, "%s", premises->scenario->humid_sound ? "off" : "on");
+    BREF_SAY(out, remark, "whether humidity raises the speed of sound");
+}
+
+static bool offer_layers(BREF_OFFER_PARAMETERS)
+{
+    return sees_air(premises, to) || to->at[SLOT_DRAG_LAW].term || to->at[SLOT_LIFT].term;
+}
+
+static void apply_layers(BREF_APPLY_PARAMETERS)
+{
+    setup->game.model.air.layered = !setup->game.model.air.layered;
+}
+
+static bool flies_low(BREF_SETTING_PARAMETERS)
+{
+    return premises->extremes.height < LOW_FLIGHT || premises->model->drag.law < BREF_DRAG_CONSTANT;
+}
+
+static void describe_layers(BREF_DESCRIBE_PARAMETERS)
+{
+    const bool layered = whole->game.model.air.layered;
+
+    BREF_SAY(out, words, "%s air", layered ? "layered" : "uniform");
+    BREF_SAY(out, remark, "%s",
+             layered ? "the air thins with height" : "the muzzle's air is kept at every height");
+}
+
+#define AIR_FIX "Take the air's density and speed of sound from the scenario's weather."
+
+static const bref_term ROWS[] = {
+    {SLOT_AIR, CAUSE_AIR, 0.85, .variants = SLIP_COUNT, .traits = TRAIT_EXACT | TRAIT_SLIP,
+     .offer = offer_slip, .apply = apply_slip, .describe = describe_slip, .fix = AIR_FIX},
+    {SLOT_AIR, CAUSE_AIR, 1.45, .values = 1, .scale = 20, .negligible = ROUNDED_SOUND,
+     .traits = TRAIT_ALONG | TRAIT_EXACT, .offer = offer_fitted, .apply = apply_fitted,
+     .describe = describe_fitted, .fix = AIR_FIX},
+    {SLOT_AIR, CAUSE_AIR, 2.3, .values = 2, .scale = 1, .traits = TRAIT_ALONG | TRAIT_EXACT,
+     .offer = offer_fitted, .apply = apply_fitted, .describe = describe_fitted, .fix = AIR_FIX},
+    {SLOT_AIR, CAUSE_HUMID_SOUND, 0.2, .offer = offer_humid_sound, .apply = apply_humid_sound,
+     .describe = describe_humid_sound, .is_convention = bref_never_a_fault},
+    {SLOT_LAYERS, CAUSE_AIR, 0.7, .offer = offer_layers, .apply = apply_layers,
+     .describe = describe_layers, .is_convention = flies_low,
+     .fix = "Let the air thin with height as the scenario's does, or state air."},
+};
+
+const bref_term_section BREF_AIR_TERMS = {ROWS, BREF_COUNT(ROWS)};

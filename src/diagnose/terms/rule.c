@@ -1,0 +1,223 @@
+/* How the game steps. None of this is a fault, but for a formula in the place of the flight. */
+#include "core/power_bands.h"
+#include "diagnose/terms/terms.h"
+#include "game/formula.h"
+
+enum { MOST_PRESETS = 48, EXACT_SUBSTEPS = 4, MOST_SUBSTEPS_IN_ALL = 6000 };
+
+/* The first stands for the count that the position rule points to. */
+static const int SUBSTEPS[] = {0, 2, 4, 5, 10, 3, 6, 8};
+
+static void take_stepping(const bref_rule *from, bref_rule *rule)
+{
+    *rule = (bref_rule){.about = from->about,
+                        .scheme = from->scheme,
+                        .own_tableau = from->own_tableau,
+                        .damping_law = from->damping_law,
+                        .damping_order = from->damping_order,
+                        .substeps = from->substeps,
+                        .most_steps = from->most_steps,
+                        .longest_step = from->longest_step,
+                        .hold_force = from->hold_force,
+                        .quirks = rule->quirks};
+    /* The tutorial has a spin drift of its own. */
+    rule->quirks.extra_spin_drift *= from->scheme == SCHEME_TUTORIAL ? 0 : 1;
+}
+
+/* An engine is left out if it is semi-implicit Euler with some law of damping. */
+static bool offer_preset(BREF_OFFER_PARAMETERS)
+{
+    const bref_rule *rule = bref_rule_at((size_t)setting->variant);
+
+    if (!rule || rule->scheme > SCHEME_RK4) {
+        return false;
+    }
+    return rule->about.evidence == BREF_TEXTBOOK
+               ? rule->scheme != SCHEME_SEMI_IMPLICIT
+               : rule->hold_force ||
+                     (rule->longest_step > 0 && premises->tick > rule->longest_step / 2);
+}
+
+static void apply_preset(BREF_APPLY_PARAMETERS)
+{
+    take_stepping(bref_rule_at((size_t)setting->variant), &setup->game.rule);
+}
+
+/* Of two schemes that fit alike, the commoner. But where the launch is free to make up for the
+ * scheme, the most accurate: a true parabola is also Euler's from another launch. */
+static double rarity(BREF_SETTING_PARAMETERS)
+{
+    const bref_rule *rule = bref_rule_at((size_t)setting->variant);
+    const bref_scheme scheme = rule->scheme;
+
+    if (!premises->track->has_velocity && !premises->aim_stated &&
+        (scheme == SCHEME_MIDPOINT || scheme == SCHEME_RK4)) {
+        return scheme == SCHEME_RK4 ? -0.11 : -0.1;
+    }
+    return rule->about.evidence != BREF_TEXTBOOK                                             ? 0.1
+           : scheme <= SCHEME_TRAPEZOID || scheme == SCHEME_MIDPOINT || scheme == SCHEME_RK4 ? 0
+                                                                                             : 0.01;
+}
+
+static bool offer_stated(BREF_OFFER_PARAMETERS)
+{
+    return premises->stated_rule.about.name && premises->stated_rule.scheme <= SCHEME_TABLEAU &&
+           (premises->stated_rule.own_tableau || premises->stated_rule.substeps > 1);
+}
+
+static void apply_stated(BREF_APPLY_PARAMETERS)
+{
+    take_stepping(&premises->stated_rule, &setup->game.rule);
+}
+
+static void apply_exact(BREF_APPLY_PARAMETERS)
+{
+    take_stepping(
+        &(bref_rule){.about.name = "exact", .scheme = SCHEME_RK4, .substeps = EXACT_SUBSTEPS},
+        &setup->game.rule);
+}
+
+static bool has_bands(const bref_premises *premises)
+{
+    const bref_drag *drag = &premises->model->drag;
+    return drag->law == BREF_DRAG_FAMILY && bref_power_bands_exist(drag->family);
+}
+
+/* Elsewhere it is the semi-implicit scheme. */
+static bool offer_tutorial(BREF_OFFER_PARAMETERS)
+{
+    const bref_model *model = premises->model;
+    return !model->earth.round &&
+           (model->drag.law >= BREF_DRAG_FAMILY || model->bullet.twist != 0 ||
+            vec3_norm1(model->earth.twice_omega) > 0);
+}
+
+static void apply_tutorial(BREF_APPLY_PARAMETERS)
+{
+    take_stepping(&(bref_rule){.about.name = "tutorial", .scheme = SCHEME_TUTORIAL},
+                  &setup->game.rule);
+}
+
+static double cost_of_bands(BREF_SETTING_PARAMETERS)
+{
+    return has_bands(premises) ? 1 : 0;
+}
+
+static void add_all_slips(const bref_premises *premises, bref_candidate *candidate)
+{
+    for (bref_slot slot = SLOT_SPEED; slot < SLOT_COUNT; slot++) {
+        bref_candidate_add_slip(premises, candidate, slot);
+    }
+}
+
+enum { CLOSED_FORM, CLOSED_FORM_LOG, FORMULA_COUNT };
+
+/* Each starts from the constant that matches the drag at the muzzle. */
+static bool offer_formula(BREF_OFFER_PARAMETERS)
+{
+    const double speed = fmax(premises->speed, 1);
+    const double rate =
+        bref_muzzle_air_friction(premises->model, speed) * speed + premises->model->damping;
+
+    setting->value[0] =
+        fmax(rate, 0.01 / premises->duration) / (setting->variant == CLOSED_FORM ? 2 : speed);
+    setting->step *= setting->value[0];
+    return bref_shows_forces(premises, false);
+}
+
+static void apply_formula(BREF_APPLY_PARAMETERS)
+{
+    const bool is_log = setting->variant == CLOSED_FORM_LOG;
+    bref_model *model = &setup->game.model;
+
+    take_stepping(&(bref_rule){.about.name = is_log ? "closed-form-log" : "closed-form",
+                               .scheme = is_log ? SCHEME_CLOSED_FORM_LOG : SCHEME_CLOSED_FORM},
+                  &setup->game.rule);
+    model->drag = is_log ? bref_drag_quadratic(setting->value[0]) : (bref_drag){0};
+    model->damping = is_log ? 0 : setting->value[0];
+}
+
+static void describe_formula(BREF_DESCRIBE_PARAMETERS)
+{
+    BREF_SAY(out, words, "a formula in time");
+    BREF_SAY(out, remark, "%s with %s %.5g", whole->game.rule.about.name,
+             setting->variant == CLOSED_FORM ? "damping" : "air-friction", setting->value[0]);
+}
+
+static int substeps_of(const bref_premises *premises, const bref_setting *setting)
+{
+    return setting->variant ? SUBSTEPS[setting->variant]
+                            : bref_position_rule_substeps(&premises->position_rule);
+}
+
+static bool offer_substeps(BREF_OFFER_PARAMETERS)
+{
+    const bref_position_rule *measured = &premises->position_rule;
+    const int count = substeps_of(premises, setting);
+    const bref_rule first_order = {
+        .scheme = measured->alpha < 0.5 ? SCHEME_EULER : SCHEME_SEMI_IMPLICIT, .substeps = count};
+    const bool higher_order =
+        bref_position_rule_admits(measured, &(bref_rule){.scheme = SCHEME_RK4});
+
+    return count > 1 && count * premises->duration / premises->tick < MOST_SUBSTEPS_IN_ALL &&
+           !(setting->variant && count == bref_position_rule_substeps(measured)) &&
+           (bref_position_rule_admits(measured, &first_order) || (higher_order && count <= 4));
+}
+
+static void apply_substeps(BREF_APPLY_PARAMETERS)
+{
+    setup->game.rule.substeps = substeps_of(premises, setting);
+}
+
+static void add_euler(const bref_premises *premises, bref_candidate *candidate)
+{
+    if (!(premises->position_rule.alpha > 0.5)) {
+        bref_candidate_fill(premises, candidate, SLOT_RULE, bref_preset_of(SCHEME_EULER));
+    }
+}
+
+static void apply_gravity_first(BREF_APPLY_PARAMETERS)
+{
+    setup->game.rule.quirks.force_order = BREF_FORCES_GRAVITY_FIRST;
+}
+
+static bool offer_gravity_first(BREF_OFFER_PARAMETERS)
+{
+    return bref_candidate_has_drag(premises, to) || bref_candidate_has_damping(premises, to);
+}
+
+static const bref_term ROWS[] = {
+    {SLOT_RULE, CAUSE_COUNT, 0.02, .variants = MOST_PRESETS, .offer = offer_preset,
+     .apply = apply_preset, .extra_cost = rarity},
+    {SLOT_RULE, CAUSE_COUNT, 0.01, .offer = offer_stated, .apply = apply_stated},
+    {SLOT_RULE, CAUSE_COUNT, 0.15, .offer = bref_offer_always, .apply = apply_exact},
+    {SLOT_RULE, CAUSE_COUNT, 0.1, .traits = TRAIT_EXACT, .offer = offer_tutorial,
+     .apply = apply_tutorial, .accompany = add_all_slips, .extra_cost = cost_of_bands},
+    {SLOT_RULE, CAUSE_DRAG_FORM, 1.2, .variants = FORMULA_COUNT, .values = 1, .scale = 1,
+     .traits = TRAIT_EXACT, .offer = offer_formula, .apply = apply_formula,
+     .describe = describe_formula, .fix = "Step the flight, or tune the formula with ballref fit."},
+    {SLOT_SUBSTEPS, CAUSE_COUNT, 0.4, .variants = BREF_COUNT(SUBSTEPS), .offer = offer_substeps,
+     .apply = apply_substeps, .accompany = add_euler},
+    {SLOT_FORCE_ORDER, CAUSE_COUNT, 0.15, .offer = offer_gravity_first,
+     .apply = apply_gravity_first},
+};
+
+const bref_term_section BREF_RULE_TERMS = {ROWS, BREF_COUNT(ROWS)};
+
+bool bref_candidate_is_tutorial(const bref_candidate *candidate)
+{
+    const bref_term *term = candidate->at[SLOT_RULE].term;
+    return term && term->apply == apply_tutorial;
+}
+
+bref_candidate bref_candidate_under_preset(const bref_candidate *candidate, size_t preset)
+{
+    const bref_rule *rule = bref_rule_at(preset);
+    bref_candidate other = *candidate;
+
+    other.at[SLOT_RULE] = (bref_setting){ROWS, (int)preset, .nominal = NAN};
+    if (rule->about.evidence != BREF_TEXTBOOK) {
+        bref_candidate_clear(&other, BREF_RULE_SLOTS & ~BREF_SLOT(SLOT_RULE));
+    }
+    return other;
+}

@@ -1,0 +1,240 @@
+/* When the forces act, and over what time step. */
+#include "diagnose/terms/terms.h"
+
+static bool offer_first_tick(BREF_OFFER_PARAMETERS)
+{
+    return setting->variant != BREF_FIRST_NORMAL;
+}
+
+static void apply_first_tick(BREF_APPLY_PARAMETERS)
+{
+    setup->game.rule.first_tick = (bref_first_tick)setting->variant;
+}
+
+static void describe_first_tick(BREF_DESCRIBE_PARAMETERS)
+{
+    static const char *const texts[][2] = {
+        [BREF_FIRST_MOVE_ONLY] = {"only moves", "no force acts in it, as in godot3"},
+        [BREF_FIRST_NO_GRAVITY] = {"has no gravity", "as in godot3bullet"},
+        [BREF_FIRST_IDLE] = {"does nothing", "the flight starts a tick late"},
+        [BREF_FIRST_HALF_KICK] = {"has half the forces", "as a leapfrog or position Verlet starts"},
+        [BREF_FIRST_NO_DRAG] = {"has only gravity", "the script's forces start a tick late"}};
+
+    BREF_SAY(out, words, "%s", texts[setting->variant][0]);
+    BREF_SAY(out, remark, "%s", texts[setting->variant][1]);
+}
+
+static bool offer_unlogged(BREF_OFFER_PARAMETERS)
+{
+    return premises->track->clock.times[0] == 0 && premises->track->clock.tick > 0 &&
+           (premises->speed_stated || premises->aim_stated);
+}
+
+static void apply_unlogged(BREF_APPLY_PARAMETERS)
+{
+    setup->first_tick_unlogged = true;
+}
+
+static void describe_unlogged(BREF_DESCRIBE_PARAMETERS)
+{
+    BREF_SAY(out, words, "is not logged");
+    BREF_SAY(out, remark, "the first row is already a tick old");
+}
+
+static bool has_forces(const bref_premises *premises, const bref_candidate *candidate)
+{
+    return bref_candidate_has_drag(premises, candidate) ||
+           bref_candidate_has_damping(premises, candidate);
+}
+
+/* Even variants leave the drag as it is, and odd ones make up for the ticks without it. The halves
+ * count through the phases of each period: 2 of 2, 3 of 3, and so on. */
+enum { LONGEST_PERIOD = 6, PERIOD_VARIANTS = LONGEST_PERIOD * (LONGEST_PERIOD + 1) - 2 };
+
+static int period_of(const bref_setting *setting, int *phase)
+{
+    int period = 2;
+    for (*phase = setting->variant / 2; *phase >= period; period++) {
+        *phase -= period;
+    }
+    return period;
+}
+
+static bool offer_period(BREF_OFFER_PARAMETERS)
+{
+    return premises->force_alternates && has_forces(premises, to);
+}
+
+static void apply_period(BREF_APPLY_PARAMETERS)
+{
+    int phase = 0;
+    const int period = period_of(setting, &phase);
+
+    setup->game.rule.quirks.drag_every = period;
+    setup->game.rule.quirks.drag_phase = phase;
+    if (setting->variant % 2) {
+        setup->game.model.drag.scale *= period;
+        setup->game.model.damping *= period;
+    }
+}
+
+static void describe_period(BREF_DESCRIBE_PARAMETERS)
+{
+    int phase = 0;
+
+    BREF_SAY(out, words, "drag in one tick of %d", period_of(setting, &phase));
+    BREF_SAY(out, remark, "%s",
+             setting->variant % 2 ? "it then makes up for the others"
+                                  : "the others have only gravity");
+}
+
+enum { FROM_LAUNCH_STATE, FROM_SECOND_TICK, LATE_COUNT };
+
+static bool offer_late(BREF_OFFER_PARAMETERS)
+{
+    return has_forces(premises, to);
+}
+
+static void apply_late(BREF_APPLY_PARAMETERS)
+{
+    setup->game.rule.quirks.force_order = BREF_FORCES_LATE;
+    if (setting->variant == FROM_SECOND_TICK) {
+        setup->game.rule.first_tick = BREF_FIRST_NO_DRAG;
+    }
+}
+
+static void describe_late(BREF_DESCRIBE_PARAMETERS)
+{
+    BREF_SAY(out, words, "drag a tick late");
+    BREF_SAY(out, remark, "it is taken from the velocity of the tick before");
+}
+
+/* The time is sought from the log's break, or else from a quarter of the flight. It lies half way
+ * between two ticks, and is differenced over a whole one. */
+enum { FROM_BREAK, FROM_QUARTER, START_COUNT };
+
+static bool offer_time(BREF_OFFER_PARAMETERS)
+{
+    const bool from_break = setting->variant % START_COUNT == FROM_BREAK;
+    const double guess = from_break ? premises->breaks.strongest : premises->duration / 4;
+
+    setting->value[0] = (ceil(guess / premises->tick - 0.25) - 0.5) * premises->tick;
+    setting->step = premises->tick;
+    return from_break == (premises->breaks.strongest > 0) &&
+           (setting->term->slot == SLOT_GRAVITY_TIMING || has_forces(premises, to));
+}
+
+static void apply_gravity_time(BREF_APPLY_PARAMETERS)
+{
+    setup->game.rule.quirks.gravity_from = setting->value[0];
+}
+
+static bool is_end(const bref_setting *setting)
+{
+    return setting->variant >= START_COUNT;
+}
+
+static void apply_drag_time(BREF_APPLY_PARAMETERS)
+{
+    bref_quirks *quirks = &setup->game.rule.quirks;
+    *(is_end(setting) ? &quirks->drag_until : &quirks->drag_from) = setting->value[0];
+}
+
+static void describe_time(BREF_DESCRIBE_PARAMETERS)
+{
+    const double ticks = ceil(setting->value[0] / premises->tick);
+
+    BREF_SAY(out, words, "%s only %s %.4g s",
+             setting->term->slot == SLOT_GRAVITY_TIMING ? "gravity" : "drag",
+             is_end(setting) ? "until" : "from", ticks * premises->tick);
+    BREF_SAY(out, remark, "that is after %.0f ticks", ticks);
+}
+
+/* A log's clock gives its tick only to its digits. */
+static bool is_within_clock_doubt(BREF_SETTING_PARAMETERS)
+{
+    return fabs(setting->value[0] - 1) <= 2 * premises->track->clock.doubt;
+}
+
+static bool offer_factor(BREF_OFFER_PARAMETERS)
+{
+    const double seen = premises->track->has_velocity ? premises->position_rule.travel
+                                                      : premises->seen_speed / premises->speed;
+    bref_start_at(setting, 1);
+    if (seen > 0 && isfinite(seen) && !bref_is_near(seen, 1, 0.1) && !to->at[SLOT_UNITS].term) {
+        setting->value[0] = seen;
+    }
+    return premises->track->has_velocity || premises->speed_stated;
+}
+
+static void apply_clock_rate(BREF_APPLY_PARAMETERS)
+{
+    setup->clock_rate = setting->value[0];
+}
+
+static void describe_clock_rate(BREF_DESCRIBE_PARAMETERS)
+{
+    out->value = setting->value[0];
+    BREF_SAY(out, remark, "the game steps by %.6g s while its clock goes on by %.6g s",
+             out->value * premises->tick, premises->tick);
+}
+
+static void apply_travel(BREF_APPLY_PARAMETERS)
+{
+    setup->game.rule.quirks.extra_travel = setting->value[0] - 1;
+}
+
+static void describe_travel(BREF_DESCRIBE_PARAMETERS)
+{
+    out->value = setting->value[0];
+    BREF_SAY(out, remark,
+             "positions advance %.4g times as fast as the velocities say, as by a step of %.4g s",
+             out->value, out->value * premises->tick);
+}
+
+static bool offer_fixed_step(BREF_OFFER_PARAMETERS)
+{
+    setting->value[0] = 1 / premises->tick;
+    return premises->track->clock.tick == 0;
+}
+
+static void apply_fixed_step(BREF_APPLY_PARAMETERS)
+{
+    setup->fixed_step = 1 / setting->value[0];
+}
+
+static void describe_fixed_step(BREF_DESCRIBE_PARAMETERS)
+{
+    BREF_SAY(out, words, "a fixed step of %.4g s", whole->fixed_step);
+    BREF_SAY(out, remark, "in each frame, whatever its length");
+}
+
+#define TIMING_FIX "Apply every force in every tick, from the present velocity."
+#define STEP_FIX "Advance the velocity and the position by the same dt as the clock."
+
+static const bref_term ROWS[] = {
+    {SLOT_FIRST_TICK, CAUSE_FIRST_TICK, 0.85, .variants = BREF_FIRST_NO_DRAG + 1,
+     .offer = offer_first_tick, .apply = apply_first_tick, .describe = describe_first_tick,
+     .fix = "Let every force act from the tick in which the shot is fired."},
+    {SLOT_FIRST_ROW, CAUSE_FIRST_TICK, 0.8, .offer = offer_unlogged, .apply = apply_unlogged,
+     .describe = describe_unlogged},
+    {SLOT_DRAG_TIMING, CAUSE_FORCE_TIMING, 1.15, .variants = PERIOD_VARIANTS, .offer = offer_period,
+     .apply = apply_period, .describe = describe_period, .fix = TIMING_FIX},
+    {SLOT_DRAG_TIMING, CAUSE_FORCE_TIMING, 1.15, .variants = LATE_COUNT, .traits = TRAIT_EXACT,
+     .offer = offer_late, .apply = apply_late, .describe = describe_late, .fix = TIMING_FIX},
+    {SLOT_DRAG_TIMING, CAUSE_FORCE_TIMING, 1.4, .variants = 2 * START_COUNT, .values = 1,
+     .offer = offer_time, .apply = apply_drag_time, .describe = describe_time, .fix = TIMING_FIX},
+    {SLOT_GRAVITY_TIMING, CAUSE_FORCE_TIMING, 1.4, .variants = START_COUNT, .values = 1,
+     .offer = offer_time, .apply = apply_gravity_time, .describe = describe_time,
+     .fix = TIMING_FIX},
+    {SLOT_TIME_STEP, CAUSE_TIME_STEP, 1.2, .values = 1, .scale = 0.1, .spacing = 0.1,
+     .negligible = 2e-5, .offer = offer_factor, .apply = apply_clock_rate,
+     .describe = describe_clock_rate, .fix = STEP_FIX, .is_convention = is_within_clock_doubt},
+    {SLOT_TIME_STEP, CAUSE_TIME_STEP, 1.3, .values = 1, .scale = 0.1, .spacing = 0.1,
+     .offer = offer_factor, .apply = apply_travel, .describe = describe_travel, .fix = STEP_FIX},
+    {SLOT_TIME_STEP, CAUSE_TIME_STEP, 1.2, .values = 1, .scale = 10, .spacing = 1,
+     .offer = offer_fixed_step, .apply = apply_fixed_step, .describe = describe_fixed_step,
+     .fix = STEP_FIX},
+};
+
+const bref_term_section BREF_TIMING_TERMS = {ROWS, BREF_COUNT(ROWS)};
