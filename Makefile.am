@@ -45,7 +45,7 @@ ballref_SOURCES =
 ballref_LDADD = liboutput.la libinner.la
 
 nobase_dist_pkgdata_DATA =
-EXTRA_DIST = quickstart docs examples src/cli/completion.bash src/cli/man_page.sh
+EXTRA_DIST = COPYING.EXPORT quickstart docs examples src/cli/completion.bash src/cli/man_page.sh
 EXTRA_PROGRAMS =
 CLEANFILES = ballref-data ballref.1 $(EXTRA_PROGRAMS)
 

@@ -14,6 +14,7 @@
 #include "ballref/check.h"
 #include "ballref/core.h"
 #include "ballref/diagnosis.h"
+#include "ballref/export.h"
 #include "ballref/game.h"
 #include "ballref/input.h"
 #include "ballref/measure.h"

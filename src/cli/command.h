@@ -115,6 +115,6 @@ cli_exit cli_report(bref_status status, const bref_error *err);
 void cli_say_notes(unsigned notes);
 
 extern const cli_command RUN_COMMAND, VALIDATE_COMMAND, TICK_COMMAND, COMPARE_COMMAND, FIT_COMMAND,
-    CHECK_COMMAND, VECTORS_COMMAND, SWEEP_COMMAND, SCENE_COMMAND;
+    CHECK_COMMAND, EXPORT_COMMAND, VECTORS_COMMAND, SWEEP_COMMAND, SCENE_COMMAND;
 
 #endif

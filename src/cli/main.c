@@ -10,8 +10,9 @@
 #include <unistd.h>
 
 static const cli_command *const COMMANDS[] = {
-    &RUN_COMMAND,   &VALIDATE_COMMAND, &TICK_COMMAND,  &COMPARE_COMMAND, &FIT_COMMAND,
-    &CHECK_COMMAND, &VECTORS_COMMAND,  &SWEEP_COMMAND, &SCENE_COMMAND,   NULL,
+    &RUN_COMMAND,   &VALIDATE_COMMAND, &TICK_COMMAND,    &COMPARE_COMMAND, &FIT_COMMAND,
+    &CHECK_COMMAND, &EXPORT_COMMAND,   &VECTORS_COMMAND, &SWEEP_COMMAND,   &SCENE_COMMAND,
+    NULL,
 };
 
 static cli_exit finish_standard_output(cli_exit code)
