@@ -19,7 +19,7 @@ static const language LANGUAGES[] = {
 static const char *in_folder(const char *command, bool many)
 {
     const outcome result =
-        shell("F='%s' MANY=%s; %s", source_path("tests/export/fixtures"), many ? "1" : "", command);
+        shell("F='%s' MANY=%s; %s", source_path("examples/export"), many ? "1" : "", command);
     ck_assert_msg(result.status == 0, "%s: %s%s", command, result.out, result.err);
     return result.out;
 }

@@ -208,7 +208,7 @@ static void write_rounds(const writer *to)
 
     for (const constant *at = CONSTANTS; at < CONSTANTS + CONSTANT_COUNT; at++) {
         if (is_used(to, at) && at->about) {
-            fprintf(to->out, "// %s\n", at->about);
+            fprintf(to->out, "// %s: %s\n", at->name, at->about);
         }
     }
     for (const constant *at = CONSTANTS; at < CONSTANTS + CONSTANT_COUNT; at++) {

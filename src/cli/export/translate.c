@@ -254,7 +254,10 @@ static void write_code(translator *job, json_t *code)
 {
     for (const char *line = json_string_value(code); *line;) {
         const size_t length = strcspn(line, "\n");
-        write_line(job, "", line, length, ", ", member(job->language, "indent", ""));
+        char *hanging = text_format("%.*s%s", (int)strspn(line, " \t"), line,
+                                    member(job->language, "indent", ""));
+        write_line(job, "", line, length, ", ", hanging);
+        free(hanging);
         line += length + (line[length] == '\n');
     }
     json_decref(code);
