@@ -7,8 +7,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A rival meaning is ruled out if it leaves this many times the scatter. */
+/* A rival meaning is ruled out if it leaves this many times the scatter or, where the best leaves
+ * only noise, if its log likelihood is this much lower. */
 #define CLEARLY_WORSE 3.0
+#define CLEARLY_LESS_LIKELY 10.0
 /* Where two meanings are one line, rounding must not choose between them. */
 #define CLEARLY_BETTER 0.99
 
@@ -49,6 +51,8 @@ static bref_status refuse_if_in_doubt(const bref_measured_table *from, const bre
                                       const bref_calibration *rival, bref_error *err)
 {
     if (!rival || rival->scatter >= CLEARLY_WORSE * best->scatter ||
+        (!best->patterned &&
+         (double)best->count * log(rival->scatter / best->scatter) > CLEARLY_LESS_LIKELY) ||
         fabs(headline(rival).value - headline(best).value) <= headline(best).sd) {
         return BREF_OK;
     }

@@ -64,6 +64,12 @@ static bref_status take_column(const bref_table *table, const bref_column *colum
     return BREF_OK;
 }
 
+/* A log's bare t, x and y are SI. With times, gravity would show up any other unit. */
+static bref_dimension unless_bare(const bref_column *column, bref_dimension dimension, bool is_log)
+{
+    return is_log && column && !*column->unit ? BREF_NUMBER : dimension;
+}
+
 static double span_of(const bref_table *table, const bref_column *column)
 {
     double least = NAN;
@@ -95,11 +101,17 @@ static bref_status take_columns(const bref_columns *columns, const quantity *hol
     out->by_time = !range || (is_track && columns->of[ROLE_TIME]);
     out->angular = !is_track && holds->dimension == BREF_LENGTH &&
                    bref_unit_find(values->unit, BREF_ANGLE, &angle);
-    BREF_TRY(take_column(table, out->by_time ? columns->of[ROLE_TIME] : range,
-                         out->by_time ? BREF_TIME : BREF_LENGTH, &out->axis, err));
-    BREF_TRY(take_column(table, values, out->angular ? BREF_ANGLE : holds->dimension, &out->values,
-                         err));
-    BREF_TRY(take_column(table, out->by_time ? range : NULL, BREF_LENGTH, &out->distances, err));
+    const bool is_log = out->by_time && holds->role == ROLE_Y;
+    const bref_column *axis = out->by_time ? columns->of[ROLE_TIME] : range;
+    const bref_column *distances = out->by_time ? range : NULL;
+    BREF_TRY(take_column(table, axis,
+                         unless_bare(axis, out->by_time ? BREF_TIME : BREF_LENGTH, is_log),
+                         &out->axis, err));
+    BREF_TRY(take_column(table, values,
+                         unless_bare(values, out->angular ? BREF_ANGLE : holds->dimension, is_log),
+                         &out->values, err));
+    BREF_TRY(take_column(table, distances, unless_bare(distances, BREF_LENGTH, is_log),
+                         &out->distances, err));
     const bref_column *snr = holds->role == ROLE_SPEED ? columns->of[ROLE_SNR] : NULL;
     return take_column(table, span_of(table, snr) > 0 ? snr : NULL, BREF_NUMBER, &out->snr, err);
 }

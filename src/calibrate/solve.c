@@ -9,9 +9,9 @@
 #include <stdlib.h>
 
 #define DIFFERENCE_STEP 1e-6 /* of any parameter: a share, a sine, seconds or metres */
-#define LEAST_GAIN 1e-8
-#define LINEAR_REACH 0.3 /* a Gauss-Newton step below this is taken without a trust region */
-#define SETTLED_SDS 0.02 /* and one below this is the last */
+#define LEAST_GAIN 1e-3      /* of a descent: Gauss-Newton steps finish it */
+#define LINEAR_REACH 0.3     /* a Gauss-Newton step below this is taken without a trust region */
+#define SETTLED_SDS 0.02     /* and one below this is the last */
 #define CURVE_SETTLED_SDS 0.4
 
 enum { MOST_ITERATIONS = 60, MOST_TURNS = 6 };

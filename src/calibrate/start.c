@@ -182,6 +182,17 @@ static bref_calibration_target missing_drag(const bref_scenario *scenario)
                : kind;
 }
 
+/* The fitted curve replaces a drag file, which may have given the bullet's size. */
+static bref_status keep_size(bref_scenario *scenario, bref_key_id key, double of_file,
+                             bref_error *err)
+{
+    return bref_given(scenario, key) ? BREF_OK
+           : of_file > 0
+               ? bref_scenario_put(scenario, key, of_file, err)
+               : bref_refuse(scenario, key, err, "it is missing, and a Cd needs it (such as %s)",
+                             BREF_KEYS[key].about.example);
+}
+
 static bref_status start_drag(bref_predictor *p, bref_calibration_target target)
 {
     bref_scenario *scenario = p->scenario;
@@ -196,6 +207,8 @@ static bref_status start_drag(bref_predictor *p, bref_calibration_target target)
     const bref_drag_kind *drag = &BREF_DRAG_KINDS[kind];
     p->values[PARAMETER_LOG_DRAG] = log(drag->weakest);
     if (kind == BREF_CALIBRATE_DRAG_CURVE) {
+        BREF_TRY(keep_size(scenario, KEY_MASS, scenario->file_mass, p->err));
+        BREF_TRY(keep_size(scenario, KEY_DIAMETER, scenario->file_diameter, p->err));
         p->standard = scenario->drag == BREF_DRAG_FAMILY ? scenario->family : BREF_G7;
         bref_drag_knots_place(p->standard, 0, INFINITY, &p->curve);
         return bref_scenario_set(scenario, "bc", NULL, p->err);
@@ -205,7 +218,8 @@ static bref_status start_drag(bref_predictor *p, bref_calibration_target target)
     }
     BREF_TRY(bref_scenario_set(scenario, drag->name, NULL, p->err));
     if (missing_drag(scenario) == kind ||
-        (kind == BREF_CALIBRATE_BC && scenario->drag == BREF_DRAG_MEASURED)) {
+        (kind == BREF_CALIBRATE_BC && scenario->drag == BREF_DRAG_MEASURED &&
+         scenario->file_mass == 0)) {
         return BREF_OK;
     }
     return drag->law ? bref_refuse(scenario, KEY_DRAG, p->err, "to fit %s, it must be %s",

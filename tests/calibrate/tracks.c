@@ -12,7 +12,7 @@ START_TEST(a_late_drop_gives_its_cd_release_and_height)
     const double g = 9.80665;
     const double terminal = sqrt(2 * 0.057 * g / (1.225 * 0.55 * M_PI * 0.033 * 0.033));
     const double release = _i == 0 ? 0.23 : _i == 1 ? -0.3 : 1234.5;
-    const char *text = "Time (s),Height (m),Velocity (m/s)\n";
+    const char *text = _i == 1 ? "t,y,vy\n" : "Time (s),Height (m),Velocity (m/s)\n";
 
     for (int i = 0; i < 40; i++) {
         const double time = i / 15.0 + (_i == 2 ? 1234 : 0);

@@ -206,6 +206,9 @@ cli_exit fit_measured(const cli_request *request)
     if (!table.name) {
         return cli_fail(EXIT_BAD_INPUT, "--to %s: give --measured FILE", targets);
     }
+    if (bref_scenario_has(request->scenario, "model")) {
+        cli_say("model: it plays no part, since measurements are fitted with the reference");
+    }
     const bref_status status = bref_calibrate(request->scenario, &table, options, &fit, &err);
     const cli_exit code = fit ? present(request, fit) : cli_report(status, &err);
     bref_calibration_free(fit);
