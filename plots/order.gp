@@ -34,8 +34,8 @@ do for [p = 1:10] {
     if (TICK[p] > 0 && !TEXT_ONLY) {
         set arrow from TICK[p] / 16, guide(p, TICK[p] / 16) to TICK[p], guide(p, TICK[p]) nohead \
             linecolor rgb GREY linewidth 1
-        set label sprintf('slope %d', p) at TICK[p] / 16, guide(p, TICK[p] / 16) right \
-            offset -0.3, -0.3 textcolor rgb GREY
+        set label sprintf('slope %d', p) at TICK[p] / 16, guide(p, TICK[p] / 16) left \
+            offset 0.6, -0.4 textcolor rgb GREY
     }
 }
 

@@ -3,6 +3,9 @@
 #include "game/formula.h"
 #include "game/keys.h"
 
+/* As a share of a tick: 120 ticks of 1/60 s are 2 s, whatever the rounding. */
+#define SAME_TIME 1e-9
+
 static void set_clock(const bref_scenario *scenario, bref_game *game)
 {
     game->tick = 1 / (bref_given(scenario, KEY_TICK_RATE) ? scenario->tick_rate
@@ -131,9 +134,8 @@ bref_status bref_game_fly(const bref_game *game, const bref_model *model, const 
     do {
         bref_ticker_next(&ticker);
         BREF_TRY(bref_ticker_record(&ticker, path, err));
-        /* 120 ticks of 1/60 s are 2 s, whatever the rounding. */
         rounded.time =
-            fabs(ticker.time - goal->time) < 1e-9 * game->tick ? ticker.time : goal->time;
+            fabs(ticker.time - goal->time) < SAME_TIME * game->tick ? ticker.time : goal->time;
     } while (!bref_path_meets(path, &model->earth, &rounded));
     path->evaluations = ticker.evaluations;
     return BREF_OK;

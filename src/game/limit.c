@@ -5,7 +5,7 @@
 #define LIMIT_TOLERANCE 1e-7 /* m: a tenth of the least miss that is shown */
 
 /* Extrapolated from so many ticks, the tutorial's limit on a 1000 m shot is within 0.3 mm. */
-enum { FINE_TICKS = 2000 };
+enum { FINE_TICKS = 2000, MOST_FINE_TICKS = 1000000 };
 
 /* The d of -d v that the rule's damping tends to. */
 static double damping_rate(const bref_game *game)
@@ -20,28 +20,28 @@ static double damping_rate(const bref_game *game)
                                                         : d;
 }
 
-static bref_game smoothed(const bref_game *game)
+static bref_game limit_of(const bref_game *game)
 {
     const bref_rule *rule = &game->rule;
     const double cap = bref_rule_cap(rule, game->tick);
     const bool stepped = rule->scheme < SCHEME_TUTORIAL;
-    bref_game smooth = {.tick = game->tick,
-                        .world_heading = game->world_heading,
-                        .usual_speed = game->usual_speed,
-                        .model = game->model};
+    bref_game limit = {.tick = game->tick,
+                       .world_heading = game->world_heading,
+                       .usual_speed = game->usual_speed,
+                       .model = game->model};
 
-    smooth.rule = (bref_rule){.about = rule->about,
-                              .scheme = stepped ? SCHEME_SEMI_IMPLICIT : rule->scheme,
-                              .speed_cap = cap < INFINITY ? cap : 0,
-                              .cap_order = BREF_CAP_AT_LAUNCH,
-                              .slips = rule->slips,
-                              .quirks = rule->quirks};
+    limit.rule = (bref_rule){.about = rule->about,
+                             .scheme = stepped ? SCHEME_SEMI_IMPLICIT : rule->scheme,
+                             .speed_cap = cap < INFINITY ? cap : 0,
+                             .cap_order = BREF_CAP_AT_LAUNCH,
+                             .slips = rule->slips,
+                             .quirks = rule->quirks};
     /* These quirks belong to the ticks; the rest are physics. */
-    smooth.rule.quirks.force_order = BREF_FORCES_TOGETHER;
-    smooth.rule.quirks.position_quantum = smooth.rule.quirks.velocity_quantum = 0;
-    smooth.model.damping =
+    limit.rule.quirks.force_order = BREF_FORCES_TOGETHER;
+    limit.rule.quirks.position_quantum = limit.rule.quirks.velocity_quantum = 0;
+    limit.model.damping =
         bref_rule_is_formula(rule) ? game->model.damping + rule->extra_damping : damping_rate(game);
-    return smooth;
+    return limit;
 }
 
 static bool stays_below(const bref_path *path, double speed)
@@ -82,27 +82,28 @@ bref_status bref_game_fly_limit(const bref_game *game, bref_integrator *integrat
                                 const bref_state *start, const bref_goal *goal, double duration,
                                 bref_path *path, bref_error *err)
 {
-    bref_game smooth = smoothed(game);
-    const double cap = bref_rule_cap(&smooth.rule, smooth.tick);
-    const bool is_tutorial = smooth.rule.scheme == SCHEME_TUTORIAL;
-    const bool has_offsets = smooth.rule.slips || smooth.model.bullet.twist != 0 ||
-                             vec3_norm1(smooth.model.earth.twice_omega) != 0;
+    bref_game limit = limit_of(game);
+    const double cap = bref_rule_cap(&limit.rule, limit.tick);
+    const bool is_tutorial = limit.rule.scheme == SCHEME_TUTORIAL;
+    const bool has_offsets = limit.rule.slips || limit.model.bullet.twist != 0 ||
+                             vec3_norm1(limit.model.earth.twice_omega) != 0;
 
-    if (bref_rule_is_formula(&smooth.rule)) {
-        return bref_game_fly(&smooth, &smooth.model, start, goal, path, err);
+    if (bref_rule_is_formula(&limit.rule)) {
+        return bref_game_fly(&limit, &limit.model, start, goal, path, err);
     }
     /* Where the forces are the core's own and no cap holds in flight, the limit is exact. */
-    if (!(is_tutorial && has_offsets) && !bref_rule_has_quirks(&smooth.rule)) {
-        bref_model model = is_tutorial ? bref_tutorial_model(0, &smooth.model) : smooth.model;
+    if (!(is_tutorial && has_offsets) && !bref_rule_has_quirks(&limit.rule)) {
+        bref_model model = is_tutorial ? bref_tutorial_model(0, &limit.model) : limit.model;
         const bref_state capped = {
             start->position,
             vec3_scale(start->velocity, fmin(1, cap / vec3_norm(start->velocity)))};
         model.bullet.twist = 0;
-        BREF_TRY(bref_integrate(integrator, &model, &capped, goal, LIMIT_TOLERANCE, path, err));
-        if (stays_below(path, cap)) {
+        if (bref_integrate(integrator, &model, &capped, goal, LIMIT_TOLERANCE, path, NULL) ==
+                BREF_OK &&
+            stays_below(path, cap)) {
             return BREF_OK;
         }
     }
-    smooth.tick = fmax(fmin(game->tick, duration / FINE_TICKS), goal->time / 1e6);
-    return extrapolate(&smooth, start, goal, path, err);
+    limit.tick = fmax(fmin(game->tick, duration / FINE_TICKS), goal->time / MOST_FINE_TICKS);
+    return extrapolate(&limit, start, goal, path, err);
 }

@@ -30,8 +30,9 @@ typedef enum bref_scheme {
 /* All zero is Euler's method in float64. */
 typedef struct bref_rule {
     bref_game_info about;
-    bref_scheme scheme;
     const bref_tableau *own_tableau; /* of SCHEME_TABLEAU */
+    const char *damping_field;       /* the engine's name for the body's d */
+    bref_scheme scheme;
     bref_precision precision;
     bref_damping_law damping_law;
     bref_damping_order damping_order;
@@ -40,13 +41,12 @@ typedef struct bref_rule {
     unsigned slips; /* of the tutorial: bref_slip bits */
     int substeps;   /* 0 counts as 1 */
     int most_steps;
-    double longest_step; /* a longer frame is split, at most `most_steps` ways; 0 for never */
+    bool hold_force;       /* forces are taken once a tick */
+    bool has_damping_mode; /* a body may replace the added damping */
+    double longest_step;   /* a longer frame is split, at most `most_steps` ways; 0 for never */
     double speed_cap, step_cap;              /* m/s and m a tick; 0 for none */
     double extra_damping;                    /* always added */
     double default_damping, default_gravity; /* where the scenario gives none; 0 for no default */
-    bool hold_force;                         /* forces are taken once a tick */
-    const char *damping_field;               /* the engine's name for the body's d */
-    bool has_damping_mode;                   /* a body may replace the added damping */
     bref_quirks quirks;                      /* no preset has any */
 } bref_rule;
 

@@ -78,7 +78,8 @@ void bref_ticker_next(bref_ticker *ticker)
 
 bref_status bref_ticker_record(const bref_ticker *ticker, bref_path *path, bref_error *err)
 {
-    if (!(vec3_norm1(ticker->state.position) + vec3_norm1(ticker->state.velocity) < 1e15)) {
+    if (!(vec3_norm1(ticker->state.position) + vec3_norm1(ticker->state.velocity) <
+          BREF_BLOWN_UP)) {
         return bref_fail(err, BREF_ERR_CONVERGENCE, "%s blows up in tick %zu: %s",
                          ticker->game->rule.about.name, ticker->ticks,
                          bref_rule_is_formula(&ticker->game->rule)

@@ -42,6 +42,9 @@ void bref_ticker_start(bref_ticker *ticker, const bref_game *game, const bref_mo
 void bref_ticker_step(bref_ticker *ticker, double h);
 void bref_ticker_next(bref_ticker *ticker);
 
+/* In m or m/s: far past any flight, and far short of overflow. */
+#define BREF_BLOWN_UP 1e15
+
 /* Appends the present state to a path. Fails if the game has blown up. */
 bref_status bref_ticker_record(const bref_ticker *ticker, bref_path *path, bref_error *err);
 
@@ -55,7 +58,6 @@ void bref_scheme_tick(bref_ticker *ticker, double h);
 double bref_air_friction_at(bref_forces *forces, bref_vec3 position, double airspeed);
 
 bool bref_tutorial_is_defined(const bref_rule *rule, const bref_model *model);
-
 void bref_tutorial_start(bref_ticker *ticker);
 bref_vec3 bref_tutorial_forces(bref_ticker *ticker, const bref_state *state);
 

@@ -34,7 +34,7 @@ static double change_on_halving(const bref_game *game, const bref_state *start, 
         bref_ticker_step(&fine, tick / 2);
         bref_ticker_step(&fine, tick / 2);
         const double gap = vec3_distance(coarse.state.position, fine.state.position);
-        if (!(gap < 1e15)) {
+        if (!(gap < BREF_BLOWN_UP)) {
             return NAN;
         }
         greatest = fmax(greatest, gap);

@@ -173,8 +173,8 @@ static int evaluations_for(json_t *runs, const char *model, double error)
     return (int)fewest;
 }
 
-/* The flight takes 2.0337 s. A coarse answer is cheaper without knots, and a fine one with them. */
-START_TEST(cost_covers_the_schemes_and_shows_what_the_knots_cost)
+/* The flight takes 2.0337 s. */
+START_TEST(cost_covers_the_schemes_and_each_stepper_both_ways)
 {
     json_t *runs = value_at(compared(W1_OPTIONS " --range 1000m --show cost"), "cost");
     json_t *names = json_object();
@@ -189,10 +189,6 @@ START_TEST(cost_covers_the_schemes_and_shows_what_the_knots_cost)
     }
     ck_assert_uint_eq(json_object_size(names), 7 + 2 * 5);
     json_decref(names);
-    ck_assert_int_lt(2 * evaluations_for(runs, "GSL rkck, no knots", 1),
-                     evaluations_for(runs, "GSL rkck", 1));
-    ck_assert_int_gt(evaluations_for(runs, "GSL rkck, no knots", 1e-6),
-                     2 * evaluations_for(runs, "GSL rkck", 1e-6));
 }
 END_TEST
 
@@ -307,7 +303,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_spread_over_frame_rates_is_that_of_the_logs);
     tcase_add_test(tests, what_makes_shots_fall_short_is_named_with_its_value);
     tcase_add_test(tests, the_float32_floor_rises_far_from_the_origin);
-    tcase_add_test(tests, cost_covers_the_schemes_and_shows_what_the_knots_cost);
+    tcase_add_test(tests, cost_covers_the_schemes_and_each_stepper_both_ways);
     tcase_add_test(tests, the_manual_s_table_of_schemes_holds);
     tcase_add_test(tests, the_manual_s_costs_of_knots_hold);
     tcase_add_test(tests, the_user_s_engine_keeps_its_quirks_to_itself);

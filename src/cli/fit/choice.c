@@ -41,8 +41,7 @@ void fit_print_method(const char *key, const bref_play *play)
     if (!is_formula && strcmp(key, "air-friction") == 0) {
         puts("It is k, in 1/m, of the drag: acceleration = -k * speed * velocity.");
     } else if (!is_formula && strcmp(key, "game-damping") == 0) {
-        printf("It is the body's linear damping%s%s, to be used with no other drag.\n",
-               play->damping_field ? ", " : "", play->damping_field ? play->damping_field : "");
+        puts("It is the body's linear damping, to be used with no other drag.");
     }
     if (!play->about) {
         puts(

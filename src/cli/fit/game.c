@@ -69,6 +69,7 @@ static bref_status fit_key(const cli_request *request, const rounds *shots, fit_
 }
 
 typedef struct verdict {
+    quantity_kind axis; /* a distance, or a time */
     double within;
     double holds_to; /* for every round */
     bool holds_throughout;
@@ -87,7 +88,7 @@ static verdict judge(const cli_request *request, const rounds *shots, const fitt
                                     {"max_miss", "Worst miss", KIND_LENGTH},
                                     {"worst_at", "at", axis.kind},
                                     {"holds_to", "Holds to", axis.kind}};
-    verdict out = {within, NAN, true, SHEET_OF(columns), must_have(json_array())};
+    verdict out = {axis.kind, within, NAN, true, SHEET_OF(columns), must_have(json_array())};
     double farthest = 0;
     double fastest = 0;
 
@@ -126,12 +127,12 @@ static json_t *json_of_fit(const fitted *fit)
                                json_of_number(play->tick_rate)));
 }
 
-static void print_json(const rounds *shots, const fitted fits[2], const verdict *result)
+static void print_json(const fitted fits[2], const verdict *result)
 {
     json_t *head = json_of_fit(fits);
 
     json_object_set_new(head, "within_m", json_of_number(result->within));
-    json_object_set_new(head, shots->studies[0]->by_time ? "holds_to_s" : "holds_to_m",
+    json_object_set_new(head, result->axis == KIND_TIME ? "holds_to_s" : "holds_to_m",
                         json_of_number(result->holds_to));
     if (fits->plays->damping_field) {
         json_object_set_new(head, "setting",
@@ -148,13 +149,13 @@ static void print_json(const rounds *shots, const fitted fits[2], const verdict 
     json_decref(head);
 }
 
-static void print_csv(const rounds *shots, const fitted *fit, const verdict *result)
+static void print_csv(const fitted *fit, const verdict *result)
 {
     const sheet_column columns[] = {{"key", NULL, KIND_TEXT},
                                     {"value", NULL, KIND_NUMBER},
                                     {"max_miss", NULL, KIND_LENGTH},
                                     {"within", NULL, KIND_LENGTH},
-                                    {"holds_to", NULL, compare_axis(shots->studies[0]).kind}};
+                                    {"holds_to", NULL, result->axis}};
     sheet *row = SHEET_OF(columns);
 
     sheet_add_text(row, fit->key);
@@ -179,8 +180,7 @@ static void print_setting(const bref_play *play)
     }
 }
 
-static void print_text(const cli_request *request, const rounds *shots, const fitted fits[2],
-                       const verdict *result)
+static void print_text(const cli_request *request, const fitted fits[2], const verdict *result)
 {
     const bool imperial = request->imperial;
     const bool replaces = bref_scenario_has(fits->game, "extra-damping") &&
@@ -192,8 +192,8 @@ static void print_text(const cli_request *request, const rounds *shots, const fi
     printf("The worst miss is %s. It stays within %s %s %s.\n",
            spell_length(fits->max_miss, imperial).text, spell_length(result->within, imperial).text,
            result->holds_throughout ? "all the way to" : "up to",
-           spell_quantity(result->holds_to, compare_axis(shots->studies[0]).kind, imperial).text);
-    if (!isnan(fits[1].value)) {
+           spell_quantity(result->holds_to, result->axis, imperial).text);
+    if (fits[1].plays && !isnan(fits[1].value)) {
         printf("%s does %s: %s, with %s = %.6g.\n", fits[1].plays[0].about->name,
                fits[1].max_miss < fits->max_miss ? "better" : "no better",
                spell_length(fits[1].max_miss, imperial).text, fits[1].key, fits[1].value);
@@ -202,28 +202,30 @@ static void print_text(const cli_request *request, const rounds *shots, const fi
     sheet_write_table(result->shots, stdout, imperial);
 }
 
+/* Where the flight is steep, a game that is long lies below a rising path and above a falling one.
+ */
+static double height_of(const bref_study *study, size_t point, const bref_miss *miss)
+{
+    const bool falls = point > 0 && study->points[point].path < study->points[point - 1].path;
+    return miss->up + (study->by_time ? 0 : falls ? miss->along : -miss->along);
+}
+
 static cli_exit draw(const cli_request *request, const rounds *shots, const fitted *fit)
 {
     const sheet_column axis = compare_axis(shots->studies[0]);
     sheet *curves = sheet_new(&axis, 1);
     char *title = text_format("Residual of %s = %.6g", fit->key, fit->value);
     bool sideways = false;
-    bool steep = false;
 
     for (size_t i = 0; i < shots->count; i++) {
         const double right = fit->plays[i].misses[BREF_STUDY_POINTS - 1].right;
         sideways = sideways || fabs(right) > fit->max_miss / 100;
-        steep = steep || !(shots->studies[i]->is_flat || shots->studies[i]->by_time);
     }
     const size_t ways = sideways ? 2 : 1;
     for (size_t k = 0; k < ways * shots->count; k++) {
         const spelling speed =
             spell_quantity(fit->plays[k / ways].launch.speed, KIND_SPEED, request->imperial);
-        compare_add_column(curves,
-                           text_format("%s, %s", speed.text,
-                                       k % ways ? "right"
-                                       : steep  ? "up, or long where steep"
-                                                : "up"),
+        compare_add_column(curves, text_format("%s, %s", speed.text, k % ways ? "right" : "up"),
                            KIND_OFFSET);
     }
     for (size_t k = 0; k < ways * shots->count; k++) {
@@ -231,13 +233,12 @@ static cli_exit draw(const cli_request *request, const rounds *shots, const fitt
         for (size_t i = 0; i < BREF_STUDY_POINTS; i++) {
             const bref_miss *miss = &fit->plays[k / ways].misses[i];
             compare_add_point(curves, k, bref_study_place(study, &study->points[i]),
-                              k % ways ? miss->right
-                                       : miss->up + (study->by_time ? 0 : miss->along));
+                              k % ways ? miss->right : height_of(study, i, miss));
         }
     }
     const plot_lines_style style = {.title = title,
-                                    .y_label = sideways || steep ? "Game minus reference"
-                                                                 : "Game above the reference",
+                                    .y_label = sideways ? "Game minus reference"
+                                                        : "Game above the reference",
                                     .imperial = request->imperial};
     const cli_exit code = cli_draw(request, plot_lines(curves, style));
     free(title);
@@ -251,11 +252,11 @@ static cli_exit present(const cli_request *request, const rounds *shots, const f
     const verdict result = judge(request, shots, fits, within);
 
     if (request->format == FORMAT_JSON) {
-        print_json(shots, fits, &result);
+        print_json(fits, &result);
     } else if (request->format == FORMAT_CSV) {
-        print_csv(shots, fits, &result);
+        print_csv(fits, &result);
     } else {
-        print_text(request, shots, fits, &result);
+        print_text(request, fits, &result);
     }
     fit_say_warnings(result.warnings);
     sheet_free(result.shots);

@@ -94,7 +94,7 @@ static cli_exit fit_row(table_fit *job, size_t row)
     }
     status = bref_study_new(game, &study, &err);
     status = study ? fit_and_play(&study, 1, job->choice, game, &play, &err) : status;
-    if (compare_done(status)) {
+    if (compare_done(status) && study) {
         results[0] = bref_scenario_number(game, job->choice.key);
         results[1] = play.max_miss;
         results[2] = study->by_time ? NAN : bref_study_holds_to(study, &play, job->within);
@@ -135,6 +135,9 @@ static void print_rows(const table_fit *job)
         printf("\nThe value is %s, and holds as far as the miss stays within %s.\n",
                job->choice.key, spell_length(job->within, request->imperial).text);
         fit_print_method(job->choice.key, &job->first_play);
+        if (job->first_play.damping_field && strcmp(job->choice.key, "game-damping") == 0) {
+            printf("The field to set is %s.\n", job->first_play.damping_field);
+        }
     }
 }
 
