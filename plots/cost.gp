@@ -36,8 +36,7 @@ do for [panel = 0:3] {
     set xlabel (upper ? '' : !timed ? WORK_heading[1] : TEXT_ONLY ? 'Time (us)' : 'Time (µs)')
     set xrange [(timed ? TIMED_min : WORKED_min_x) / 1.5 + 1e-3:(timed ? TIMED_max : WORKED_max_x) * 1.5]
     if (timed) {
-        set key at screen 0.74, screen (upper ? 0.93 : 0.12) left vertical maxcols 1 width 0 height 0
-        if (upper) { set key top } else { set key bottom }
+        set key at screen 0.74, screen (upper ? 0.93 : 0.49) left top vertical width 0 height 0
     } else {
         unset key
     }

@@ -11,9 +11,12 @@
  * rising leg, and seem no miss at all. */
 #define GREATEST_RATE_RATIO 2.0
 
-/* Newton's method ends when its step in time is this share of the time: what is then left is of the
- * order of that share squared. */
-#define SETTLED 1e-8
+/* Newton's method ends with a step this short (s), along the tangent: gravity bends a path by under
+ * a nanometre in it. */
+#define SETTLED 1e-5
+
+/* As a share: a time this near a path's end is that end. */
+#define SAME_TIME 1e-9
 enum { MOST_ITERATIONS = 50 };
 
 static const bref_vec3 DOWNRANGE = {1, 0, 0};
@@ -109,7 +112,7 @@ static bool find_crossing(const bref_path *path, const bref_sight *sight, const 
         if (rate < 0 || !isfinite(step)) {
             return false;
         }
-        if ((time >= at.from && time <= at.until) || fabs(step) <= SETTLED * time) {
+        if ((time >= at.from && time <= at.until) || fabs(step) <= SETTLED) {
             *crossing = (bref_view){time, vec3_add_scaled(at.view.position, at.view.velocity, step),
                                     at.view.velocity};
             return true;
@@ -151,7 +154,7 @@ BREF_FLATTEN bool bref_miss_match(const bref_path *path, const bref_sight *sight
 
     *match = at_time.view.position;
     if (by_time) {
-        return point->time <= end * (1 + SETTLED);
+        return point->time <= end * (1 + SAME_TIME);
     }
     if (!flat && find_crossing(path, sight, point, axis, at_time, &at_height) &&
         bref_views_match(point, &at_height)) {

@@ -90,7 +90,7 @@ compare_part compare_costs(const comparison *setup)
     part.figure = (plot){"cost",
                          setup->imperial,
                          900,
-                         (int)fmax(720, 260 + 20.0 * (double)setup->probed_count),
+                         (int)fmax(720, 46.0 * (double)setup->probed_count),
                          {{"WORK", .rows = drawn.by_work},
                           {"TIME", .rows = drawn.by_time},
                           {"GAMES", .number = (double)setup->probed_count}}};
