@@ -14,7 +14,7 @@ enum { BREF_MAX_THREADS = 256 };
 /* {0} is the default. */
 typedef struct bref_batch_options {
     bool without_lanes; /* fly every shot on GSL, not only those that the lanes cannot take */
-    bool bound;         /* give each row its error; this, too, is on GSL */
+    bool bound;         /* give each row its error */
     bref_cpu cpu;       /* the instruction set of the lanes */
     int threads;        /* 0: one a processor, or as many as the system gives */
 } bref_batch_options;

@@ -1,18 +1,14 @@
-/* It is compiled once for each instruction set. Several vectors take each stage in turn, so that
- * the processor has other work while one waits for its square root. */
-#if defined(BREF_BUILD_AVX512)
-#define BREF_LANES 8
-#elif defined(BREF_BUILD_AVX2)
-#define BREF_LANES 4
-#else
-#define BREF_LANES 2
-#endif
+/* Cash-Karp steps for packets of flights. It is compiled once for each instruction set. Several
+ * packets take each stage in turn, so that the processor has other work while one waits for its
+ * square root. */
+#include "fast/lane_flights.h"
 
-#include "fast/progress.h"
 #include "fast/cpu.h"
-#include "fast/packet.h"
 
-enum { FLOCKS = 4, MAX_TRIES = 4000 };
+#include <gsl/gsl_minmax.h>
+
+/* More packets gain nothing on Zen 3 or 5. The steps allow for a table of 5,000 knots, twice. */
+enum { PACKETS = 4, MAX_STEPS = 12000 };
 
 /* Cash and Karp's pair of orders 5 and 4 (1990), which is GSL's rkck. */
 static const double STAGE_WEIGHTS[STAGES][STAGES] = {
@@ -43,191 +39,263 @@ BREF_KERNEL real weighed(const double weights[], int count, real slopes[][3], in
 
 /* Steps end on the goal as they do on knots. For a drag that goes with the speed squared, the time
  * to it is (e^x - 1) / x times that at the present speed. */
-BREF_KERNEL real time_to_goal(int axes, const flock *f, real unbraked)
+BREF_KERNEL real time_to_goal(bref_form form, const flights *f, real unbraked)
 {
-    const real x = -force_dot(axes, f->normal, f->at->a) * unbraked / f->closing;
+    const real x = -force_dot(bref_form_axes(form), f->normal, f->at->a) * unbraked / f->closing;
     return unbraked * real_pick(real_abs(x) < 0.5, 1 + x * (0.5 + x * (1.0 / 6)), real_of(1));
 }
 
-BREF_KERNEL void plan(int axes, flock *f)
+/* Keeps the step within the series of the air, which it moves on ahead if need be. */
+BREF_KERNEL void lead_air(bref_form form, flights *f)
 {
-    const stride_piece *piece = &f->forces.piece;
+    const real height = point_height(form, f->at);
+    const real climb = point_climb(form, f->at);
+    const real reach = f->air_stretch * f->physics.air_reach;
+    const real_mask strays =
+        f->flying & (real_abs(height + climb * f->step - f->physics.forces.centre) > reach);
 
+    if (__builtin_expect(mask_any(strays), 0)) {
+        const real lead = AIR_LEAD * reach;
+        packet_centre_air(form, &f->physics, strays, height + real_pick(climb < 0, -lead, lead));
+        f->step = real_pick(strays, real_min(2 * lead / real_abs(climb), f->step), f->step);
+    }
+}
+
+BREF_KERNEL void plan(bref_form form, flights *f)
+{
     const real left = f->end_time - f->time;
     const real unbraked = real_pick(f->closing > 0, f->gap / f->closing, real_of(INFINITY));
 
-    f->weight = real_min(real_min(unbraked, left), f->longest_horizon) + 1e-3;
-    f->step = real_min(stride_plan(axes, piece, f->at, f->room), real_min(f->limit, left));
+    f->horizon = real_min(real_min(unbraked, left), f->longest_horizon) + LEAST_HORIZON;
+    f->step =
+        real_min(plan_step(form, &f->physics.forces.cd, f->at, f->step4), real_min(f->limit, left));
     if (mask_any(unbraked < 2 * f->step)) {
         f->step = real_pick(unbraked < 2 * f->step,
-                            real_min(time_to_goal(axes, f, unbraked), f->step), f->step);
+                            real_min(time_to_goal(form, f, unbraked), f->step), f->step);
     }
     f->step = real_pick(f->flying, f->step, real_of(0));
-
-    const real_mask strays =
-        f->flying & (real_abs(f->at->r[1] + f->at->v[1] * f->step - f->forces.centre) > f->reach);
-    for (int lane = 0; mask_any(strays) && lane < BREF_LANES; lane++) {
-        if (strays[lane]) {
-            flock_lead_air(f, lane);
-        }
+    if (f->physics.function_count) {
+        f->clear_time = plan_crossing(form, &f->physics, f->at, &f->step, &f->aim);
     }
+    lead_air(form, f);
     BREF_UNROLLED
-    for (int i = 0; i < axes; i++) {
+    for (int i = 0; i < bref_form_axes(form); i++) {
         f->v[0][i] = f->at->v[i];
         f->a[0][i] = f->at->a[i];
     }
 }
 
-BREF_KERNEL void choose_next_cell(flock *f)
+BREF_KERNEL void take_stage(bref_form form, int stage, flights *f)
 {
-    const real_mask falling = f->at->mach_rate < 0;
-    lane_pieces now;
-
-    flock_find(f, f->cell, now);
-    f->flat = f->spanning & stride_drag_rules(f->at, f->forces.gravity);
-    const real_mask spans =
-        f->flat & stride_takes_span(f->at, EACH(now, span_length), EACH(now, span_flaw),
-                                    f->weight - f->step, f->allowance);
-    const real_mask below = (real_mask){LIST(now, below)} + (spans & f->cells);
-    f->next_cell = mask_pick(falling, below, f->cell - (f->cell < f->cells - 1));
-    f->flying &= falling | (f->cell < f->cells);
-    f->left_table |= (f->cell == 0) | (f->cell == f->cells - 1);
-}
-
-BREF_KERNEL void take_stage(int axes, int stage, flock *f)
-{
-    const real height = f->at->r[1] + f->step * weighed(STAGE_WEIGHTS[stage], stage, f->v, 1);
+    const fast_forces *forces = &f->physics.forces;
+    real r[3] = {real_of(0)};
     real v[3] = {real_of(0)};
     real a[3];
-    stride_flow flow;
+    fast_flow flow;
 
     BREF_UNROLLED
-    for (int i = 0; i < axes; i++) {
+    for (int i = 0; i < bref_form_axes(form); i++) {
+        r[i] = f->at->r[i] + f->step * weighed(STAGE_WEIGHTS[stage], stage, f->v, i);
         f->v[stage][i] = v[i] =
             f->v[0][i] + f->step * weighed(STAGE_WEIGHTS[stage], stage, f->a, i);
     }
-    stride_read(axes, &f->forces, height, v, &flow);
-    force_total(axes, flow.rest, stride_drag_rate(&f->forces.piece, &flow), flow.u, a);
+    flow_at(form, forces, r, v, &flow);
+    force_total(bref_form_axes(form), flow.rest, flow_drag_rate(&forces->cd, &flow), flow.u, a);
     BREF_UNROLLED
-    for (int i = 0; i < axes; i++) {
+    for (int i = 0; i < bref_form_axes(form); i++) {
         f->a[stage][i] = a[i];
     }
 }
 
-/* The step's error, as it will be at the end of the flight. */
-BREF_KERNEL real step_error(int axes, flock *f)
+BREF_KERNEL void find_data(const flights *f, real_mask cell, const bref_piece_data *data[])
 {
-    real position[3];
-    real velocity[3];
-
     BREF_UNROLLED
-    for (int i = 0; i < axes; i++) {
-        position[i] = weighed(ERROR_WEIGHTS, STAGES, f->v, i);
-        velocity[i] = weighed(ERROR_WEIGHTS, STAGES, f->a, i);
+    for (int lane = 0; lane < BREF_LANES; lane++) {
+        data[lane] = f->data + cell[lane];
     }
-    return f->step * (stride_size(axes, position) +
-                      stride_size(axes, velocity) * real_max(f->weight, f->step));
 }
 
-/* Copies the members, all of them reals, of one struct to another, in the lanes of `mask`. */
-#define COPY_WHERE(mask, to, from)                                                                 \
-    _Pragma("GCC unroll 16") for (size_t i = 0; i < sizeof(to) / sizeof(real); i++)                \
-    {                                                                                              \
-        ((real *)&(to))[i] = real_pick(mask, ((const real *)&(from))[i], ((real *)&(to))[i]);      \
-    }
-
-BREF_KERNEL void arrive(int axes, flock *f)
+BREF_KERNEL void choose_next_cell(bref_form form, flights *f)
 {
-    const real_mask timed = f->time >= f->end_time;
-    const real unbraked = f->gap / f->closing;
-    const real rest = real_pick(timed, real_of(0), time_to_goal(axes, f, unbraked));
-    const real_mask there =
-        (f->closing > 0) & (real_abs(rest) <= f->near_enough) &
-        (real_abs(rest) * stride_size(axes, f->at->a) <= 1e-4 * f->at->airspeed);
-    const real_mask by_time = stride_size(3, f->normal) == 0;
+    const packet *p = &f->physics;
+    const real_mask falling = f->at->mach_rate < 0;
+    const real bending = form == FORM_GENERAL ? norm1(form, f->flow.rest) : p->forces.gravity;
+    const bref_piece_data *now[BREF_LANES];
 
-    flock_unload(f, f->flying & mask_pick(timed, by_time, there) & (f->cell < f->cells), rest);
-    f->flying &= ~timed & ~there & (f->gap > 0);
+    find_data(f, p->cell, now);
+    f->flat = f->spanning & drag_dominates(f->at, bending);
+    const real_mask spans =
+        f->flat & takes_span(f->at, EACH(now, span_length), EACH(now, span_error),
+                             real_min(f->clear_time, f->horizon) - f->step, f->allowed);
+    const real_mask below = (real_mask){LIST(now, below)} + (spans & p->cells);
+    f->next_cell = mask_pick(falling, below, p->cell - (p->cell < p->cells - 1));
+    f->flying &= falling | (p->cell < p->cells);
+    f->left_table |= (p->cell == 0) | (p->cell == p->cells - 1);
 }
 
-BREF_KERNEL void end_step(int axes, flock *f)
+BREF_KERNEL void end_step(bref_form form, flights *f)
 {
-    stride_point *to = f->to;
+    fast_point *to = f->to;
 
     BREF_UNROLLED
-    for (int i = 0; i < axes; i++) {
+    for (int i = 0; i < bref_form_axes(form); i++) {
         to->v[i] = f->v[0][i] + f->step * weighed(END_WEIGHTS, STAGES, f->a, i);
         to->r[i] = f->at->r[i] + f->step * weighed(END_WEIGHTS, STAGES, f->v, i);
     }
-    stride_read(axes, &f->forces, to->r[1], to->v, &f->flow);
-    choose_next_cell(f);
+    flow_at(form, &f->physics.forces, to->r, to->v, &f->flow);
+    choose_next_cell(form, f);
 }
 
-BREF_KERNEL void weigh_step(int axes, flock *f)
+/* Sets the step's local error, as it will be at the end of the flight. */
+BREF_KERNEL void estimate_error(bref_form form, flights *f)
 {
-    f->drag_rate = stride_complete(axes, &f->forces, &f->flow, f->to);
-    f->error = step_error(axes, f) * (1 / stride_thrift((size_t)f->tries));
-    f->next_ease = flock_gather(f, f->next_cell, &f->next);
-}
+    real position[3];
+    real velocity[3];
+    const bref_piece_data *next[BREF_LANES];
 
-BREF_KERNEL void judge(int axes, flock *f)
-{
-    stride_point *to = f->to;
-
-    const stride_verdict verdict =
-        stride_judge(axes, &f->forces.piece, &f->next, f->at, to, &f->flow, f->drag_rate, f->step,
-                     STRIDE_SLIP_SHARE * f->allowance / f->weight);
-    const real_mask accurate = f->error <= f->allowance;
-    real gap = f->level - force_dot(axes, f->normal, to->r);
-    real closing = force_dot(axes, f->normal, to->v);
-    real time = real_pick(f->step >= f->end_time - f->time, f->end_time, f->time + f->step);
-    const real_mask past_goal = (gap < -f->near_enough * closing) & (gap < 0);
-    const real_mask stands = accurate & ~verdict.overshoots & ~past_goal;
-    const real_mask crosses = stands & verdict.crosses;
-
-    const real_mask foreseen = f->flat & crosses & (f->next_ease > 0);
-    const real ahead = stride_room_ahead(to, f->next_ease,
-                                         real_max(f->weight - f->step, real_of(0)), f->allowance);
-    f->room = mask_any(f->flying & ~foreseen)
-                  ? real_pick(foreseen, ahead,
-                              stride_room_after(f->room, f->step, f->error / f->allowance))
-                  : ahead;
-    f->limit = real_of(INFINITY);
-    f->flying &= ~accurate |
-                 (~verdict.lost & (to->airspeed > STRIDE_SLOWEST) & (closing > f->least_closing) &
-                  (to->r[1] > f->lowest) & (to->r[1] < f->highest));
-    if (mask_any(f->flying & ~stands)) {
-        const real early = real_max(real_pick(verdict.overshoots, verdict.late, real_of(0)),
-                                    real_pick(past_goal, -gap / closing, real_of(0)));
-        f->limit = real_pick(accurate & ~stands, f->step - early, f->limit);
-        f->flying &= (f->limit > 0) & (stands | ~accurate | (early > 0));
-        COPY_WHERE(~stands, *to, *f->at)
-        time = real_pick(stands, time, f->time);
-        gap = real_pick(stands, gap, f->gap);
-        closing = real_pick(stands, closing, f->closing);
+    f->drag_rate = point_complete(form, &f->physics.forces, &f->flow, f->to);
+    BREF_UNROLLED
+    for (int i = 0; i < bref_form_axes(form); i++) {
+        position[i] = weighed(ERROR_WEIGHTS, STAGES, f->v, i);
+        velocity[i] = weighed(ERROR_WEIGHTS, STAGES, f->a, i);
     }
-    f->to = f->at;
-    f->at = to;
-    f->time = time;
+    const real speed_error =
+        real_max(least_speed_error(&f->physics.forces.cd, f->at, f->to, f->step),
+                 f->step * norm1(form, velocity));
+    f->error = f->step * norm1(form, position) + speed_error * real_max(f->horizon, f->step);
+    find_data(f, f->next_cell, next);
+    gather_cd(&f->physics, f->next_cell, &f->next);
+    f->next_error_constant = EACH(next, error_constant);
+}
+
+BREF_KERNEL void update_step_size(flights *f, real_mask crosses, real allowed)
+{
+    const real_mask foreseen = f->flat & crosses & (f->next_error_constant > 0);
+    const real ahead = step4_in_piece(f->to, f->next_error_constant,
+                                      real_max(f->horizon - f->step, real_of(0)), allowed);
+
+    f->step4 = mask_any(f->flying & ~foreseen)
+                   ? real_pick(foreseen, ahead, next_step4(f->step4, f->step, f->error / allowed))
+                   : ahead;
+}
+
+BREF_KERNEL void arrive(bref_form form, flights *f)
+{
+    const real_mask timed = f->time >= f->end_time;
+    const real rest = real_pick(timed, real_of(0), time_to_goal(form, f, f->gap / f->closing));
+    const real_mask there =
+        (f->closing > 0) & (real_abs(rest) <= f->near_enough) &
+        (real_abs(rest) * norm1(form, f->at->a) <= MOST_ARRIVAL_SHARE * f->at->airspeed);
+    const real_mask by_time = norm1(FORM_SPATIAL, f->normal) == 0;
+    const real_mask in_span = f->physics.cell >= f->physics.cells;
+
+    flights_unload(f, f->flying & mask_pick(timed, by_time, there) & ~in_span, LANES_ARRIVED, rest);
+    f->flying &= ~timed & ~there & ((f->gap > 0) | (f->closing < 0));
+}
+
+/* Ends the flights that are on their goals or floors, and those that the lanes cannot go on with.
+ */
+BREF_KERNEL void end_flights(bref_form form, flights *f, const fast_point *from)
+{
+    const real height = point_height(form, f->at);
+    const real_mask fallen = f->flying & (height < f->floor) & (point_climb(form, f->at) < 0);
+
+    if (form != FORM_PLANAR) { /* the path may have dipped below the floor */
+        const real climb = point_climb(form, from);
+        f->flying &= (point_climb(form, f->at) * climb >= 0) |
+                     (point_height(form, from) + climb * f->step >= f->floor);
+    }
+    if (__builtin_expect(mask_any(fallen), 0)) {
+        flights_unload(f, fallen & (f->gap > 0), LANES_FELL_SHORT, real_of(0));
+    }
+    f->flying &= ~fallen & (f->at->airspeed > LEAST_AIRSPEED) & (f->closing > f->least_closing) &
+                 (height > f->lowest) & (height < f->highest);
+    if (mask_any(f->flying &
+                 ((f->gap <= f->near_enough * f->closing) | (f->time >= f->end_time)))) {
+        arrive(form, f);
+    }
+}
+
+BREF_KERNEL void take_crossing(bref_form form, flights *f, crossing_verdict *edge, real_mask stands)
+{
+    packet *p = &f->physics;
+
+    edge->crosses &= f->flying & stands & (f->time - edge->late <= f->end_time);
+    if (!mask_any(edge->crosses)) {
+        return;
+    }
+    f->flying &= ~edge->crosses | (p->cell < p->cells); /* a span is right only as a whole */
+    edge->crosses &= f->flying;
+    cross(form, p, edge, f->at, f->to, f->step);
+    f->time -= real_pick(edge->crosses, edge->late, real_of(0));
+    f->error_sum += real_pick(edge->crosses, edge->error * f->horizon, real_of(0));
+    for (int lane = 0; lane < BREF_LANES; lane++) {
+        f->left_atmosphere[lane] |= bref_piece_left_atmosphere(&p->held[lane]);
+    }
+}
+
+BREF_KERNEL void judge(bref_form form, flights *f, bool watching)
+{
+    packet *p = &f->physics;
+    fast_point *from = f->at;
+    const real allowed = f->allowed * tolerance_factor((size_t)f->steps);
+    const real harmless = CROSSING_SHARE * allowed / f->horizon;
+    const knot_verdict knot = judge_knot(form, &p->forces.cd, &f->next, from, f->to, &f->flow,
+                                         f->drag_rate, f->step, harmless);
+    crossing_verdict edge = {0};
+    real gap;
+    real closing;
+
+    if (watching) {
+        edge = judge_crossing(form, p, from, f->to, &f->aim, f->step, harmless);
+    }
+    measure_gap(form, f, f->to, &gap, &closing);
+    const real_mask accurate = f->error <= allowed;
+    const real_mask past_goal = (gap < -f->near_enough * closing) & (gap < 0) & (closing > 0);
+    const real_mask turns = knot.turns | edge.turns;
+    const real_mask stands = accurate & ~(knot.overshoots | edge.overshoots | past_goal | turns);
+    const real_mask crosses = stands & knot.crosses;
+
+    update_step_size(f, crosses, allowed);
+    f->limit = real_of(INFINITY);
+    if (mask_any(f->flying & ~stands)) {
+        real late = real_pick(turns, 0.5 * f->step, real_of(0));
+        late = real_max(late, real_pick(knot.overshoots, knot.late, late));
+        late = real_max(late, real_pick(edge.overshoots, edge.late, late));
+        late = real_max(late, real_pick(past_goal, -gap / closing, late));
+        f->limit = real_pick(accurate & ~stands, retry_step(f->step, late), f->limit);
+        f->flying &= (f->limit > LEAST_RETRY) & (f->error < INFINITY);
+        COPY_WHERE(~stands, *f->to, *from)
+        f->step = real_pick(stands, f->step, real_of(0));
+        f->error = real_pick(stands, f->error, real_of(0));
+        measure_gap(form, f, f->to, &gap, &closing);
+    }
+    f->time = real_pick(f->step >= f->end_time - f->time, f->end_time, f->time + f->step);
+    f->error_sum += f->error + real_pick(crosses, knot.error * f->horizon, real_of(0));
+    COPY_WHERE(crosses, p->forces.cd, f->next)
+    p->cell = mask_pick(crosses, f->next_cell, p->cell);
+    if (watching) {
+        take_crossing(form, f, &edge, stands);
+        measure_gap(form, f, f->to, &gap, &closing);
+    }
     f->gap = gap;
     f->closing = closing;
-    COPY_WHERE(crosses, f->forces.piece, f->next)
-    f->cell = mask_pick(crosses, f->next_cell, f->cell);
-    if (mask_any(f->flying & ((gap <= f->near_enough * closing) | (time >= f->end_time)))) {
-        arrive(axes, f);
-    }
+    f->at = f->to;
+    f->to = from;
+    end_flights(form, f, from);
 }
 
-/* The tasks of one kind, in order. */
+/* Tasks of one form, in order. */
 typedef struct queue {
     bref_lane_task **next, **end;
-    int64_t cell;
+    const bref_spans *spans;
+    bool watching;
 } queue;
 
-/* Returns whether the flock has flights, after giving it new ones if it had none. */
-BREF_KERNEL bool keep_busy(int axes, flock *f, queue *waiting)
+/* Returns whether the packet has flights, after giving it new ones if it had none. */
+BREF_KERNEL bool keep_busy(bref_form form, flights *f, queue *waiting)
 {
-    if (mask_any(f->flying) && ++f->tries < MAX_TRIES) {
+    if (mask_any(f->flying) && ++f->steps < MAX_STEPS) {
         return true;
     }
     const int count = (int)GSL_MIN(waiting->end - waiting->next, BREF_LANES);
@@ -236,25 +304,25 @@ BREF_KERNEL bool keep_busy(int axes, flock *f, queue *waiting)
             f->tasks[lane] = waiting->next[lane < count ? lane : 0];
         }
         waiting->next += count;
-        flock_load(axes, f, count, &waiting->cell);
+        flights_load(form, f, count, waiting->spans, waiting->watching);
     }
     return count > 0;
 }
 
-BREF_KERNEL void fly(int axes, queue waiting)
+BREF_KERNEL void fly(bref_form form, queue waiting)
 {
-    flock flocks[FLOCKS];
-    flock *busy[FLOCKS];
-    int count = FLOCKS;
+    flights packets[PACKETS];
+    flights *busy[PACKETS];
+    int count = PACKETS;
 
-    for (int i = 0; i < FLOCKS; i++) {
-        flocks[i].flying = (real_mask){0};
-        busy[i] = &flocks[i];
+    for (int i = 0; i < PACKETS; i++) {
+        packets[i].flying = (real_mask){0};
+        busy[i] = &packets[i];
     }
     while (count > 0) {
         for (int i = 0; i < count;) {
-            if (keep_busy(axes, busy[i], &waiting)) {
-                plan(axes, busy[i++]);
+            if (keep_busy(form, busy[i], &waiting)) {
+                plan(form, busy[i++]);
             } else {
                 busy[i] = busy[--count];
             }
@@ -262,50 +330,67 @@ BREF_KERNEL void fly(int axes, queue waiting)
         BREF_UNROLLED
         for (int stage = 1; stage < STAGES; stage++) {
             for (int i = 0; i < count; i++) {
-                take_stage(axes, stage, busy[i]);
+                take_stage(form, stage, busy[i]);
             }
         }
         for (int i = 0; i < count; i++) {
-            end_step(axes, busy[i]);
+            end_step(form, busy[i]);
         }
         for (int i = 0; i < count; i++) {
-            weigh_step(axes, busy[i]);
+            estimate_error(form, busy[i]);
         }
-        for (int i = 0; i < count; i++) {
-            judge(axes, busy[i]);
+        for (int i = 0; i < count && !waiting.watching; i++) {
+            judge(form, busy[i], false);
+        }
+        for (int i = 0; i < count && waiting.watching; i++) {
+            judge(form, busy[i], true);
         }
     }
 }
 
-/* The `axes` of a flight, or 0 if it is not for the lanes. */
-static int axes_of(const bref_lane_task *task)
+static bref_form form_of(const bref_lane_task *task)
 {
     const bref_model *model = task->model;
-    const bref_goal *goal = &task->goal;
     const int layer = model->air.muzzle_layer;
-    const bool clear = goal->floor < 0 || (goal->floor == 0 && goal->range == INFINITY);
-    const bool moves = vec3_norm1(vec3_sub(task->velocity, model->wind.near)) > 2 * STRIDE_SLOWEST;
+    const bool outside_air =
+        bref_model_needs_layers(model) && (layer == 0 || layer == BREF_AIR_EDGE_COUNT);
 
-    if (!clear || !moves || task->tolerance < 1e-8 ||
-        (bref_model_needs_layers(model) && (layer == 0 || layer == BREF_AIR_EDGE_COUNT))) {
-        return 0;
-    }
-    return bref_plain_axes(model, &(bref_state){{0, 0, 0}, task->velocity});
+    return task->goal.floor > 0 || outside_air ? FORM_UNSUPPORTED
+                                               : bref_form_of(model, task->velocity);
 }
 
-void BREF_FOR_CPU(bref_lanes)(bref_lane_task tasks[], size_t count)
+/* Flies the tasks that have no outcome yet. */
+static void fly_declined(bref_lane_task tasks[], size_t count, const bref_spans *spans,
+                         bool watching)
 {
-    bref_lane_task *sorted[2][BREF_MAX_LANE_TASKS];
-    queue calm = {sorted[0], sorted[0], 0};
-    queue others = {sorted[1], sorted[1], 0};
+    bref_lane_task *sorted[FORM_GENERAL + 1][BREF_MAX_LANE_TASKS];
+    queue queues[FORM_GENERAL + 1];
 
+    for (int form = 0; form <= FORM_GENERAL; form++) {
+        queues[form] = (queue){sorted[form], sorted[form], spans, watching};
+    }
     for (bref_lane_task *task = tasks; task < tasks + count; task++) {
-        const int axes = task->model ? axes_of(task) : 0;
-        task->done = false;
-        if (axes) {
-            *(axes == 2 ? &calm : &others)->end++ = task;
+        if (task->model && task->outcome == LANES_DECLINED) {
+            queue *waiting = &queues[form_of(task)];
+            *waiting->end++ = task;
+            waiting->watching = watching || bref_model_has_bands_or_wind_lists(task->model);
         }
     }
-    fly(2, calm);
-    fly(3, others);
+    fly(FORM_PLANAR, queues[FORM_PLANAR]);
+    fly(FORM_SPATIAL, queues[FORM_SPATIAL]);
+    fly(FORM_GENERAL, queues[FORM_GENERAL]);
+}
+
+/* Most flights keep to one layer of the air, and end where their spans foresaw. The rest are flown
+ * again with more care. */
+void BREF_FOR_CPU(bref_lanes)(bref_lane_task tasks[], size_t count, const bref_spans *spans)
+{
+    for (size_t i = 0; i < count; i++) {
+        tasks[i].outcome = LANES_DECLINED;
+    }
+    fly_declined(tasks, count, spans, false);
+    for (size_t i = 0; i < count; i++) {
+        tasks[i].without_spans |= tasks[i].outcome == LANES_DECLINED;
+    }
+    fly_declined(tasks, count, spans, true);
 }

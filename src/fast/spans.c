@@ -1,5 +1,8 @@
 #include "fast/spans.h"
 
+#include "base/gsl_memory.h"
+#include "fast/step_control.h"
+
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_integration.h>
 #include <gsl/gsl_linalg.h>
@@ -9,13 +12,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CELLS = 24, GAUSS_POINTS = 6, TERMS = 4, FIT_PASSES = 3 };
+/* A wider span may fit where a narrower one did not, so the search goes on past one miss. */
+enum { MAX_CELLS = 24, MAX_MISSES = 2, GAUSS_POINTS = 6, TERMS = 4, FIT_PASSES = 3 };
 
-/* The part of a step's allowed error that a span's own may take. */
-#define FLAW_SHARE 0.1
+/* The parts of a step's allowed error that a span's own may take, and that of a step through it.
+ * By trial, as in step_control.h. */
+#define SPAN_SHARE 0.1
+#define STEP_SHARE 0.8
+
+/* An error in speed, on average, has this share of the range left in which to grow. */
+#define MEAN_LEVER 0.75
 
 /* As a share of the Mach number. Wider steps than this are not to be trusted. */
 #define WIDEST 0.17
+
+/* A cell counts as rough if its cubic term is this share of its Cd; a smoother one counts by the
+ * square of that. By trial. The standard tables have up to this many, most of them near Mach 1. */
+#define ROUGH_WIGGLE 2e-3
+#define USUAL_ROUGH_CELLS 18.0
 
 /* Gauss's points over the cells of a span. */
 typedef struct samples {
@@ -26,15 +40,31 @@ typedef struct samples {
 
 typedef struct span {
     bref_drag_piece piece;
-    double length, flaw;
-    double error; /* that one step through it is estimated to have, in the usual flight (m) */
+    double length, error, error_constant; /* as in bref_piece_data */
+    double step_error; /* the estimate of one step through it, in the usual flight (m) */
+    size_t lowest;     /* of its cells */
 } span;
 
 typedef struct tools {
     bref_usual_flight usual;
+    double allowed;
     gsl_integration_glfixed_table *gauss;
     gsl_odeiv2_step *stepper;
 } tools;
+
+double bref_curve_smoothness(const bref_drag_curve *curve)
+{
+    double rough_cells = 0;
+
+    for (size_t i = 1; curve && i < curve->count; i++) {
+        const bref_drag_piece *cell = &curve->pieces[BREF_STEFFEN][i];
+        const double width = cell->end - cell->start;
+        const double wiggle = fabs(cell->cubic[3]) * width * width * width;
+        const double rough = ROUGH_WIGGLE * cell->cubic[0];
+        rough_cells += wiggle < rough ? (wiggle * wiggle) / (rough * rough) : 1;
+    }
+    return rough_cells > USUAL_ROUGH_CELLS ? USUAL_ROUGH_CELLS / rough_cells : 1;
+}
 
 static void add_cell(samples *points, const bref_drag_piece *cell,
                      const gsl_integration_glfixed_table *gauss)
@@ -99,12 +129,12 @@ static void measure(const samples *points, span *out)
         errors[2] += weight * (ours * ours - exact * exact) * top_cd * square;
         out->length += weight * exact * top / points->mach[at];
     }
-    out->flaw =
+    out->error =
         (fmax(fabs(errors[0]), fabs(errors[1])) + BREF_SPAN_OTHER_FORCES * fabs(errors[2])) /
-        FLAW_SHARE;
+        SPAN_SHARE;
 }
 
-/* Flight without gravity, in units that make the thickness and the speed of sound 1. */
+/* Flight without gravity, in units that make the drag factor and the speed of sound 1. */
 static int slow_down(double time, const double state[], double rate[], void *piece)
 {
     (void)time;
@@ -114,46 +144,48 @@ static int slow_down(double time, const double state[], double rate[], void *pie
 }
 
 /* Takes one step through the span, to learn its error estimate. */
-static void rehearse(const tools *kit, span *out)
+static void try_step(const tools *kit, span *out)
 {
     const gsl_odeiv2_system system = {slow_down, NULL, 2, &out->piece};
     const double top = out->piece.end;
-    const double lever = 0.75 * kit->usual.thickness * kit->usual.range; /* of an error in speed */
+    const double lever =
+        MEAN_LEVER * kit->usual.drag_factor * kit->usual.range; /* of an error in speed */
     double state[2] = {0, top};
     double error[2];
 
     gsl_odeiv2_step_apply(kit->stepper, 0, out->length / top, state, error, NULL, NULL, &system);
     const double scaled = fabs(error[0]) + lever * fabs(error[1]) / top;
-    const double ease = pow(out->length, 4) * (1 + lever) / (scaled + 1e-30);
-    out->error = scaled / kit->usual.thickness;
-    out->piece.ease = ease > 0 && ease < INFINITY ? ease : 0;
+    const double constant = scaled / (pow(out->length, 4) * (1 + lever));
+    out->step_error = scaled / kit->usual.drag_factor;
+    out->error_constant = constant > 0 && constant < INFINITY ? constant : 0;
 }
 
 /* The widest span from the top of a cell down that takes one step. Its length is infinite if there
- * is none. Sets the cell's own ease. */
-static span widest_span(const tools *kit, bref_drag_piece cells[], size_t top)
+ * is none. Sets the cell's own error constant. */
+static span widest_span(const tools *kit, bref_spans *table, size_t top)
 {
-    const bref_usual_flight *usual = &kit->usual;
-    span best = {cells[top], INFINITY, INFINITY, 0};
+    const bref_drag_piece *cells = table->pieces;
+    span best = {cells[top], INFINITY, INFINITY, 0, 0, top};
     samples points;
     int misses = 0;
 
     points.count = 0;
-    for (size_t low = top; low > 0 && top - low < MAX_CELLS && misses < 2 && cells[low].start > 0 &&
-                           (low == top || cells[low].start > (1 - WIDEST) * cells[top].end);
+    for (size_t low = top;
+         low > 0 && top - low < MAX_CELLS && misses < MAX_MISSES && cells[low].start > 0 &&
+         (low == top || cells[low].start > (1 - WIDEST) * cells[top].end);
          low--) {
-        span trial = {cells[low], 0, 0, 0};
+        span trial = {.piece = cells[low], .lowest = low};
         add_cell(&points, &cells[low], kit->gauss);
         trial.piece.end = cells[top].end;
         for (int pass = 0; pass < FIT_PASSES && low < top; pass++) {
             refit(&points, &trial.piece, pass == 0);
         }
         measure(&points, &trial);
-        rehearse(kit, &trial);
+        try_step(kit, &trial);
         if (low == top) {
-            cells[top].ease = trial.piece.ease;
-        } else if (trial.flaw <= usual->allowance * usual->thickness &&
-                   trial.error <= 0.8 * usual->allowance) {
+            table->data[top].error_constant = trial.error_constant;
+        } else if (trial.error <= kit->allowed * kit->usual.drag_factor &&
+                   trial.step_error <= STEP_SHARE * kit->allowed) {
             best = trial;
         } else {
             misses++;
@@ -163,34 +195,37 @@ static span widest_span(const tools *kit, bref_drag_piece cells[], size_t top)
 }
 
 /* From the bottom up, so that a span takes what lies below it from its lowest cell. */
-static void add_spans(const tools *kit, bref_drag_piece pieces[], size_t cells)
+static void add_spans(const tools *kit, bref_spans *table, size_t cells)
 {
+    table->data[0] = (bref_piece_data){0, INFINITY, INFINITY, 0};
     for (size_t top = 0; top + 1 < cells; top++) {
-        const span found = widest_span(kit, pieces, top);
-        pieces[cells + top] = found.piece;
-        pieces[top + 1].span_length = found.length;
-        pieces[top + 1].span_flaw = found.flaw;
+        const span found = widest_span(kit, table, top);
+        table->pieces[cells + top] = found.piece;
+        table->data[cells + top] = table->data[found.lowest];
+        table->data[cells + top].error_constant = found.error_constant;
+        table->data[top + 1] = (bref_piece_data){(int64_t)top, found.length, found.error, 0};
     }
-    pieces[2 * cells - 1] = pieces[cells - 1];
 }
 
-bref_drag_curve *bref_drag_curve_with_spans(const bref_drag_curve *curve,
-                                            bref_interpolation interpolation,
-                                            bref_usual_flight usual)
+bref_spans *bref_spans_new(const bref_drag *drag, bref_usual_flight usual)
 {
-    const size_t cells = curve->count + 1;
-    bref_drag_curve *copy = malloc(sizeof *copy + 2 * cells * sizeof(bref_drag_piece));
-    const tools kit = {usual, copy ? gsl_integration_glfixed_table_alloc(GAUSS_POINTS) : NULL,
-                       copy ? gsl_odeiv2_step_alloc(gsl_odeiv2_step_rkck, 2) : NULL};
+    const size_t cells = drag->curve ? drag->curve->count + 1 : 1;
+    bref_spans *table =
+        calloc(1, sizeof *table + 2 * cells * (sizeof *table->pieces + sizeof *table->data));
+    const bool ready = table && bref_gsl_can_allocate(0);
+    const double smoothness = bref_curve_smoothness(drag->curve);
+    const tools kit = {usual, local_tolerance(usual.tolerance * smoothness),
+                       ready ? gsl_integration_glfixed_table_alloc(GAUSS_POINTS) : NULL,
+                       ready ? gsl_odeiv2_step_alloc(gsl_odeiv2_step_rkck, 2) : NULL};
 
     if (kit.gauss && kit.stepper) {
-        *copy = *curve;
-        copy->pieces[interpolation] =
-            memcpy(copy + 1, curve->pieces[interpolation], cells * sizeof(bref_drag_piece));
-        add_spans(&kit, copy->pieces[interpolation], cells);
+        table->pieces = memcpy(table + 1, bref_drag_pieces(drag), cells * sizeof *table->pieces);
+        table->data = (bref_piece_data *)(table->pieces + 2 * cells);
+        table->smoothness = smoothness;
+        add_spans(&kit, table, cells);
     } else {
-        free(copy);
-        copy = NULL;
+        free(table);
+        table = NULL;
     }
     if (kit.gauss) {
         gsl_integration_glfixed_table_free(kit.gauss);
@@ -198,5 +233,5 @@ bref_drag_curve *bref_drag_curve_with_spans(const bref_drag_curve *curve,
     if (kit.stepper) {
         gsl_odeiv2_step_free(kit.stepper);
     }
-    return copy;
+    return table;
 }

@@ -1,134 +1,68 @@
-/* Step control for plain flight: a flat Earth, one wind, one bc and one layer of air, so that the
- * only edges are the drag table's knots. It steers both GSL's stepper and the lanes.
+/* The size of a Cash-Karp step, and its end on a knot of the drag table. It steers both GSL's
+ * stepper and the lanes.
  *
- * `axes` is 3, or 2 for a calm flight: one in the x-y plane, without wind, rotation or damping. */
+ * "By trial" marks a constant that was set on the seeded flights of tests/sweep/tolerance.c, for
+ * the fewest steps that keep every one within its tolerance. That test prints the margin left. */
 #ifndef BREF_FAST_STEP_CONTROL_H
 #define BREF_FAST_STEP_CONTROL_H
 
-#include "fast/air_series.h"
-#include "core/force_kernel.h"
+#include "fast/equations.h"
 #include "fast/spans.h"
 
-/* Below this airspeed (m/s), the kink that drag has at zero needs the general integrator. */
-#define STRIDE_SLOWEST 1.0
+/* Below this airspeed (m/s), the kink that drag has at zero needs the core's loop. */
+#define LEAST_AIRSPEED 1.0
 
-/* The part of the tolerance that one Cash-Karp step's error estimate may take, and the part of that
- * which ending early or late on an edge may. Set from random flights, to keep whole flights within
- * the tolerance: the estimate is for a lower order than the step's, whereas the slip is real. */
-#define STRIDE_SHARE 0.6
-#define STRIDE_SLIP_SHARE 0.02
+/* The part of the tolerance that one step's local error estimate may take, and the part of that
+ * which ending early or late on a discontinuity may. By trial: the estimate is for a lower order
+ * than the step's, whereas the second error is real. */
+#define LOCAL_SHARE 0.6
+#define CROSSING_SHARE 0.02
 
-/* Steps are planned for a quarter of the allowed error, and stretched to all of it to reach a knot.
- */
-#define STRIDE_CAUTION 0.25
-#define STRIDE_STRETCH 1.3
+/* Steps are planned for this share of the allowed error, which is a safety factor of 0.76 on their
+ * length. They stretch by its inverse to reach a knot. */
+#define SAFETY 0.25
+#define STRETCH 1.3
 
-typedef struct stride_piece {
-    real start, end, cubic[4];
-} stride_piece;
+/* A step is at most twice the last and at least a tenth: here as fourth powers. */
+#define MOST_GROWTH 16.0
+#define LEAST_GROWTH 1e-4
 
-typedef struct stride_forces {
-    stride_piece piece;
-    real centre, density[BREF_AIR_TERMS], slowness[BREF_AIR_TERMS]; /* density x the drag's scale */
-    real gravity, damping, twice_omega[3], wind[3];
-} stride_forces;
+/* A step may end this share of its length from a discontinuity, and this share of the next piece's
+ * width from a knot: within those, an error that is linear in the distance is a fair estimate. */
+#define MOST_LATENESS 0.02
+#define MOST_OVERLAP 0.1
 
-/* What the forces need of a state, whichever piece of the table holds. */
-typedef struct stride_flow {
-    real u[3], rest[3]; /* the velocity through the air; the acceleration but for drag */
-    real airspeed, density, slowness;
-} stride_flow;
+/* Added to the time left (s), so that an error in velocity counts in the last step too. */
+#define LEAST_HORIZON 1e-3
 
-typedef struct stride_point {
-    real r[3], v[3], a[3];
-    real airspeed, density, slowness, mach;
-    real mach_rate, other_rate; /* dM/dt, and the part of it that is not drag's */
-} stride_point;
+/* A flight that needs a shorter step (s) to tell which side of a discontinuity it is on is left to
+ * the core. */
+#define LEAST_RETRY 1e-9
 
-BREF_KERNEL real force_quartic(const real c[5], real x)
-{
-    const real square = x * x;
-    return (c[0] + c[1] * x) + square * ((c[2] + c[3] * x) + square * c[4]);
-}
+/* The series of the air is centred this share of its reach ahead of a flight. */
+#define AIR_LEAD 0.9
 
-BREF_KERNEL real stride_size(int axes, const real a[3])
-{
-    const real in_plane = real_abs(a[0]) + real_abs(a[1]);
-    return axes == 2 ? in_plane : in_plane + real_abs(a[2]);
-}
-
-BREF_KERNEL void stride_read(int axes, const stride_forces *forces, real height, const real v[3],
-                             stride_flow *flow)
-{
-    const real gravity[3] = {real_of(0), forces->gravity, real_of(0)};
-    const real rise = height - forces->centre;
-
-    BREF_UNROLLED
-    for (int i = 0; i < 3; i++) {
-        flow->u[i] = axes == 2 ? v[i] : v[i] - forces->wind[i];
-        flow->rest[i] = gravity[i];
-    }
-    if (axes == 3) {
-        force_frame(gravity, forces->twice_omega, forces->damping, v, flow->rest);
-    }
-    flow->airspeed = real_sqrt(force_dot(axes, flow->u, flow->u));
-    flow->density = force_quartic(forces->density, rise);
-    flow->slowness = force_quartic(forces->slowness, rise);
-}
-
-BREF_KERNEL real stride_drag_rate(const stride_piece *piece, const stride_flow *flow)
-{
-    return force_drag_rate(piece->cubic, piece->start, flow->density, flow->slowness,
-                           flow->airspeed);
-}
-
-/* How fast the airspeed grows, but for drag. */
-BREF_KERNEL real stride_push(int axes, const stride_flow *flow)
-{
-    return (axes == 2 ? flow->u[1] * flow->rest[1] : force_dot(3, flow->u, flow->rest)) /
-           flow->airspeed;
-}
-
-BREF_KERNEL void stride_apply_drag(int axes, const stride_flow *flow, real drag_rate,
-                                   stride_point *point)
-{
-    force_total(axes, flow->rest, drag_rate, flow->u, point->a);
-    point->mach_rate = point->other_rate - drag_rate * point->mach;
-}
-
-/* Completes a point from its velocity and flow. Returns the drag rate there. */
-BREF_KERNEL real stride_complete(int axes, const stride_forces *forces, const stride_flow *flow,
-                                 stride_point *point)
-{
-    point->airspeed = flow->airspeed;
-    point->density = flow->density;
-    point->slowness = flow->slowness;
-    point->mach = flow->airspeed * flow->slowness;
-    point->other_rate = stride_push(axes, flow) * flow->slowness +
-                        flow->airspeed * (forces->slowness[1] * point->v[1]);
-    const real drag_rate = stride_drag_rate(&forces->piece, flow);
-    stride_apply_drag(axes, flow, drag_rate, point);
-    return drag_rate;
-}
+/* A span is taken only if the flight goes on for this many times the time through it. */
+#define SPAN_MARGIN 1.1
 
 /* The knot that the Mach number is heading for. */
-BREF_KERNEL real stride_knot(const stride_piece *piece, const stride_point *point)
+BREF_KERNEL real knot_ahead(const cd_piece *cd, const fast_point *point)
 {
-    return real_pick(point->mach_rate < 0, piece->start, piece->end);
+    return real_pick(point->mach_rate < 0, cd->start, cd->end);
 }
 
 /* Infinite unless the Mach number heads for a knot steadily. Simpson's rule on dM / (dM/dt), with
  * drag's part of the rate following the cubic and the rest held. Rates are times the slowness. */
-BREF_KERNEL real stride_time_to_knot(const stride_piece *piece, const stride_point *point)
+BREF_KERNEL real time_to_knot(const cd_piece *cd, const fast_point *point)
 {
-    const real knot = stride_knot(piece, point);
+    const real knot = knot_ahead(cd, point);
     const real middle = (point->mach + knot) * 0.5;
     const real other = point->other_rate * point->slowness;
     const real first = point->mach_rate * point->slowness;
     const real second =
-        other - middle * middle * point->density * force_cubic(piece->cubic, middle - piece->start);
+        other - middle * middle * point->density * force_cubic(cd->cubic, middle - cd->start);
     const real third =
-        other - knot * knot * point->density * force_cubic(piece->cubic, knot - piece->start);
+        other - knot * knot * point->density * force_cubic(cd->cubic, knot - cd->start);
     const real outer = first * third;
     const real time = (knot - point->mach) * point->slowness * (1.0 / 6) *
                       (second * (first + third) + 4 * outer) / (outer * second);
@@ -137,131 +71,161 @@ BREF_KERNEL real stride_time_to_knot(const stride_piece *piece, const stride_poi
                      real_of(INFINITY));
 }
 
-/* The step that the error estimate asks for is kept as its fourth power, its `room`: most steps end
- * on a knot, and then need no root. The fourth power stands in for the fifth. */
-BREF_KERNEL real stride_room_of(real step)
+/* The step that the error estimate asks for is kept as its fourth power, `step4`: most steps end on
+ * a knot, and then need no root. The fourth power stands in for the method's fifth. */
+BREF_KERNEL real fourth_power(real x)
 {
-    return (step * step) * (step * step);
+    return (x * x) * (x * x);
 }
 
-BREF_KERNEL real stride_wanted(real room)
+BREF_KERNEL real fourth_root(real x)
 {
-    return real_sqrt(real_sqrt(room));
+    return real_sqrt(real_sqrt(x));
 }
 
-/* The error allowed in a step. Estimates for longer steps are less to be trusted. */
-BREF_KERNEL real stride_allowance(real tolerance)
+/* The local error allowed (m). Estimates for longer steps are less to be trusted, so the share
+ * falls in two stages, by trial. */
+BREF_KERNEL real local_tolerance(real tolerance)
 {
-    return real_min(real_min(STRIDE_SHARE * tolerance, 2e-6 + 0.35 * tolerance),
-                    3e-4 + 0.03 * tolerance);
+    static const struct {
+        double metres, share;
+    } middle = {2e-6, 0.35}, coarse = {3e-4, 0.03};
+
+    return real_min(real_min(LOCAL_SHARE * tolerance, middle.metres + middle.share * tolerance),
+                    coarse.metres + coarse.share * tolerance);
 }
 
-/* The errors of many steps add up, so the later ones of a long flight are allowed less. */
-static inline double stride_thrift(size_t steps)
+/* The errors of many steps add up, so the later ones of a long flight are allowed less. By trial.
+ */
+static inline double tolerance_factor(size_t steps)
 {
-    return steps <= 64 ? 1 : steps < 640 ? 64 / (double)steps : 0.1;
+    enum { FULL_STEPS = 64, MOST_CUT = 10 };
+
+    return steps <= FULL_STEPS             ? 1
+           : steps < FULL_STEPS * MOST_CUT ? FULL_STEPS / (double)steps
+                                           : 1.0 / MOST_CUT;
 }
 
-/* For a start: the share by which a step changes the velocity goes with the root of its error. */
-BREF_KERNEL real stride_first_room(real speed, real acceleration, real allowance)
+/* Where Cd bends sharply within a step, the step's own estimate of its error in velocity may vanish
+ * by chance. This is a floor for it: the leading term of the true error there, which goes with the
+ * product of the cubic's second and third Taylor terms over the step. */
+BREF_KERNEL real least_speed_error(const cd_piece *cd, const fast_point *from, const fast_point *to,
+                                   real step)
 {
-    return stride_room_of((speed + 1) / (acceleration + 1)) *
-           real_min(2 * allowance, real_of(2e-3));
+    const double factor = 1e-3; /* by trial */
+    const real change = to->mach - from->mach;
+    const real loss = step * from->density * from->airspeed * from->airspeed * change * change;
+    const real bend = cd->cubic[2] + 3 * cd->cubic[3] * (from->mach + 0.5 * change - cd->start);
+
+    return factor * loss * loss * from->slowness * real_abs(cd->cubic[3]) *
+           (real_abs(bend) + real_abs(cd->cubic[3] * change));
 }
 
-/* The room after a step that took this share of its allowed error. A short step that a knot asked
- * for says little about longer ones. */
-BREF_KERNEL real stride_room_after(real room, real step, real share)
+/* For a start: the share by which a step changes the velocity goes with the root of its error. The
+ * constants are by trial; a poor guess costs one step. */
+BREF_KERNEL real first_step4(real speed, real acceleration, real allowed)
 {
-    const real growth = real_min(real_max(STRIDE_CAUTION / share, real_of(1e-4)), real_of(16));
-    const real fresh = stride_room_of(step) * growth;
-    return real_pick(growth == 16, real_max(room, fresh), fresh);
+    const double share4_per_metre = 2;
+    const double most_share4 = 2e-3;
+
+    return fourth_power((speed + 1) / (acceleration + 1)) *
+           real_min(share4_per_metre * allowed, real_of(most_share4));
 }
 
-/* The next step: to the knot, half way there, or as wanted. */
-BREF_KERNEL real stride_toward(real to_knot, real wanted)
+/* After a step that took this share of its allowed error. A short step that a knot asked for says
+ * little about longer ones. */
+BREF_KERNEL real next_step4(real step4, real step, real share)
 {
-    return real_pick(to_knot <= STRIDE_STRETCH * wanted, to_knot, real_min(to_knot * 0.5, wanted));
+    const real growth =
+        real_min(real_max(SAFETY / share, real_of(LEAST_GROWTH)), real_of(MOST_GROWTH));
+    const real fresh = fourth_power(step) * growth;
+    return real_pick(growth == MOST_GROWTH, real_max(step4, fresh), fresh);
 }
 
-/* The same from a point, and clear of standstill, where error estimates fail. */
-BREF_KERNEL real stride_plan(int axes, const stride_piece *piece, const stride_point *point,
-                             real room)
+/* The next step: to the knot, half way there, or as wanted. It changes the velocity by at most a
+ * third of the airspeed, as error estimates fail near standstill. */
+BREF_KERNEL real plan_step(bref_form form, const cd_piece *cd, const fast_point *point, real step4)
 {
-    const real to_knot = stride_time_to_knot(piece, point);
-    const real brake = 3 * stride_size(axes, point->a);
-    const real_mask fits = (stride_room_of(to_knot * (1 / STRIDE_STRETCH)) <= room) &
-                           (brake * to_knot <= point->airspeed);
+    const real to_knot = time_to_knot(cd, point);
+    const real brake = 3 * norm1(form, point->a);
+    const real_mask fits =
+        (fourth_power(to_knot * (1 / STRETCH)) <= step4) & (brake * to_knot <= point->airspeed);
 
     if (__builtin_expect(!mask_any(mask_not(fits)), 1)) {
         return to_knot;
     }
-    return real_pick(
-        fits, to_knot,
-        stride_toward(to_knot, real_min(point->airspeed / brake, stride_wanted(room))));
+    const real wanted = real_min(point->airspeed / brake, fourth_root(step4));
+    return real_pick(fits | (to_knot <= STRETCH * wanted), to_knot,
+                     real_min(to_knot * 0.5, wanted));
 }
 
-/* Whether the flight is enough like flat fire for a span to hold, and a piece's ease. Gravity must
- * not bend the path much, either. */
-BREF_KERNEL real_mask stride_drag_rules(const stride_point *point, real gravity)
+/* Whether the flight is enough like flat fire for a span to hold, and a piece's error constant: the
+ * other forces hardly change the speed, and `bending` is at most half of the drag. */
+BREF_KERNEL real_mask drag_dominates(const fast_point *point, real bending)
 {
     return real_max(real_abs(point->other_rate) * (1 / BREF_SPAN_OTHER_FORCES),
-                    2 * real_abs(gravity) * point->slowness) <= -point->mach_rate;
+                    2 * real_abs(bending) * point->slowness) <= -point->mach_rate;
 }
 
-/* Whether such a flight is to take the span below its piece, given that piece's span_length and
- * span_flaw. It has to pass through all of it within the time `left` after this step. */
-BREF_KERNEL real_mask stride_takes_span(const stride_point *point, real length, real flaw,
-                                        real left, real allowed)
+/* Whether such a flight is to take a span of that length and error (see spans.h). It has to pass
+ * through all of it within the time `left` after this step. */
+BREF_KERNEL real_mask takes_span(const fast_point *point, real length, real error, real left,
+                                 real allowed)
 {
-    return (left * point->density * point->airspeed > 1.1 * length) &
-           (flaw < allowed * point->density);
+    return (left * point->density * point->airspeed > SPAN_MARGIN * length) &
+           (error < allowed * point->density);
 }
 
-/* Its room in a piece that it enters. The table's rounding makes each piece's error differ, so the
- * last step says less than a rehearsal (spans.c): that found a step of length h to err by
- * (h density airspeed)^4 (1 / density + airspeed left) / ease. */
-BREF_KERNEL real stride_room_ahead(const stride_point *point, real ease, real left, real allowed)
+/* Its step4 in a piece that it enters. The table's rounding makes each piece's error differ, so the
+ * last step says less than the trial step of spans.c. That found the error of a step h to be
+ * C (h density airspeed)^4 (1 / density + airspeed left), for the piece's error constant C. */
+BREF_KERNEL real step4_in_piece(const fast_point *point, real error_constant, real left,
+                                real allowed)
 {
-    const real pace = point->density * point->airspeed;
-    return STRIDE_CAUTION * 1.3 * ease * allowed * point->density /
-           (stride_room_of(pace) * (1 + pace * left));
+    const real rate = point->density * point->airspeed;
+    return SAFETY * STRETCH * allowed * point->density /
+           (error_constant * fourth_power(rate) * (1 + rate * left));
 }
 
-typedef struct stride_verdict {
+/* In place of a step that ended `late` past something: as much shorter, or else half. */
+BREF_KERNEL real retry_step(real step, real late)
+{
+    return real_pick(late < step, step - late, 0.5 * step);
+}
+
+typedef struct knot_verdict {
     real_mask crosses;    /* the step ends so near the knot that the next piece may take over */
     real_mask overshoots; /* it ran past the knot, by about the time `late` */
-    real_mask lost;       /* the Mach number turned round near a knot */
+    real_mask turns;      /* the Mach number turned round near a knot, and may have passed it */
     real late;
-
-    real slip; /* the error in velocity that crossing there costs */
-} stride_verdict;
+    real error; /* in velocity, of crossing there */
+} knot_verdict;
 
 /* Judges the end of a step, whose drag rate by the present piece is `drag_rate`. If it crosses to
- * `next`, then `to` gets that piece's forces. A slip up to `harmless` (m/s) does not matter. */
-BREF_KERNEL stride_verdict stride_judge(int axes, const stride_piece *piece,
-                                        const stride_piece *next, const stride_point *from,
-                                        stride_point *to, const stride_flow *flow, real drag_rate,
-                                        real step, real harmless)
+ * `next`, then `to` gets that piece's forces. An error up to `harmless` (m/s) does not matter. */
+BREF_KERNEL knot_verdict judge_knot(bref_form form, const cd_piece *cd, const cd_piece *next,
+                                    const fast_point *from, fast_point *to, const fast_flow *flow,
+                                    real drag_rate, real step, real harmless)
 {
-    const real knot = stride_knot(piece, from);
-    const real next_rate = stride_drag_rate(next, flow);
+    const double instant = 1e-13; /* s: what rounding leaves of the lateness */
+    const real knot = knot_ahead(cd, from);
+    const real next_rate = flow_drag_rate(next, flow);
     const real gap = to->mach - knot;
     const real_mask steady = from->mach_rate * to->mach_rate > 0;
-    stride_verdict verdict = {.late = gap / to->mach_rate, .lost = mask_not(steady)};
+    knot_verdict verdict = {.late = gap / to->mach_rate, .turns = mask_not(steady)};
 
-    verdict.slip = real_abs((next_rate - drag_rate) * to->airspeed * verdict.late);
-    verdict.crosses = steady & (verdict.slip <= harmless) & (knot > 0) &
-                      (real_abs(verdict.late) <= 0.02 * step + 1e-13) &
-                      (real_abs(gap) <= 0.1 * (next->end - next->start));
+    verdict.error = real_abs((next_rate - drag_rate) * to->airspeed * verdict.late);
+    verdict.crosses = steady & (verdict.error <= harmless) & (knot > 0) &
+                      (real_abs(verdict.late) <= MOST_LATENESS * step + instant) &
+                      (real_abs(gap) <= MOST_OVERLAP * (next->end - next->start));
     verdict.overshoots = steady & (verdict.late > 0) & mask_not(verdict.crosses);
-    if (mask_any(verdict.lost)) {
+    if (mask_any(verdict.turns)) {
         const real reach = from->mach + from->mach_rate * step; /* twice a parabola's or more */
         const real lowest = real_min(reach, to->mach);
         const real highest = real_max(reach, to->mach);
-        verdict.lost &= ((lowest < piece->start) & (piece->start > 0)) | (highest > piece->end);
+        verdict.turns &= ((lowest < cd->start) & (cd->start > 0)) | (highest > cd->end);
     }
-    stride_apply_drag(axes, flow, real_pick(verdict.crosses, next_rate, drag_rate), to);
+    point_apply_drag(form, flow, real_pick(verdict.crosses, next_rate, drag_rate), to);
     return verdict;
 }
 

@@ -2,7 +2,7 @@
 #define BREF_SWEEP_SWEEP_H
 
 #include "ballref/sweep.h"
-#include "fast/batch.h"
+#include "sweep/batch.h"
 
 #include <gsl/gsl_minmax.h>
 #include <gsl/gsl_rng.h>

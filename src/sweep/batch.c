@@ -1,28 +1,52 @@
 /* Setting a batch up, and sharing its shots among threads. */
-#include "fast/batch.h"
+#include "sweep/batch.h"
 
 #include "fast/condition.h"
 #include "fast/cpu.h"
-#include "fast/step_control.h"
 #include "fast/threads.h"
-#include "game/game.h"
 
+#include <gsl/gsl_minmax.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
-static unsigned part_of(bref_key_id key)
+/* What spans are sized for where the scenario's own keys do not say: a rifle bullet. */
+#define USUAL_DRAG_FACTOR 2e-3
+#define USUAL_RANGE 1000.0
+
+/* A key that is not listed here rebuilds everything, which is safe. */
+static unsigned parts_of(bref_key_id key)
 {
-    const char *group = BREF_KEYS[key].about.group;
-
-    if (key == KEY_WIND_SPEED || key == KEY_WIND_FROM || key == KEY_WIND_UP) {
-        return PART_WIND;
-    }
-    if (strcmp(group, "Projectile") == 0) {
+    switch (key) {
+    case KEY_SPEED:
+    case KEY_CHRONOGRAPH:
+    case KEY_ELEVATION:
+    case KEY_BEARING:
+    case KEY_ZERO:
+    case KEY_RANGE:
+    case KEY_DURATION:
+    case KEY_GROUND:
+    case KEY_TOLERANCE:
+        return 0;
+    case KEY_BC:
+    case KEY_CD:
+    case KEY_AIR_FRICTION:
+    case KEY_DAMPING:
+    case KEY_MASS:
+    case KEY_DIAMETER:
+    case KEY_TWIST:
+    case KEY_CL:
+    case KEY_MAGNUS:
         return PART_DRAG;
+    case KEY_WIND_SPEED:
+    case KEY_WIND_FROM:
+    case KEY_WIND_UP:
+        return PART_WIND;
+    case KEY_TICK_RATE:
+    case KEY_GAME_DAMPING:
+        return PART_GAME;
+    default:
+        return PART_WHOLE_MODEL;
     }
-    const bool sights = key == KEY_SIGHT_HEIGHT || key == KEY_INCLINE || key == KEY_CANT;
-    return sights || strcmp(group, "Air") == 0 || strcmp(group, "Earth") == 0 ? PART_ALL : 0;
 }
 
 static bref_status take_keys(bref_batch *batch, const char *const keys[], size_t count,
@@ -44,18 +68,20 @@ static bref_status take_keys(bref_batch *batch, const char *const keys[], size_t
         /* Any value will do to refuse a rival key, or a key that is no number, now. */
         BREF_TRY(bref_scenario_put(&batch->scenario, key, BREF_KEYS[key].most, err));
         batch->keys[batch->key_count] = key;
-        batch->parts |= part_of(key);
+        batch->parts |= parts_of(key);
     }
     return BREF_OK;
 }
 
 static bref_status choose_lanes(bref_batch *batch, bref_error *err)
 {
-    static bref_lanes *const builds[] = {
-        [BREF_CPU_PORTABLE] = bref_lanes_portable,
+    static const struct {
+        bref_lanes *lanes, *ticks;
+    } builds[] = {
+        [BREF_CPU_PORTABLE] = {bref_lanes_portable, bref_ticks_portable},
 #ifdef __x86_64__
-        [BREF_CPU_AVX2] = bref_lanes_avx2,
-        [BREF_CPU_AVX512] = bref_lanes_avx512,
+        [BREF_CPU_AVX2] = {bref_lanes_avx2, bref_ticks_avx2},
+        [BREF_CPU_AVX512] = {bref_lanes_avx512, bref_ticks_avx512},
 #endif
     };
     const bref_batch_options *options = &batch->options;
@@ -64,22 +90,29 @@ static bref_status choose_lanes(bref_batch *batch, bref_error *err)
     if ((unsigned)options->cpu > (unsigned)best) {
         return bref_fail(err, BREF_ERR_INPUT, "cpu: this processor lacks those instructions");
     }
-    if (!options->without_lanes && !options->bound && batch->scenario.stepper == BREF_RKCK) {
-        batch->lanes = builds[options->cpu == BREF_CPU_BEST ? best : options->cpu];
+    if (!options->without_lanes && batch->scenario.stepper == BREF_RKCK) {
+        const bref_cpu cpu = options->cpu == BREF_CPU_BEST ? best : options->cpu;
+        batch->lanes = builds[cpu].lanes;
+        batch->ticks = builds[cpu].ticks;
     }
     return BREF_OK;
 }
 
-/* By the scenario's own keys; where they are missing, a rifle's. */
-static bref_usual_flight usual_flight(const bref_scenario *given, bool by_range)
+/* They depend on the scenario alone, and not on the shots. */
+static bref_spans *make_spans(const bref_batch *batch)
 {
+    const bref_scenario *given = batch->owned;
+    const bref_drag drag = {.curve = bref_given(given, KEY_DRAG) ? given->curve : NULL,
+                            .interpolation = given->drag_interpolation};
+    const bool by_range = bref_given(&batch->scenario, KEY_RANGE);
     bref_model model;
     const bool whole = bref_model_build(given, &model, NULL) == BREF_OK;
 
-    return (bref_usual_flight){
-        stride_allowance(given->tolerance / (by_range ? BREF_LEAST_CONDITION : 1)),
-        whole ? model.drag.scale * model.air.muzzle.density : 2e-3,
-        bref_given(given, KEY_RANGE) ? given->range : 1000};
+    return bref_spans_new(
+        &drag,
+        (bref_usual_flight){given->tolerance / (by_range ? BREF_LEAST_CONDITION : 1),
+                            whole ? model.drag.scale * model.air.muzzle.density : USUAL_DRAG_FACTOR,
+                            bref_given(given, KEY_RANGE) ? given->range : USUAL_RANGE});
 }
 
 static bref_status set_up(bref_batch *batch, const bref_scenario *given, const char *const keys[],
@@ -91,18 +124,13 @@ static bref_status set_up(bref_batch *batch, const bref_scenario *given, const c
         return bref_fail_memory(err);
     }
     *scenario = *batch->owned;
-    scenario->curve = NULL;
     BREF_TRY(take_keys(batch, keys, key_count, err));
-    const bref_rule *rule = NULL;
-    BREF_TRY(bref_game_rule(scenario, &rule, err)); /* a wrong name fails once, not in each shot */
+    batch->has_game = bref_given(scenario, KEY_MODEL);
+    BREF_TRY(bref_scenario_rule(scenario, &batch->rule, err));
     bref_scenario_clear(scenario, KEY_STEP);
     bref_scenario_clear(scenario, KEY_INTERVAL);
-    if (given->curve) {
-        scenario->curve =
-            bref_drag_curve_with_spans(batch->owned->curve, given->drag_interpolation,
-                                       usual_flight(given, bref_given(scenario, KEY_RANGE)));
-    }
-    return given->curve && !scenario->curve ? bref_fail_memory(err) : choose_lanes(batch, err);
+    batch->spans = make_spans(batch);
+    return batch->spans ? choose_lanes(batch, err) : bref_fail_memory(err);
 }
 
 bref_status bref_batch_new(const bref_scenario *scenario, const char *const keys[],
@@ -124,7 +152,7 @@ bref_status bref_batch_new(const bref_scenario *scenario, const char *const keys
 void bref_batch_free(bref_batch *batch)
 {
     if (batch) {
-        free(batch->scenario.curve);
+        free(batch->spans);
         bref_scenario_free(batch->owned);
         free(batch);
     }
@@ -192,7 +220,7 @@ static void explain_failure(const run *job, size_t index, bref_error *err)
     bref_shots shot = part_of_run(job, index, 1);
 
     shot.outcomes = &(bref_shot_result){0};
-    bref_error_set(err, "out of memory");
+    bref_error_set(err, worker ? "out of reach" : "out of memory");
     if (worker) {
         bref_worker_fly(worker, &shot, 0, err);
     }

@@ -1,0 +1,191 @@
+/* The core's equations of motion on one smooth piece, with the air as a series, for a `real` that
+ * is one double or a vector of them. `form` is a constant at each call, so what it lacks costs
+ * nothing. */
+#ifndef BREF_FAST_EQUATIONS_H
+#define BREF_FAST_EQUATIONS_H
+
+#include "core/earth_kernel.h"
+#include "core/force_kernel.h"
+#include "fast/air_series.h"
+#include "fast/form.h"
+
+/* For earth_height(): it leaves the vertical good to 1e-9 rad, and the height to rounding. */
+#define NORMAL_SETTLED 1.0
+
+/* Cd between two knots. */
+typedef struct cd_piece {
+    real start, end, cubic[4];
+} cd_piece;
+
+/* What only FORM_GENERAL has. A flag is set if any lane needs it. */
+typedef struct general_forces {
+    bool round, windy, sheared, lifting, powered, interpolated;
+    earth_figure earth;
+    real3 shear;
+    real spin_axis[3], magnus;
+    real lift;        /* its scale over the drag's */
+    real extra_power; /* drag goes with the airspeed to the power of 2 plus this */
+    real bc_slope;    /* the bc goes with 1 + bc_slope x airspeed */
+} general_forces;
+
+typedef struct fast_forces {
+    cd_piece cd;
+    real centre, density[BREF_AIR_TERMS], slowness[BREF_AIR_TERMS]; /* density x the drag's scale */
+    real gravity, damping, twice_omega[3], wind[3];
+    general_forces general;
+} fast_forces;
+
+/* What the forces need of a state, whichever piece of Cd holds. */
+typedef struct fast_flow {
+    real u[3], rest[3]; /* the velocity through the air; the acceleration but for drag */
+    real airspeed, density, slowness;
+    real height, climb;
+} fast_flow;
+
+typedef struct fast_point {
+    real r[3], v[3], a[3];
+    real airspeed, density, slowness, mach;
+    real mach_rate, other_rate; /* dM/dt, and the part of it that is not drag's */
+    real height, climb;         /* in FORM_GENERAL only */
+} fast_point;
+
+BREF_KERNEL real3 real3_of(const real a[3])
+{
+    return (real3){a[0], a[1], a[2]};
+}
+
+BREF_KERNEL void set_components(real out[3], real3 vector)
+{
+    out[0] = vector.x;
+    out[1] = vector.y;
+    out[2] = vector.z;
+}
+
+BREF_KERNEL real norm1(bref_form form, const real a[3])
+{
+    const real in_plane = real_abs(a[0]) + real_abs(a[1]);
+    return form == FORM_PLANAR ? in_plane : in_plane + real_abs(a[2]);
+}
+
+BREF_KERNEL real point_height(bref_form form, const fast_point *point)
+{
+    return form == FORM_GENERAL ? point->height : point->r[1];
+}
+
+BREF_KERNEL real point_climb(bref_form form, const fast_point *point)
+{
+    return form == FORM_GENERAL ? point->climb : point->v[1];
+}
+
+/* By Estrin's scheme: each stage waits for its latency. */
+BREF_KERNEL real air_quartic(const real c[BREF_AIR_TERMS], real x)
+{
+    const real square = x * x;
+    return (c[0] + c[1] * x) + square * ((c[2] + c[3] * x) + square * c[4]);
+}
+
+/* Sets the flow's height and climb, and changes a flat Earth's gravity and wind to those at r. */
+BREF_KERNEL void locate(const general_forces *general, const real r[3], const real v[3],
+                        fast_flow *flow, real3 *gravity, real3 *wind)
+{
+    real3 up = {real_of(0), real_of(1), real_of(0)};
+
+    if (general->round) {
+        flow->height = earth_height(&general->earth, real3_of(r), NORMAL_SETTLED, &up);
+        flow->climb = real3_dot(real3_of(v), up);
+        *gravity = earth_gravity(&general->earth, real3_of(r));
+    }
+    if (general->sheared) {
+        *wind = real3_add_scaled(*wind, general->shear, flow->height);
+    }
+    if (general->round && general->windy) {
+        *wind = earth_carry(*wind, up);
+    }
+}
+
+/* Adds lift, and takes into the density how the drag's scale changes with the airspeed. */
+BREF_KERNEL void add_general_forces(const general_forces *general, fast_flow *flow)
+{
+    if (general->lifting) {
+        const real rate = general->lift * flow->density * flow->airspeed + general->magnus;
+        force_lift(general->spin_axis, rate, flow->u, flow->rest);
+    }
+    if (general->powered) {
+        flow->density *= real_pow(flow->airspeed, general->extra_power);
+    }
+    if (general->interpolated) {
+        flow->density /= 1 + general->bc_slope * flow->airspeed;
+    }
+}
+
+/* Only on a round Earth does it read more of r than r[1]. */
+BREF_KERNEL void flow_at(bref_form form, const fast_forces *forces, const real r[3],
+                         const real v[3], fast_flow *flow)
+{
+    real3 gravity = {real_of(0), forces->gravity, real_of(0)};
+    real3 wind = real3_of(forces->wind);
+
+    flow->height = r[1];
+    flow->climb = v[1];
+    if (form == FORM_GENERAL) {
+        locate(&forces->general, r, v, flow, &gravity, &wind);
+    }
+    set_components(flow->rest, gravity);
+    flow->u[0] = form == FORM_PLANAR ? v[0] : v[0] - wind.x;
+    flow->u[1] = form == FORM_PLANAR ? v[1] : v[1] - wind.y;
+    flow->u[2] = form == FORM_PLANAR ? v[2] : v[2] - wind.z;
+    if (form != FORM_PLANAR) {
+        force_frame(flow->rest, forces->twice_omega, forces->damping, v, flow->rest);
+    }
+    flow->airspeed = real_sqrt(force_dot(bref_form_axes(form), flow->u, flow->u));
+    flow->density = air_quartic(forces->density, flow->height - forces->centre);
+    flow->slowness = air_quartic(forces->slowness, flow->height - forces->centre);
+    if (form == FORM_GENERAL) {
+        add_general_forces(&forces->general, flow);
+    }
+}
+
+BREF_KERNEL real flow_drag_rate(const cd_piece *cd, const fast_flow *flow)
+{
+    return force_drag_rate(cd->cubic, cd->start, flow->density, flow->slowness, flow->airspeed);
+}
+
+/* How fast the airspeed grows, but for drag. */
+BREF_KERNEL real flow_speedup(bref_form form, const fast_forces *forces, const fast_flow *flow)
+{
+    real power =
+        form == FORM_PLANAR ? flow->u[1] * flow->rest[1] : force_dot(3, flow->u, flow->rest);
+
+    if (form == FORM_GENERAL && forces->general.sheared) {
+        power -= real3_dot(real3_of(flow->u), forces->general.shear) * flow->climb;
+    }
+    return power / flow->airspeed;
+}
+
+BREF_KERNEL void point_apply_drag(bref_form form, const fast_flow *flow, real drag_rate,
+                                  fast_point *point)
+{
+    force_total(bref_form_axes(form), flow->rest, drag_rate, flow->u, point->a);
+    point->mach_rate = point->other_rate - drag_rate * point->mach;
+}
+
+/* Completes a point from its state and flow. Returns the drag rate there. */
+BREF_KERNEL real point_complete(bref_form form, const fast_forces *forces, const fast_flow *flow,
+                                fast_point *point)
+{
+    if (form == FORM_GENERAL) {
+        point->height = flow->height;
+        point->climb = flow->climb;
+    }
+    point->airspeed = flow->airspeed;
+    point->density = flow->density;
+    point->slowness = flow->slowness;
+    point->mach = flow->airspeed * flow->slowness;
+    point->other_rate = flow_speedup(form, forces, flow) * flow->slowness +
+                        flow->airspeed * (forces->slowness[1] * point_climb(form, point));
+    const real drag_rate = flow_drag_rate(&forces->cd, flow);
+    point_apply_drag(form, flow, drag_rate, point);
+    return drag_rate;
+}
+
+#endif

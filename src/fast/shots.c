@@ -1,0 +1,119 @@
+#include "fast/shots.h"
+
+#include "core/bound.h"
+#include "core/rows.h"
+#include "fast/condition.h"
+
+/* A bound that is not met after this many passes is left to the core. */
+enum { MAX_PASSES = 3 };
+
+static bref_ending ending_of(const bref_goal *goal)
+{
+    return goal->range < INFINITY    ? BREF_END_RANGE
+           : goal->floor > -INFINITY ? BREF_END_FLOOR
+                                     : BREF_END_TIME;
+}
+
+/* Takes a shot out of the lanes unless its flight arrived. */
+static bool has_arrived(bref_fast_shot *shot, bref_lane_task *task)
+{
+    if (task->model && task->outcome != LANES_ARRIVED) {
+        shot->out_of_reach = task->outcome == LANES_FELL_SHORT;
+        shot->model = task->model = NULL;
+    }
+    return task->model;
+}
+
+static void fill_row(bref_fast_shot *shot, const bref_lane_task *task)
+{
+    const bref_model *model = shot->model;
+
+    bref_row_fill_shot(model, task->velocity, bref_model_spin_scale(model, task->velocity),
+                       task->time, &task->state, shot->row);
+    if (task->goal.range < INFINITY) {
+        bref_row_snap(model, task->goal.range, shot->row);
+    }
+    shot->notes = task->notes;
+}
+
+/* One flight, or a second where its end is worse conditioned than was guessed. The short loops let
+ * the processor overlap the shots' roots and divisions. */
+static void fly_to_tolerance(bref_fast_chunk *chunk, double conditions[])
+{
+    double found[BREF_MAX_LANE_TASKS];
+
+    for (int pass = 0; bref_fast_fly_tasks(chunk); pass++) {
+        for (size_t i = 0; i < chunk->count; i++) {
+            bref_lane_task *task = &chunk->tasks[i];
+            found[i] = has_arrived(&chunk->shots[i], task) && pass == 0
+                           ? bref_condition(task->model, task->velocity, &task->goal,
+                                            ending_of(&task->goal), &task->state)
+                           : 0;
+        }
+        for (size_t i = 0; i < chunk->count; i++) {
+            bref_lane_task *task = &chunk->tasks[i];
+            if (task->model && bref_condition_exceeds(found[i], conditions[i])) {
+                task->tolerance = chunk->shots[i].spec.tolerance / found[i];
+            } else if (task->model) {
+                fill_row(&chunk->shots[i], task);
+                task->model = NULL;
+            }
+        }
+    }
+}
+
+/* Replaces the row by that of a finer pass, with its bound as in core/bound.h. */
+static void refine_row(bref_fast_shot *shot, const bref_lane_task *fine)
+{
+    const bref_row *coarse = shot->row;
+    const bref_vec3 at_same_time =
+        vec3_add_scaled(coarse->position, coarse->velocity, fine->time - coarse->time);
+    const double stepping = vec3_distance(fine->state.position, at_same_time) + fine->error;
+
+    fill_row(shot, fine);
+    shot->row->error = bref_bound_of_row(shot->model, &shot->plan.launch, ending_of(&fine->goal),
+                                         (size_t)fine->steps, stepping, shot->row);
+}
+
+static void fly_to_bound(bref_fast_chunk *chunk)
+{
+    for (int pass = 0; pass < MAX_PASSES; pass++) {
+        for (size_t i = 0; i < chunk->count; i++) {
+            bref_fast_shot *shot = &chunk->shots[i];
+            bref_lane_task *task = &chunk->tasks[i];
+            const bool unmet = shot->model && !(shot->row->error <= shot->spec.tolerance);
+            task->model = unmet && pass + 1 < MAX_PASSES ? shot->model : NULL;
+            shot->model = unmet && !task->model ? NULL : shot->model;
+            task->tolerance = task->model ? task->tolerance / BREF_BOUND_REFINEMENT : 0;
+            task->without_spans = true;
+        }
+        bref_fast_fly_tasks(chunk);
+        for (size_t i = 0; i < chunk->count; i++) {
+            if (has_arrived(&chunk->shots[i], &chunk->tasks[i])) {
+                refine_row(&chunk->shots[i], &chunk->tasks[i]);
+            }
+        }
+    }
+}
+
+void bref_fast_fly(bref_fast_chunk *chunk, bool with_bound)
+{
+    double conditions[BREF_MAX_LANE_TASKS];
+
+    for (size_t i = 0; i < chunk->count; i++) {
+        const bref_fast_shot *shot = &chunk->shots[i];
+        bref_lane_task *task = &chunk->tasks[i];
+        task->model = NULL;
+        if (shot->model) {
+            bref_lane_task_set(task, shot->model, NULL, shot->plan.launch.velocity,
+                               shot->plan.goal);
+            conditions[i] = bref_condition_guess(shot->model, task->velocity, &task->goal);
+            conditions[i] = with_bound && conditions[i] < 1 ? 1 : conditions[i];
+            task->tolerance = shot->spec.tolerance / conditions[i];
+        }
+    }
+    fly_to_tolerance(chunk, conditions);
+    if (with_bound) {
+        fly_to_bound(chunk);
+    }
+}
