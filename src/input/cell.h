@@ -15,11 +15,11 @@ typedef enum bref_cell_kind {
 } bref_cell_kind;
 
 typedef struct bref_cell {
-    bref_cell_kind kind;
     double value;
+    const char *unit; /* NULL, or the rest of the text, which is a unit */
+    bref_cell_kind kind;
     int decimals, digits;
     char proven_mark; /* '.' or ',' if the cell can be read in no other way; else 0 */
-    const char *unit; /* NULL, or the rest of the text, which is a unit */
 } bref_cell;
 
 /* `mark` settles "1,234" and "1.234": '.', ',' or 0 for unknown. `usual_unit`, which may be empty,

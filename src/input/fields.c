@@ -195,13 +195,17 @@ static uint32_t hash_of_name(bref_slice word)
 
 static void take_name(scanner *s, bref_slice word, char next)
 {
-    const char axis = word.length == 1 ? bref_lower(*word.start) : '\0';
+    const int axis = word.length == 1 ? bref_lower(*word.start) : 0;
     const bool is_axis = axis >= 'x' && axis <= 'z';
-    const bool extends = s->pending.hash && !s->assigned && next != '=' && !is_axis;
+    const bool follows_words = s->pending.hash && !s->assigned && !is_axis;
+    /* "Player pos" is another field than "Bullet pos", but "Fired pos" is not. */
+    const bool is_anothers =
+        follows_words && bref_word_among(copy_word(s->pending.text).text, BREF_BYSTANDER_WORDS);
+    const bool extends = is_anothers || (follows_words && next != '=');
 
     s->scope = !is_axis ? (label){0} : s->pending.hash || axis == 'x' ? s->pending : s->scope;
     s->pending = (label){extends ? slice(s->pending.text.start, word.start + word.length) : word,
-                         hash_of_name(word)};
+                         hash_of_name(word) + (is_anothers ? 2 * s->pending.hash : 0)};
     s->assigned = 0;
     s->joint = BREF_JOINT_OTHER;
 }

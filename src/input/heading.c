@@ -32,6 +32,15 @@ bool bref_heading_is_unit(const char *text)
     return bref_is_unit(spelling);
 }
 
+/* A game's own unit, whose size the heading does not give: "px", "studs/s". */
+static bool is_game_unit(const char *text)
+{
+    char spelling[32];
+    copy_unit(spelling, sizeof spelling, text);
+    spelling[strcspn(spelling, "/")] = '\0';
+    return bref_word_among(spelling, "px|pixels|studs|blocks|units|uu");
+}
+
 /* At the word in "Elev clicks (0.1 mil)", where the size of a click is no unit of the column. */
 static const char *clicks_in(const char *heading)
 {
@@ -55,7 +64,7 @@ static const char *unit_in(const char *heading)
     }
     for (const char *at = heading; *at; at++) {
         if (at > heading && (strchr("_ /,.", *at) || bref_starts_camel_word(at)) &&
-            bref_heading_is_unit(at)) {
+            (bref_heading_is_unit(at) || (strchr("xyzXYZ", at[-1]) && is_game_unit(at)))) {
             return at;
         }
     }
@@ -81,7 +90,7 @@ void bref_column_name(bref_column *column, const char *heading, const char *unit
               : !bref_is_placeholder(unit) ? unit
               : is_unit                    ? whole
                                            : end);
-    if (bref_word_among(column->unit, "none|-")) {
+    if (bref_word_among(column->unit, "none") || is_game_unit(column->unit)) {
         *column->unit = '\0';
     }
 }

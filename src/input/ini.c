@@ -22,7 +22,7 @@ static bool make_entry(bref_ini_entry *entry, const bref_ini_entry *from, const 
     char *key_at = stpcpy(block, from->section) + 1;
     char *value_at = stpcpy(key_at, key) + 1;
     stpcpy(stpcpy(stpcpy(value_at, from->value), *more && *from->value ? " " : ""), more);
-    *entry = (bref_ini_entry){block, from->key ? key_at : NULL, value_at, from->line};
+    *entry = (bref_ini_entry){block, from->key ? key_at : NULL, value_at, from->line, from->indent};
     return true;
 }
 
@@ -64,19 +64,21 @@ static void cut_comment(char *line)
     }
 }
 
-static bool continues_value(const bref_ini_entry *last, const char *text, bool indented)
+/* A line that lies deeper than its key may be prose, in which a colon starts no entry. */
+static bool continues_value(const bref_ini_entry *last, const char *text, int indent)
 {
     const char *after_word = bref_skip_blanks(text + strcspn(text, " \t=:"));
-    const bool starts_entry =
-        *text == '[' || *after_word == '=' || (*after_word == ':' && !bref_is_digit(*text));
+    const bool is_deeper = last && indent > last->indent;
+    const bool starts_entry = *text == '[' || *after_word == '=' ||
+                              (*after_word == ':' && !bref_is_digit(*text) && !is_deeper);
     return last && last->key && !starts_entry &&
-           (indented || (*last->value && last->value[strlen(last->value) - 1] == ','));
+           (indent > 0 || (*last->value && last->value[strlen(last->value) - 1] == ','));
 }
 
-static bref_status take_text(bref_ini *ini, char *text, bool indented, int line, bref_error *err)
+static bref_status take_text(bref_ini *ini, char *text, int indent, int line, bref_error *err)
 {
     bref_ini_entry *last = ini->count ? &ini->entries[ini->count - 1] : NULL;
-    const bool runs_on = continues_value(last, text, indented);
+    const bool runs_on = continues_value(last, text, indent);
     char *end = text + strcspn(text, *text == '[' ? "]" : "=:");
 
     if (strlen(text) + (runs_on ? strlen(last->value) : 0) > MAX_VALUE) {
@@ -97,9 +99,9 @@ static bref_status take_text(bref_ini *ini, char *text, bool indented, int line,
     }
     *end = '\0';
     return add_entry(ini,
-                     *text == '[' ? (bref_ini_entry){text + 1, NULL, "", line}
+                     *text == '[' ? (bref_ini_entry){text + 1, NULL, "", line, indent}
                                   : (bref_ini_entry){last ? last->section : "", bref_trim(text),
-                                                     bref_skip_blanks(end + 1), line},
+                                                     bref_skip_blanks(end + 1), line, indent},
                      err);
 }
 
@@ -131,7 +133,7 @@ static bref_status read_entries(bref_lines *lines, bref_ini *ini, bref_error *er
         char *text = bref_trim(line);
         at_rows = bref_same_word(text, "[rows]");
         if (*text) {
-            BREF_TRY(take_text(ini, text, text != line, lines->number, err));
+            BREF_TRY(take_text(ini, text, (int)(text - line), lines->number, err));
         }
     }
     for (size_t i = 0; i < ini->count; i++) {

@@ -8,7 +8,7 @@ typedef struct bref_ini_entry {
     const char *section; /* empty above the first */
     const char *key;     /* NULL in the entry that opens a section */
     const char *value;
-    int line;
+    int line, indent;
 } bref_ini_entry;
 
 typedef struct bref_ini {

@@ -22,8 +22,10 @@ static const struct {
                  "entity|" BREF_PROJECTILE_WORDS "|name"},
     [ROLE_TICK] = {"tick", "tick|ticks|physicsframe|frame|step|ticknumber|framenumber|framecount|"
                            "frameno|tickno|n|i"},
-    [ROLE_TIME] = {"t", "t|time|tof|timeofflight|flighttime|simtime|fixedtime|elapsed|elapsedtime|"
-                        "timeelapsed|gametime|traveltime|timetotarget|age|timestamp|ts"},
+    [ROLE_TIME] =
+        {"t",
+         "t|time|tof|timeofflight|flighttime|simtime|fixedtime|elapsed|elapsedtime|"
+         "timeelapsed|gametime|traveltime|timetotarget|age|timetime|timefixedtime|timestamp|ts"},
     [ROLE_RANGE] = {"range", "slantrange|slantdistance|lookdistance|losrange|losdistance|range|"
                              "distance|dist|rng|downrange|targetdistance|targetrange|"
                              "travelleddistance|traveleddistance"},
@@ -69,8 +71,8 @@ static const char POSITIONS[] = "position|pos|location|loc|p|r|origin|translatio
 static const char VELOCITIES[] = "velocity|vel|v|speed|motion|linvel|linearvelocity";
 static const char OTHER_VECTORS[] =
     "ang|angular|angvel|rot|rotation|euler|quat|orientation|spin|omega|a|acc|accel|acceleration|f|"
-    "force|drag|g|gravity|wind|scale|size|normal|dir|direction|forward|d|delta|err|error|target|"
-    "start|initial|muzzle|hit|prev|previous|last|old|min|max|camera|player|shooter";
+    "force|drag|g|gravity|wind|scale|size|normal|dir|direction|forward|d|delta|err|error|"
+    "start|initial|prev|previous|last|old|min|max|" BREF_BYSTANDER_WORDS;
 
 enum { MOST_WORDS = 8 };
 

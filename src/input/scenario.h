@@ -20,6 +20,7 @@ enum { BREF_MAX_FRAMES = 8192 };
 
 enum { BREF_NOT_GIVEN = 0, BREF_GIVEN_DIRECTLY = -1 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it is in the order of the keys
 struct bref_scenario {
     int line[BREF_KEY_COUNT]; /* of each key in the file, or one of the two values above */
     char *path;

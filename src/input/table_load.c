@@ -1,15 +1,14 @@
-/* Reading a table: the choice of a layout, and the storing of its rows. */
+/* Reading a table: the choice of a layout, and the walk through its rows. */
 #include "input/table.h"
 
-#include "base/array.h"
 #include "base/error.h"
 #include "input/console.h"
 #include "input/delimited.h"
 #include "input/json_rows.h"
 #include "input/roles.h"
+#include "input/table_builder.h"
 #include "input/words.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,136 +26,13 @@ typedef struct loader {
     bref_error json_fault;
     bref_table *table;
     bref_cell cells[BREF_TABLE_MAX_COLUMNS];
-    size_t capacity, text_used, text_size;
+    bref_table_builder builder;
 } loader;
-
-/* An id may look like a number in some rows alone. */
-static bool keeps_words(const loader *l, size_t index)
-{
-    size_t rank = 0;
-    return l->options.keeps_text || !l->layout->numeric[index] ||
-           bref_role_of(&l->table->columns[index], &rank) == ROLE_ID;
-}
-
-static bool make_room(loader *l)
-{
-    bref_table *table = l->table;
-    if (table->row_count < l->capacity) {
-        return true;
-    }
-    int *lines =
-        bref_array_reserve(table->lines, &l->capacity, table->row_count + 1, sizeof *lines);
-    table->lines = lines ? lines : table->lines;
-    bool made = lines != NULL;
-    for (size_t k = 0; made && k < table->column_count; k++) {
-        bref_column *column = &table->columns[k];
-        double *values = realloc(column->values, l->capacity * sizeof *values);
-        column->values = values ? values : column->values;
-        made = values != NULL;
-        if (made && (table->row_count > 0 ? column->words != NULL : keeps_words(l, k))) {
-            uint32_t *words = realloc(column->words, l->capacity * sizeof *words);
-            column->words = words ? words : column->words;
-            made = words != NULL;
-        }
-    }
-    return made;
-}
-
-/* A cell that repeats the one above it shares its text. */
-static bool store_word(loader *l, bref_column *column, const char *text)
-{
-    bref_table *table = l->table;
-    const size_t row = table->row_count;
-    const size_t size = strlen(text) + 1;
-    if (row > 0 && strcmp(text, bref_table_word(table, column, row - 1)) == 0) {
-        column->words[row] = column->words[row - 1];
-        return true;
-    }
-    char *all = l->text_used < INT32_MAX
-                    ? bref_array_reserve(table->text, &l->text_size, l->text_used + size, 1)
-                    : NULL;
-    if (all) {
-        table->text = all;
-        memcpy(all + l->text_used, text, size);
-        column->words[row] = (uint32_t)l->text_used;
-        l->text_used += size;
-    }
-    return all != NULL;
-}
-
-/* The column takes its first cell's unit. A cell in another is converted, if it can be. */
-static bool bring_to_unit(bref_column *column, bref_cell *cell)
-{
-    if (!*column->unit) {
-        snprintf(column->unit, sizeof column->unit, "%s", cell->unit);
-    }
-    if (strcmp(cell->unit, column->unit) == 0 || bref_same_word(cell->unit, column->unit)) {
-        return true;
-    }
-    const bref_dimension dimension = bref_unit_dimension(column->unit);
-    bref_unit from;
-    bref_unit to;
-    if (!bref_unit_find(cell->unit, dimension, &from) ||
-        !bref_unit_find(column->unit, dimension, &to)) {
-        return false;
-    }
-    if (from.scale != to.scale || from.offset != to.offset) {
-        cell->value = (cell->value * from.scale + from.offset - to.offset) / to.scale;
-        column->least_rounding =
-            fmax(column->least_rounding, pow(10, -cell->decimals) / 2 * from.scale / to.scale);
-    }
-    return true;
-}
-
-static double take_number(bref_column *column, bref_cell *cell, const char *text, int line)
-{
-    if (cell->kind != BREF_CELL_NUMBER || (cell->unit && !bring_to_unit(column, cell))) {
-        if (cell->kind != BREF_CELL_EMPTY && !column->damaged_line) {
-            column->damaged_line = line;
-            snprintf(column->damage, sizeof column->damage, "%.*s", (int)strcspn(text, "\n"), text);
-        }
-        return NAN;
-    }
-    if (isinf(cell->value)) {
-        column->holds_null = bref_same_word(text, "null");
-    } else {
-        column->ragged = column->ragged || (column->digits > 0 && cell->value != 0 &&
-                                            cell->decimals != column->decimals);
-        column->decimals = cell->decimals > column->decimals ? cell->decimals : column->decimals;
-        column->digits = cell->digits > column->digits ? cell->digits : column->digits;
-    }
-    return cell->value;
-}
 
 static bref_status store_row(loader *l, const bref_record *record, bref_error *err)
 {
-    bref_table *table = l->table;
-    if (record->count > BREF_TABLE_MAX_COLUMNS) {
-        return bref_fail(err, BREF_ERR_INPUT, " more than %d columns", BREF_TABLE_MAX_COLUMNS);
-    }
-    if (record->count > table->column_count) {
-        return bref_fail(err, BREF_ERR_INPUT, "%d: the row has %zu cells, but the table has %zu%s",
-                         record->line, record->count, table->column_count,
-                         l->delimited->separator == ',' ? " (is a comma part of a number?)" : "");
-    }
-    if ((table->row_count + 1) * table->column_count > BREF_TABLE_MAX_CELLS) {
-        return bref_fail(err, BREF_ERR_INPUT, " more than %d cells", BREF_TABLE_MAX_CELLS);
-    }
-    bool stored = make_room(l);
-    for (size_t k = 0; stored && k < table->column_count; k++) {
-        bref_column *column = &table->columns[k];
-        const char *text = bref_record_cell(record, k);
-        column->values[table->row_count] = take_number(column, &l->cells[k], text, record->line);
-        stored = !column->words || store_word(l, column, text);
-    }
-    if (!stored) {
-        return bref_fail_memory(err);
-    }
-    table->lines[table->row_count++] = record->line;
-    table->skipped_line = table->skipped_line ? table->skipped_line : table->footer_line;
-    table->footer_line = 0;
-    table->ends_in_mid_row = l->lines->unended;
-    return BREF_OK;
+    l->table->ends_in_mid_row = l->lines->unended;
+    return bref_table_add_row(&l->builder, record, l->cells, err);
 }
 
 static bref_status read_delimited(loader *l, bref_error *err)
@@ -287,25 +163,6 @@ static bref_status pass_titles(loader *l, bref_error *err)
     return BREF_OK;
 }
 
-static void drop_unused_columns(bref_table *table)
-{
-    size_t kept = 0;
-    for (size_t k = 0; k < table->column_count; k++) {
-        const bref_column *column = &table->columns[k];
-        bool used = *column->heading || column->damaged_line;
-        for (size_t i = 0; i < table->row_count && !used; i++) {
-            used = !isnan(column->values[i]);
-        }
-        if (used) {
-            table->columns[kept++] = *column;
-        } else {
-            free(column->values);
-            free(column->words);
-        }
-    }
-    table->column_count = kept;
-}
-
 /* Opens the source; or, if it is a JSON document, a text with a line for each of its rows. */
 static bref_status open_lines(loader *l, const bref_source *source, bref_error *err)
 {
@@ -340,15 +197,14 @@ static bref_status load(loader *l, const bref_source *source, bref_error *err)
     stpcpy(name_end, l->console.all_are_rows ? BY_ROW : "");
     BREF_TRY(find_layout(l, err));
 
-    table->header_line = l->layout->header_line;
-    if (!(table->columns = calloc(l->layout->width + 1, sizeof *table->columns))) {
-        return bref_fail_memory(err);
-    }
-    table->column_count = l->layout->width;
-    memcpy(table->columns, l->layout->columns, table->column_count * sizeof *table->columns);
+    l->builder = (bref_table_builder){.table = table,
+                                      .layout = l->layout,
+                                      .keeps_text = l->options.keeps_text,
+                                      .splits_at_commas = l->delimited->separator == ','};
+    BREF_TRY(bref_table_start(&l->builder, err));
     BREF_TRY(pass_titles(l, err));
     BREF_TRY(l->layout == &l->console.layout ? read_console(l, err) : read_delimited(l, err));
-    drop_unused_columns(table);
+    bref_table_drop_unused_columns(table);
     return table->row_count && table->column_count
                ? BREF_OK
                : bref_fail(err, BREF_ERR_INPUT, " no row of numbers");

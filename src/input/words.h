@@ -45,6 +45,9 @@ static inline bool bref_word_among(const char *word, const char *list)
 /* What programs call the thing that flies, as such a list. */
 #define BREF_PROJECTILE_WORDS "shot|bullet|projectile|proj|ball|shell|arrow|round|grenade|pellet"
 
+/* Whose position it may be, if it is not the projectile's in flight. */
+#define BREF_BYSTANDER_WORDS "player|shooter|camera|target|enemy|muzzle|gun|hit|impact"
+
 /* The FNV-1a hash, of 32 bits. */
 #define BREF_HASH_START 2166136261U
 

@@ -41,6 +41,31 @@ START_TEST(a_drg_file_brings_its_mass_and_diameter)
 }
 END_TEST
 
+/* The same closed form, with a bc of 0.03 lb/in2 for mass / diameter^2. */
+START_TEST(a_drag_law_may_come_from_memory)
+{
+    bref_scenario *scenario = scenario_of("bc=0.03|speed=240m/s|gravity=0|range=40m");
+    const bref_source text = {"law", "A law\n0.3 0\n0.3 2\n0.3 5\n", "cd,mach"};
+    ck_assert_int_eq(_i == 0 ? bref_scenario_read_drag(scenario, &text, NULL)
+                             : bref_scenario_set_drag(scenario, (double[]){0, 2, 5},
+                                                      (double[]){0.3, 0.3, 0.3}, 3, NULL),
+                     BREF_OK);
+    const double k = M_PI / 8 * 1.225 * 0.3 / (0.03 * 0.45359237 / (0.0254 * 0.0254));
+    assert_near(last_row(fly_scenario(new_solver(), scenario))->speed, 240 * exp(-40 * k), 1e-4);
+}
+END_TEST
+
+START_TEST(points_in_memory_are_checked_as_a_files_are)
+{
+    bref_scenario *scenario = scenario_of("speed=240m/s");
+    bref_error err = {""};
+    bref_scenario_set_drag(scenario, (double[]){0, 2, 5}, (double[]){0.3, NAN, 0.3}, 3, &err);
+    assert_contains(err.message, "point:2: column 'cd'");
+    ck_assert_int_eq(bref_scenario_set_drag(scenario, NULL, NULL, 3, NULL), BREF_ERR_INPUT);
+    ck_assert(!bref_scenario_has(scenario, "drag"));
+}
+END_TEST
+
 START_TEST(a_shapes_dummy_sizes_are_not_a_bullets)
 {
     write_file("shape.drg", "CFM, A shape, 0.001, 0.001, 0.001, made up\n0.3 0\n0.3 2\n0.3 5\n");
@@ -56,6 +81,9 @@ static const char *const BAD[][2] = {
     {"mach,cd\n0.5,0.14\n0.9,-0.16\n1.1,0.41\n", "curve:3: Cd is -0.16"},
     {"mach,cd\n500,0.14\n900,0.16\n1100,0.41\n", "curve:2: 500 is not a Mach number"},
     {"mach,cd\n0.5,0.14\n0.9,O.16\n1.1,0.41\n", "curve:3: column 'cd'"},
+    {"CFM, Slip, .01, .0078. .03, radar\n0.2 0\n0.4 1.1\n0.3 2.5\n",
+     "curve:1: the title of a .drg file"},
+    {"mach,cd\n0.5,0.14\n0.9,0.16\nsupersonic\n1.1,0.41\n", "curve:4: text among the rows"},
     {"mach,kd\n0.5,0.05\n0.9,0.06\n1.1,0.16\n", "curve:1: KD is not Cd"},
 };
 
@@ -74,6 +102,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_layout_gives_the_same_curve, 0, COUNT(LAYOUTS));
     tcase_add_test(tests, a_drg_file_brings_its_mass_and_diameter);
+    tcase_add_loop_test(tests, a_drag_law_may_come_from_memory, 0, 2);
+    tcase_add_test(tests, points_in_memory_are_checked_as_a_files_are);
     tcase_add_test(tests, a_shapes_dummy_sizes_are_not_a_bullets);
     tcase_add_loop_test(tests, a_bad_table_is_refused_with_its_line, 0, COUNT(BAD));
 }

@@ -59,7 +59,10 @@ static const layout LAYOUTS[] = {
      "x\n",
      "@0,@1,@2,@3,0.5,@4,@5,@6,0.25\n", "", 0},
     {"Time;Position.X;Position.Y;Position.Z;velX;velY;velZ\n", "@0;@1;@2;@3;@4;@5;@6\n", "", ','},
+    {"Time.time,x_px,y_px,z_px,vx (px/s),vy_px_s,vz (px/s)\n", "@0,@1,@2,@3,@4,@5,@6\n", "", 0},
     /* Unity */
+    {"", "Player pos=(1, 2, @n)\nFPS: 59.@n\nBullet pos=(@1, @2, @3)\nt=@0 vel=(@4, @5, @6)\n", "",
+     0},
     {"", "t=@0 pos=(@1, @2, @3) vel=(@4, @5, @6)\n" UNITY_TRACE, "", 0},
     {"", "t=@0 pos=(@1, @2, @3) vel=(@4, @5, @6)\n", "", ','},
     {"t,x,y,z,vx,vy,vz\n" UNITY_TRACE, "@0,@1,@2,@3,@4,@5,@6\n" UNITY_TRACE, "", 0},

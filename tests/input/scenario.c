@@ -102,6 +102,15 @@ static const char *const BAD_FILES[][2] = {
     {"bc = 0.2\nBC = 0.3\n", "shot.ini:2: bc: it is given on line 1 too"},
     {"[air]\ntemprature = 15C\n",
      "shot.ini:2: in [air], unknown key 'temprature'; did you mean 'temperature'"},
+    {"bc = 0.2\n[wall]\ndistance = 5m\nwind-speed = 5m/s\n",
+     "shot.ini:4: [wall]: it has no 'wind-speed'; the shot's keys go above"},
+    {"[wall]\ndistnace = 5m\n",
+     "shot.ini:2: [wall]: unknown key 'distnace'; did you mean 'distance'"},
+    {"[case]\ntitle = A\nzero = 100m\n", "shot.ini:3: [case]: it has no 'zero'"},
+    {"[tolerance]\nspeed = 1m/s\ncant = 1deg\n", "shot.ini:3: [tolerance]: it has no 'cant'"},
+    {"weight = 10g\n", "did you mean 'mass'"},
+    {"Muzzle Velocity = 800m/s\n", "did you mean 'speed'"},
+    {"colour = red\n", "unknown key 'colour'; 'ballref"},
     {"[air\n", "shot.ini:1: a section line"},
     {"drag = G7\nbc = 0.2\nspeed = 9m/s\nlatitude = 4deg\nrange = 1m\n", "shot.ini:4: latitude"},
     {"zero = 1m\nelevation = 0\n", "shot.ini:2: elevation: 'zero' is given too"},
@@ -116,6 +125,26 @@ START_TEST(a_bad_file_names_its_line_and_prints_no_result)
     ck_assert_int_eq(result.status, 2);
     ck_assert_str_eq(result.out, "");
     assert_contains(result.err, BAD_FILES[_i][1]);
+}
+END_TEST
+
+START_TEST(a_long_value_needs_no_blank)
+{
+    const char *frames = "10ms";
+    for (int i = 1; i < 100; i++) {
+        frames = text_of("%s,%dms", frames, i < 99 ? 10 : 20);
+    }
+    write_file("shot.ini",
+               text_of("drag = none\nspeed = 9m/s\nduration = 1.01s\nframe-times = %s\n", frames));
+    json_t *json = ballref("tick shot.ini --model euler --format json").json;
+    assert_near(number_at(json, "rows.100.time_s"), 1.01, 1e-9);
+}
+END_TEST
+
+START_TEST(prose_runs_on_in_deeper_lines_whatever_they_start_with)
+{
+    write_file("shot.ini", "  drag: none\n  speed: 9m/s\n[case]\nnote = The\n  range: any\n");
+    ck_assert_int_eq(ballref("run shot.ini --range 1m").status, 0);
 }
 END_TEST
 
@@ -178,6 +207,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_file_as_people_type_it_gives_the_known_answer, 0,
                         COUNT(SPELLINGS));
     tcase_add_loop_test(tests, a_bad_file_names_its_line_and_prints_no_result, 0, COUNT(BAD_FILES));
+    tcase_add_test(tests, a_long_value_needs_no_blank);
+    tcase_add_test(tests, prose_runs_on_in_deeper_lines_whatever_they_start_with);
     tcase_add_test(tests, a_long_line_is_read_whole);
     tcase_add_test(tests, options_win_over_the_file_and_displace_its_rivals);
     tcase_add_test(tests,
