@@ -31,15 +31,16 @@ static phrase heading_of(const bref_line_field *field)
     return phrase_of(field->parent, is_called(field, "value") ? (bref_slice){0} : field->name);
 }
 
-/* "pos (cm)" gives "pos x (cm)". */
+/* "pos (cm)" gives "pos.x" in cm, and so on. */
 static void name_vector(bref_column *columns, size_t size, const char *heading)
 {
-    bref_column whole;
+    bref_column whole = {0};
     bref_column_name(&whole, heading, "");
     for (size_t axis = 0; axis < size; axis++) {
-        char part[sizeof whole.name + 2];
-        snprintf(part, sizeof part, "%s %c", whole.name, "xyz"[axis]);
-        bref_column_name(&columns[axis], part, whole.unit);
+        columns[axis] = (bref_column){0};
+        snprintf(columns[axis].name, sizeof whole.name, "%.90s.%c", whole.name, "xyz"[axis]);
+        memcpy(columns[axis].heading, columns[axis].name, sizeof whole.name);
+        memcpy(columns[axis].unit, whole.unit, sizeof whole.unit);
     }
 }
 
@@ -62,7 +63,9 @@ static size_t name_run(const bref_line_field *fields, size_t count, bref_column 
     const phrase heading = heading_of(fields);
     const bool names_vector = bref_names_vector(heading.text);
     const size_t size = run_length(fields, count, names_vector);
-    const bool names_scalar = !names_vector && bref_heading_has_role(heading.text);
+    const bool names_axis =
+        size > 1 && bref_word_among(heading.text, "x|y|z") && !fields->name.length; /* of a basis */
+    const bool names_scalar = !names_vector && !names_axis && bref_heading_has_role(heading.text);
 
     if (size < 2 || size > 3 || (names_scalar && fields->name.length > 0)) {
         bref_column_name(columns, heading.text, "");
@@ -88,6 +91,11 @@ void bref_console_name_columns(const bref_fields *scanned, bref_column *columns)
             /* Unreal prints each vector as X= Y= Z=. */
             bref_column_name(&columns[i], phrase_of((bref_slice){"v", 1}, fields[i].name).text, "");
             i++;
+            continue;
+        }
+        if (i > 0 && is_called(&fields[i], "y") && is_called(&fields[i - 1], "p")) {
+            /* And a rotation as P= Y= R=. */
+            bref_column_name(&columns[i++], "yaw", "");
             continue;
         }
         if (i > 0 && is_called(&fields[i], "unit|units") && is_called(&fields[i - 1], "value")) {

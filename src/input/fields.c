@@ -277,7 +277,7 @@ static void scan_quote(scanner *s)
         forget_name(s, BREF_JOINT_OTHER);
         take_name(s, slice(start, end), ':');
     } else if (end && s->assigned && !holds_fields) {
-        add_field(s, slice(start, end), !starts_number(start));
+        add_field(s, slice(start, end), !starts_number(start) || memchr(start, ':', length));
     } else {
         s->in_quotes = end != NULL;
         end = s->at;

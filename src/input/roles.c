@@ -67,12 +67,13 @@ enum { AFTER_QUALIFIER = 100, UNKNOWN_SUBJECT = 200, UNIT_ALONE = 300 };
 static const char QUALIFIERS[] =
     BREF_PROJECTILE_WORDS "|total|current|remaining|world|global|linear|transform|rb|rigidbody|"
                           "body|state|data|sim|the|at";
-static const char POSITIONS[] = "position|pos|location|loc|p|r|origin|translation|coord|coords|xyz";
+static const char POSITIONS[] =
+    "position|pos|location|loc|p|r|origin|o|translation|coord|coords|xyz";
 static const char VELOCITIES[] = "velocity|vel|v|speed|motion|linvel|linearvelocity";
 static const char OTHER_VECTORS[] =
     "ang|angular|angvel|rot|rotation|euler|quat|orientation|spin|omega|a|acc|accel|acceleration|f|"
     "force|drag|g|gravity|wind|scale|size|normal|dir|direction|forward|d|delta|err|error|"
-    "start|initial|prev|previous|last|old|min|max|" BREF_BYSTANDER_WORDS;
+    "x|y|z|basis|start|initial|prev|previous|last|old|min|max|" BREF_BYSTANDER_WORDS;
 
 enum { MOST_WORDS = 8 };
 

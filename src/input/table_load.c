@@ -99,10 +99,15 @@ static bool finds_more(const bref_console *reader, const bref_layout *delimited)
     const bool parts_wrongly = (has_names || reader->scanned.decimal_commas) &&
                                !delimited->header_line &&
                                delimited->width > delimited->numeric_count;
+    /* A title may hold as many numbers as a row, so one row more is no gain over pure ones. */
+    const size_t margin =
+        delimited->numeric_count == delimited->width && console->numeric_count <= delimited->width
+            ? 2
+            : 1;
     return console->numeric_count >= 2 &&
            (parts_wrongly ? 2 * console->sampled_rows * reader->part_count > delimited->sampled_rows
                           : console->sampled_rows * console->numeric_count >
-                                delimited->sampled_rows * delimited->numeric_count);
+                                margin * delimited->sampled_rows * delimited->numeric_count);
 }
 
 static bref_status survey(loader *l, int last_line, bref_error *err)

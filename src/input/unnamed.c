@@ -48,6 +48,28 @@ static void take_vector(bref_columns *columns, size_t first, size_t size)
     }
 }
 
+/* Whether it rises as a clock of fixed ticks does, and its would-be velocity says otherwise. */
+static bool is_time_and_no_x(const bref_table *table, size_t index)
+{
+    const double longest_tick = 0.25; /* s */
+    const double *times = table->columns[index].values;
+    const size_t last = table->row_count - 1;
+    const double tick = (times[last] - times[0]) / (double)last;
+    const double rounding = 2 * bref_column_rounding(&table->columns[index], times[last]);
+    return tick <= longest_tick && fabs(times[1] - times[0] - tick) <= rounding + 1e-6 * tick &&
+           trend_of(table, index + 2).repeats < last;
+}
+
+/* An id, or a count of ticks beside the time, among the plain numbers that go on to `end`. */
+static bool comes_before_clock(const bref_table *table, size_t index, size_t end)
+{
+    const trend found = trend_of(table, index);
+    const size_t later = end - index - 1;
+    return found.is_whole && could_be_clock(trend_of(table, index + 1)) &&
+           (!could_be_clock(found) || 2 * found.repeats > found.rises || later == 7 ||
+            (later == 4 && is_time_and_no_x(table, index + 1)));
+}
+
 /* Plain numbers end in x,y, x,y,z, x,y,vx,vy or x,y,z,vx,vy,vz, after a clock and perhaps an id.
  * Constants before the clock, such as a process's number, are a prefix. */
 static void take_vectors_by_count(bref_columns *columns)
@@ -63,9 +85,7 @@ static void take_vectors_by_count(bref_columns *columns)
     }
     while (first < end && !columns->of[ROLE_TIME] && !columns->of[ROLE_TICK]) {
         const trend found = trend_of(table, first++);
-        const bool leads_clock =
-            found.is_whole && first < end && could_be_clock(trend_of(table, first)) &&
-            (!could_be_clock(found) || 2 * found.repeats > found.rises || end - first == 7);
+        const bool leads_clock = first < end && comes_before_clock(table, first - 1, end);
         if (!leads_clock && found.rises + found.falls > 0) {
             break;
         }

@@ -81,7 +81,10 @@ static const layout LAYOUTS[] = {
     {GODOT_BANNER, "@0,@1,@2,@3,@4,@5,@6\n", "WARNING: 2 objects leaked at exit\n", 0},
     {"", "{ \"pos\": Vector3(@1, @2, @3), \"t\": @0, \"vel\": Vector3(@4, @5, @6) }\n", "", 0},
     {"", "{\"pos\":\"(@1, @2, @3)\",\"t\":@0,\"vel\":\"(@4, @5, @6)\"}\n", "", 0},
+    {"", "@0 [X: (1, 0, 0), Y: (0, 1, 0), Z: (0, 0, 1), O: (@1, @2, @3)] (@4, @5, @6)\n", "", 0},
     /* Unreal */
+    {"", "[@0] Location: X=@1 Y=@2 Z=@3, Rotation: P=0.0 Y=9@n.0 R=0.0 Velocity: X=@4 Y=@5 Z=@6\n",
+     "", 0},
     {"",
      "[2026.01.04-15.02.11:12@n][ 4@n]LogTemp: Warning: t=@0 Loc: X=@1 Y=@2 Z=@3 Vel: X=@4 Y=@5 "
      "Z=@6\n",
@@ -121,6 +124,10 @@ static const layout LAYOUTS[] = {
      "@6)\n",
      "", 0},
     /* JSON */
+    {"",
+     "{\"time\":\"2026-01-04T15:02:11.@nZ\",\"data\":{\"elapsed\":@0,\"p\":[@1,@2,@3],\"v\":[@4,@5,"
+     "@6]}}\n",
+     "", 0},
     {"",
      "{\"t\":@0,\"pos\":{\"x\":@1,\"y\":@2,\"z\":@3},\"vel\":[@4,@5,@6],\"state\":\"in flight\"}\n",
      "", 0},
@@ -262,6 +269,8 @@ END_TEST
 
 static const char *const SAID[][2] = {
     {"0,1,2\n0.1,2,3\n0.2,3,3.5\n", "the columns are t,x,y."},
+    {"0,0,1,2,3\n1,0.02,2,3,4\n2,0.04,3,3.5,5\n", "the columns are -,t,x,y,z."},
+    {"0,0,1,2,3\n1,0.02,2,2,4\n2,0.04,3,2,5\n", "the columns are tick,x,y,vx,vy."},
     {"t,x,y\n0,1,2\nhit a wall\n0.1,2,3\n", "skipped, from line 3 on"},
     {"t=0 x=1 y=2\nt=0.1 x=2 y=3\nt=0.2 x=3\nt=0.3 x=4 y=3\nt=0.4 x=5 y=2\n",
      "skipped, from line 3 on"},
