@@ -1,7 +1,6 @@
 /* Fits a table in each way that its column may be meant, and takes the one that the rows show. */
 #include "base/error.h"
 #include "calibrate/measurements.h"
-#include "calibrate/predictor.h"
 #include "calibrate/solve.h"
 
 #include <math.h>
@@ -138,7 +137,11 @@ bref_status bref_bc_fit_file(const bref_scenario *scenario, const char *path, co
     bref_calibration *fit = NULL;
 
     *out = NULL;
-    BREF_TRY(bref_calibrate(scenario, &(bref_source){.name = path}, options, &fit, err));
+    const bref_status status =
+        bref_calibrate(scenario, &(bref_source){.name = path}, options, &fit, err);
+    if (!fit) {
+        return status;
+    }
     *out = malloc(sizeof **out);
     if (*out) {
         **out = (bref_bc_fit){fit->reading,   fit->angular,     fit->grows,    fit->from_rounding,

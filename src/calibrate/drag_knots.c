@@ -69,12 +69,13 @@ double bref_drag_knots_cd(const bref_drag_knots *curve, const double *log_factor
     return curve->standard_cd[point] * exp((1 - share) * pair[0] + share * pair[1]);
 }
 
+/* The mean of wander^2 h^3 (s (1 - s))^2 / 3 over a span h, at shares s of it. */
 double bref_drag_knots_variance_between(const bref_drag_knots *curve, size_t point)
 {
     double share = 0;
     const double *pair = curve->knots + bref_drag_knots_locate(curve, point, &share);
     const double wander = SLOPE_WANDER * wander_gain(curve->mach[point]);
-    return pow(wander * share * (1 - share), 2) * pow(pair[1] - pair[0], 3) / 3;
+    return wander * wander * pow(pair[1] - pair[0], 3) / 90;
 }
 
 void bref_drag_knots_prior(const bref_drag_knots *curve, const double *log_factors,

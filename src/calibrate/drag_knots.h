@@ -22,7 +22,7 @@ size_t bref_drag_knots_locate(const bref_drag_knots *curve, size_t point, double
 
 double bref_drag_knots_cd(const bref_drag_knots *curve, const double *log_factors, size_t point);
 
-/* Of the log factor at a point, about the straight line between its knots. */
+/* Of the log factor near a point, about the straight line between its knots. */
 double bref_drag_knots_variance_between(const bref_drag_knots *curve, size_t point);
 
 /* Fills count - 1 residuals, whose sd for real bullets is about 1. */

@@ -47,7 +47,7 @@ static double independent_share(const bref_weighing *w)
     }
     const double n = (double)count;
     const double statistic = bref_durbin_watson(w->scratch, count);
-    fit->patterned = count >= 6 && fit->scatter > w->model->rounding &&
+    fit->patterned = count >= 6 && fit->scatter > w->negligible / 2 &&
                      statistic < fmax(0.6, 2 - 6 / sqrt(n)); /* three of its sds */
     if (!fit->patterned && (fit->reading != BREF_READING_HEIGHT || fit->from_rounding)) {
         return 1;

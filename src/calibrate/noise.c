@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* Of a speed: what a curve's knots may miss of the drag rise, and is no noise. */
+#define KNOTS_SHARE 3e-4
+
 bref_status bref_weighted_step(const bref_linearised *model, const double *weights,
                                const double *residuals, double *step, double *covariance)
 {
@@ -110,6 +113,8 @@ static bref_status weigh(bref_weighing *w)
 bref_status bref_weigh_rows(const bref_linearised *model, bref_calibration *fit,
                             bref_weighting *out)
 {
+    const double share =
+        fit->target == BREF_CALIBRATE_DRAG_CURVE ? KNOTS_SHARE : BREF_NEGLIGIBLE_SHARE;
     bref_weighing w = {.model = model,
                        .fit = fit,
                        .out = out,
@@ -125,7 +130,7 @@ bref_status bref_weigh_rows(const bref_linearised *model, bref_calibration *fit,
         if (point->use != BREF_ROW_NO_SNR) {
             point->use = BREF_ROW_USED;
             w.rows[w.count++] = (bref_weighed_row){.point = point, .index = i};
-            w.negligible = fmax(w.negligible, BREF_NEGLIGIBLE_SHARE * fabs(point->measured));
+            w.negligible = fmax(w.negligible, share * fabs(point->measured));
         }
     }
     const bref_status status = w.rows && w.scratch ? weigh(&w) : BREF_ERR_SYSTEM;

@@ -2,30 +2,19 @@
 #include "calibrate/solve.h"
 
 #include "base/least_squares.h"
-#include "calibrate/predictor.h"
 #include "calibrate/scatter.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define DIFFERENCE_STEP 1e-6 /* of any parameter: a share, a sine, seconds or metres */
-#define LEAST_GAIN 1e-3      /* of a descent: Gauss-Newton steps finish it */
-#define LINEAR_REACH 0.3     /* a Gauss-Newton step below this is taken without a trust region */
-#define SETTLED_SDS 0.02     /* and one below this is the last */
+#define LEAST_GAIN 1e-3  /* of a descent: Gauss-Newton steps finish it */
+#define LINEAR_REACH 0.3 /* a Gauss-Newton step below this is taken without a trust region */
+#define SETTLED_SDS 0.02 /* and one below this is the last */
 #define CURVE_SETTLED_SDS 0.4
 
 enum { MOST_ITERATIONS = 60, MOST_TURNS = 6 };
 
-typedef struct search {
-    bref_predictor predictor;
-    bref_parameter unknowns[PARAMETER_COUNT];
-    bref_linearised model;
-    bref_weighting weighting;
-    bool is_weighted;
-    double soft_limit; /* beyond it a residual counts by its size, and not by its square */
-} search;
-
-static void list_unknowns(search *s)
+static void list_unknowns(bref_calibration_search *s)
 {
     const bref_predictor *p = &s->predictor;
 
@@ -37,7 +26,7 @@ static void list_unknowns(search *s)
     s->model.rows = p->fit->count + (p->is_free[PARAMETER_KNOTS] ? p->curve.count - 1 : 0);
 }
 
-static bool evaluate(search *s, double *residuals)
+static bool evaluate(bref_calibration_search *s, double *residuals)
 {
     bref_predictor *p = &s->predictor;
     const size_t count = p->fit->count;
@@ -57,7 +46,7 @@ static bool evaluate(search *s, double *residuals)
     return true;
 }
 
-static void take_unknowns(search *s, const double *x)
+static void take_unknowns(bref_calibration_search *s, const double *x)
 {
     for (size_t k = 0; k < s->model.unknowns; k++) {
         s->predictor.values[s->unknowns[k]] = x[k];
@@ -70,14 +59,14 @@ static bool residuals_at(const double *x, void *context, double *residuals)
     return evaluate(context, residuals);
 }
 
-static bref_status descend(search *s, int iterations, bref_nonlinear_fit results)
+static bref_status descend(bref_calibration_search *s, int iterations, bref_nonlinear_fit results)
 {
     double x[PARAMETER_COUNT];
     double steps[PARAMETER_COUNT];
 
     for (size_t k = 0; k < s->model.unknowns; k++) {
         x[k] = s->predictor.values[s->unknowns[k]];
-        steps[k] = DIFFERENCE_STEP;
+        steps[k] = BREF_DIFFERENCE_STEP;
     }
     const bref_nonlinear_problem problem = {
         residuals_at, s, s->model.rows, s->model.unknowns, steps, iterations, LEAST_GAIN, 0};
@@ -86,20 +75,7 @@ static bref_status descend(search *s, int iterations, bref_nonlinear_fit results
     return s->predictor.status == BREF_ERR_SYSTEM ? BREF_ERR_SYSTEM : status;
 }
 
-static double covariance_of(const search *s, bref_parameter first, bref_parameter second)
-{
-    size_t row = 0;
-    size_t column = 0;
-
-    for (size_t k = 0; k < s->model.unknowns; k++) {
-        row = s->unknowns[k] == first ? k : row;
-        column = s->unknowns[k] == second ? k : column;
-    }
-    return s->predictor.is_free[first] ? s->weighting.covariance[row * s->model.unknowns + column]
-                                       : NAN;
-}
-
-static bref_status weigh_and_descend(search *s)
+static bref_status weigh_and_descend(bref_calibration_search *s)
 {
     const size_t unknowns = s->model.unknowns;
     const double *step = s->weighting.step;
@@ -131,7 +107,7 @@ static bref_status weigh_and_descend(search *s)
 }
 
 /* Once one factor on the standard curve has shown which Mach numbers are covered. */
-static void free_knots(search *s)
+static void free_knots(bref_calibration_search *s)
 {
     bref_predictor *p = &s->predictor;
     double least = 0;
@@ -147,7 +123,7 @@ static void free_knots(search *s)
 }
 
 /* The first descent has no weights yet, and must not be led astray by a mistyped row. */
-static bref_status find_best_fit(search *s)
+static bref_status find_best_fit(bref_calibration_search *s)
 {
     bref_predictor *p = &s->predictor;
 
@@ -162,114 +138,9 @@ static bref_status find_best_fit(search *s)
     return weigh_and_descend(s);
 }
 
-/* ---- Estimates ---- */
-
-static bref_estimate estimate_of(const search *s, double value, double variance)
-{
-    const double reach = s->weighting.quantile * sqrt(variance);
-    return (bref_estimate){value, sqrt(variance), value - reach, value + reach};
-}
-
-static bref_estimate estimate_of_parameter(const search *s, bref_parameter which)
-{
-    return estimate_of(s, s->predictor.values[which], covariance_of(s, which, which));
-}
-
-static bref_estimate exponential_of(bref_estimate e)
-{
-    return (bref_estimate){exp(e.value), exp(e.value) * e.sd, exp(e.low), exp(e.high)};
-}
-
-static double angle_of(double sine)
-{
-    return isnan(sine) ? NAN : asin(fmax(-1, fmin(sine, 1)));
-}
-
-/* A flight is nearly linear in Cd and air friction, so their intervals are even. */
-static bref_estimate estimate_of_drag(const search *s)
-{
-    bref_estimate drag = exponential_of(estimate_of_parameter(s, PARAMETER_LOG_DRAG));
-
-    if (s->predictor.fit->drag_kind != BREF_CALIBRATE_BC) {
-        drag = estimate_of(s, drag.value, drag.sd * drag.sd);
-        drag.low = drag.low < 0 ? 0 : drag.low;
-    }
-    drag.value = s->predictor.is_free[PARAMETER_LOG_DRAG] ? drag.value : NAN;
-    return drag;
-}
-
-static bref_status estimate_curve(const search *s)
-{
-    const bref_predictor *p = &s->predictor;
-    bref_calibration *fit = p->fit;
-
-    fit->curve = calloc(p->curve.point_count, sizeof *fit->curve);
-    fit->curve_count = fit->curve ? p->curve.point_count : 0;
-    for (size_t i = 0; i < fit->curve_count; i++) {
-        double up = 0;
-        const bref_parameter below =
-            (bref_parameter)(PARAMETER_KNOTS + bref_drag_knots_locate(&p->curve, i, &up));
-        const double variance = (1 - up) * (1 - up) * covariance_of(s, below, below) +
-                                2 * up * (1 - up) * covariance_of(s, below, below + 1) +
-                                up * up * covariance_of(s, below + 1, below + 1) +
-                                bref_drag_knots_variance_between(&p->curve, i);
-        const double log_cd = p->values[PARAMETER_LOG_DRAG] +
-                              log(bref_drag_knots_cd(&p->curve, p->values + PARAMETER_KNOTS, i));
-        fit->curve[i] =
-            (bref_cd_estimate){p->curve.mach[i], exponential_of(estimate_of(s, log_cd, variance))};
-    }
-    return fit->curve ? BREF_OK : BREF_ERR_SYSTEM;
-}
-
-/* By the step that cancels what a little more speed does to the residuals. */
-static bref_status estimate_drag_per_speed(search *s)
-{
-    bref_predictor *p = &s->predictor;
-    const double log_speed = p->values[PARAMETER_LOG_SPEED];
-    double *change = s->model.residuals;
-    double step[PARAMETER_COUNT];
-
-    p->values[PARAMETER_LOG_SPEED] += DIFFERENCE_STEP;
-    const bool is_flown = evaluate(s, change);
-    p->values[PARAMETER_LOG_SPEED] = log_speed;
-    if (is_flown && bref_predict(p)) {
-        for (size_t i = 0; i < p->fit->count; i++) {
-            change[i] = (change[i] - p->fit->points[i].residual) / DIFFERENCE_STEP;
-        }
-        BREF_TRY(bref_weighted_step(&s->model, s->weighting.weights, change, step, NULL));
-        p->fit->drag_per_speed = p->fit->drag.value * step[0] / exp(log_speed);
-    }
-    return BREF_OK;
-}
-
-static bref_status estimate_all(search *s)
-{
-    bref_predictor *p = &s->predictor;
-    bref_calibration *fit = p->fit;
-    const bref_estimate climb = estimate_of_parameter(s, PARAMETER_CLIMB);
-    const double elevation = p->sets_elevation ? angle_of(climb.value) : NAN;
-    const double reach = (angle_of(climb.high) - angle_of(climb.low)) / 2;
-
-    fit->drag = estimate_of_drag(s);
-    fit->speed = exponential_of(estimate_of_parameter(s, PARAMETER_LOG_SPEED));
-    fit->elevation = (bref_estimate){elevation, reach / s->weighting.quantile, angle_of(climb.low),
-                                     angle_of(climb.high)};
-    fit->release = estimate_of_parameter(s, PARAMETER_RELEASE);
-    fit->height = estimate_of_parameter(s, PARAMETER_Y);
-    fit->value = fit->target == BREF_CALIBRATE_SPEED ? fit->speed : fit->drag;
-    fit->drag_per_speed = NAN;
-    if (p->is_free[PARAMETER_LOG_DRAG] && isnan(fit->speed.sd) && fit->speed.value > 0) {
-        BREF_TRY(estimate_drag_per_speed(s));
-    }
-    if (!bref_predict(p)) {
-        return p->status == BREF_ERR_SYSTEM ? BREF_ERR_SYSTEM : BREF_ERR_CONVERGENCE;
-    }
-    return p->is_free[PARAMETER_KNOTS] ? estimate_curve(s) : BREF_OK;
-}
-
 /* ---- Refusals ---- */
 
-static bref_status require_enough_rows(const search *s)
+static bref_status require_enough_rows(const bref_calibration_search *s)
 {
     const bref_calibration *fit = s->predictor.fit;
     const bool is_anchored = !s->predictor.is_free[PARAMETER_LOG_SPEED] && !fit->by_time;
@@ -297,7 +168,7 @@ static bool is_fixed(bref_estimate e)
     return e.sd < e.value;
 }
 
-static bref_status refuse_unless_fixed(const search *s, bref_status status)
+static bref_status refuse_unless_fixed(const bref_calibration_search *s, bref_status status)
 {
     const bref_predictor *p = &s->predictor;
     const bref_calibration *fit = p->fit;
@@ -327,13 +198,13 @@ static bref_status refuse_unless_fixed(const search *s, bref_status status)
                                : "");
 }
 
-static bref_status solve(search *s, bref_calibration_options options)
+static bref_status solve(bref_calibration_search *s, bref_calibration_options options)
 {
     BREF_TRY(bref_predictor_start(&s->predictor, options));
     list_unknowns(s);
     BREF_TRY(require_enough_rows(s));
     const bref_status status = find_best_fit(s);
-    return refuse_unless_fixed(s, status == BREF_OK ? estimate_all(s) : status);
+    return refuse_unless_fixed(s, status == BREF_OK ? bref_calibration_estimate(s) : status);
 }
 
 bref_status bref_calibration_solve(const bref_scenario *scenario, bref_calibration_options options,
@@ -343,11 +214,11 @@ bref_status bref_calibration_solve(const bref_scenario *scenario, bref_calibrati
     const size_t columns =
         options.target == BREF_CALIBRATE_DRAG_CURVE ? PARAMETER_COUNT : PARAMETER_KNOTS;
     double *memory = calloc(rows, (columns + 2) * sizeof *memory);
-    search s = {.predictor = {.scenario = bref_scenario_copy(scenario),
-                              .solver = bref_solver_new(),
-                              .fit = fit,
-                              .err = err},
-                .model = {.residuals = memory, .rounding = rounding}};
+    bref_calibration_search s = {.predictor = {.scenario = bref_scenario_copy(scenario),
+                                               .solver = bref_solver_new(),
+                                               .fit = fit,
+                                               .err = err},
+                                 .model = {.residuals = memory, .rounding = rounding}};
     bref_status status = BREF_OK;
 
     if (memory && s.predictor.scenario && s.predictor.solver) {

@@ -136,9 +136,10 @@ static bref_status apply(const bref_case_work *work, bref_case_change change,
     const bref_ini *ini = &work->scenario->ini;
 
     *count = 0;
-    for (const bref_ini_entry *entry = ini->entries; entry < ini->entries + ini->count; entry++) {
-        if (entry != change.entry &&
-            !(entry->key && change.section && bref_same_word(entry->section, change.section))) {
+    for (size_t i = 0; i < ini->count; i++) {
+        const bref_ini_entry *entry = &ini->entries[i];
+        if (!entry->key || (entry != change.entry &&
+                            !(change.section && bref_same_word(entry->section, change.section)))) {
             continue;
         }
         if (bref_scenario_set(scenario, entry->key, entry->value, err) != BREF_OK) {

@@ -54,7 +54,7 @@ START_TEST(the_band_holds_the_true_curve)
         score_curve(table_fit(&rows, known, BREF_CALIBRATE_DRAG_CURVE), TRUTHS[which].family,
                     &band);
     }
-    assert_held(&band, text_of("band over %g m", LENGTHS[_i]), 0.95);
+    assert_held(&band, text_of("band over %g m", LENGTHS[_i]), 0.98);
     assert_near(score_median(&band, true), 0, (_i == 0 ? 0.01 : 0.005) + 0.03 / sqrt(band.trials));
 }
 END_TEST
