@@ -16,6 +16,9 @@
 /* No clock suits chords whose speeds are rougher than this: one tick too many in eight. */
 #define ROUGH 0.1
 
+/* A first step that turns by more than this into the second (rad) was not flown. */
+#define OFF_THE_FLIGHT 0.1
+
 enum {
     MOST_TICKS_A_FRAME = 8,
     FRAMES_AT_REST = 3, /* a last position held this many times as long as any other is no tick */
@@ -73,8 +76,28 @@ static void keep_first_frames(bref_track *track, size_t longest)
     track->count = kept;
 }
 
+/* An object that is made at the world's origin, and only then moved to the muzzle. */
+static void skip_spawn(const bref_log_context *context, bref_track *track)
+{
+    const size_t placed = end_of_run(track, 0);
+    const size_t moved = placed < track->count ? end_of_run(track, placed) : placed;
+
+    if (moved + 1 < track->count && vec3_norm1(bref_track_world(track, 0)) == 0 &&
+        step_to(track, placed) > MOST_TICKS_A_FRAME * step_to(track, moved) &&
+        is_clear_step(track, moved) &&
+        vec3_dot(vec3_unit(bref_track_chord(track, 0, placed)),
+                 vec3_unit(bref_track_chord(track, placed, moved))) < cos(OFF_THE_FLIGHT)) {
+        bref_track_skip(track, placed);
+        bref_remark(context->assumptions,
+                    "The shot is moved from (0, 0, 0) to the muzzle at line %d.", track->lines[0]);
+    }
+}
+
 bref_repeats bref_repeats_drop(const bref_log_context *context, bref_track *track)
 {
+    if (track->count > 0) {
+        skip_spawn(context, track);
+    }
     const size_t resting = end_of_run(track, 0);
     bref_repeats found = {0};
     size_t longest = 0;

@@ -10,6 +10,9 @@
 #define LEAP_RATIO 3.0
 #define NEAR_MUZZLE 0.25
 
+/* After a pause of this many frames, any leap backward is a new shot. */
+#define PAUSE_RATIO 5.0
+
 typedef struct row_id {
     double id;
     size_t row;
@@ -77,28 +80,47 @@ static bool numbers_rows(const double *ids, size_t count)
     return true;
 }
 
+/* A shot so far. */
+typedef struct flight {
+    size_t first, last; /* its last finite row */
+    double longest_step, longest_frame;
+    bref_vec3 direction;
+} flight;
+
+static bool starts_anew(const bref_track *whole, const flight *shot, size_t row)
+{
+    const double *times = whole->clock.times;
+    const bref_vec3 way = bref_track_chord(whole, shot->last, row);
+    const double step = vec3_norm(way);
+    const bool returns = vec3_norm(bref_track_chord(whole, shot->first, row)) < NEAR_MUZZLE * step;
+    const bool rewinds =
+        times[row] < times[shot->last] && (returns || times[row] <= times[shot->first + 1]);
+    const bool pauses = times[row] - times[shot->last] > PAUSE_RATIO * shot->longest_frame &&
+                        way.x * shot->direction.x + way.z * shot->direction.z < 0;
+
+    return shot->longest_step > 0 &&
+           (rewinds || (step > LEAP_RATIO * shot->longest_step && (returns || pauses)));
+}
+
 /* The row after the shot that starts at `first`, among rows that end at `end`. */
 static size_t end_of_shot(const bref_track *whole, size_t first, size_t end)
 {
     const double *times = whole->clock.times;
-    const bref_vec3 muzzle = bref_track_world(whole, first);
-    size_t last = first; /* the last finite row */
-    double longest = 0;
+    flight shot = {first, .last = first};
 
-    for (size_t i = first + 1; i + 1 < end; i++) {
-        const bref_vec3 position = bref_track_world(whole, i);
-        if (!vec3_is_finite(position) || !isfinite(times[i])) {
+    for (size_t i = first + 1; i < end; i++) {
+        const bref_vec3 way = bref_track_chord(whole, shot.last, i);
+        if (!vec3_is_finite(way) || !isfinite(times[i])) {
             continue;
         }
-        const double step = vec3_distance(position, bref_track_world(whole, last));
-        const bool returns = vec3_distance(position, muzzle) < NEAR_MUZZLE * step;
-        const bool rewinds = times[i] < times[last] && (returns || times[i] <= times[first + 1]);
-
-        if (longest > 0 && (rewinds || (returns && step > LEAP_RATIO * longest))) {
+        /* One last row is a new shot only at the very muzzle: elsewhere it is a fault. */
+        if (starts_anew(whole, &shot, i) && (i + 1 < end || bref_track_repeats(whole, i, first))) {
             return i;
         }
-        longest = fmax(longest, step);
-        last = i;
+        shot.longest_step = fmax(shot.longest_step, vec3_norm(way));
+        shot.longest_frame = fmax(shot.longest_frame, times[i] - times[shot.last]);
+        shot.direction = vec3_norm1(way) > 0 ? way : shot.direction;
+        shot.last = i;
     }
     return end;
 }
