@@ -16,9 +16,6 @@ typedef struct checked_log {
 /* One line, without its end. The caller frees it. */
 char *check_verdict(const bref_check *check, bool imperial);
 
-/* Where a row is: its range, or its time if misses are taken at equal times. */
-spelling check_place(const bref_check *check, size_t row, bool imperial);
-
 /* What to do about a failed check, or NULL. The caller frees it. */
 char *check_next_step(const cli_request *request, const bref_check *check);
 

@@ -25,18 +25,29 @@ static void add_clause(sentence *line, char *clause)
 static char *miss_clause(const bref_check *check, bool imperial)
 {
     const bref_check_row *worst = &check->rows[check->worst_row];
-    const bool is_judged = check->log.fail_on == BREF_FAIL_ON_MISS;
+    const spelling miss = spell_length(worst->miss.size, imperial);
+    const spelling place = check->by_time ? spell_quantity(worst->time, KIND_TIME, imperial)
+                                          : spell_quantity(worst->range, KIND_DISTANCE, imperial);
     const bool is_rounding =
         !(check->reasons & BREF_REASON_MISS) && worst->miss.size > check->within;
-    char *limit = is_judged
-                      ? text_format("allowed %s%s", spell_length(check->within, imperial).text,
-                                    is_rounding ? " beyond the printed rounding" : "")
-                      : text_format("not judged");
-    char *clause =
-        text_format("worst miss %s at %s (%s)", spell_length(worst->miss.size, imperial).text,
-                    check_place(check, check->worst_row, imperial).text, limit);
-    free(limit);
-    return clause;
+
+    if (check->log.fail_on == BREF_FAIL_ON_FINDINGS) {
+        return text_format("worst miss %s at %s", miss.text, place.text);
+    }
+    return text_format("worst miss %s at %s (allowed %s%s)", miss.text, place.text,
+                       spell_length(check->within, imperial).text,
+                       is_rounding ? " beyond the printed rounding" : "");
+}
+
+static char *span_clause(const bref_check *check, bool imperial)
+{
+    const bref_check_row *first = &check->rows[0];
+    const bref_check_row *last = &check->rows[check->row_count - 1];
+
+    return text_format("judged from %s to %s, over %s",
+                       spell_quantity(first->range, KIND_DISTANCE, imperial).text,
+                       spell_quantity(last->range, KIND_DISTANCE, imperial).text,
+                       spell_quantity(last->time - first->time, KIND_TIME, imperial).text);
 }
 
 static const char *findings_clause(const bref_check *check)
@@ -49,12 +60,6 @@ static const char *findings_clause(const bref_check *check)
     }
     return check->reasons & BREF_REASON_FINDINGS ? "it differs in more than its stepping"
                                                  : "no fault but its stepping";
-}
-
-spelling check_place(const bref_check *check, size_t row, bool imperial)
-{
-    return check->by_time ? spell_quantity(check->rows[row].time, KIND_TIME, imperial)
-                          : spell_quantity(check->rows[row].range, KIND_DISTANCE, imperial);
 }
 
 char *check_verdict(const bref_check *check, bool imperial)
@@ -86,8 +91,7 @@ char *check_verdict(const bref_check *check, bool imperial)
     if (log->basis != BREF_BY_EXPLANATION) {
         add_clause(&line, miss_clause(check, imperial));
     }
-    add_clause(&line, text_format("judged from %s to %s", check_place(check, 0, imperial).text,
-                                  check_place(check, check->row_count - 1, imperial).text));
+    add_clause(&line, span_clause(check, imperial));
     return line.text;
 }
 

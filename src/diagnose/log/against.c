@@ -108,7 +108,7 @@ static void cut_to(const bref_track *other, bref_track *track)
     const bref_vec3 way = vec3_sub(end, bref_track_world(other, last - 1));
     const double slack = bref_track_mean_tick(track) / 1000;
 
-    track->rows_after_impact = 0;
+    track->later_rows = 0; /* the coverage tells of a shot that stops too soon */
     while (
         track->count > 2 &&
         (track->clock.times[track->count - 1] > other->clock.times[last] + slack ||
@@ -175,6 +175,7 @@ static void keep_differences(const other_shot *other, bref_check *check)
             finding->share = bref_miss_unknown();
             BREF_SAY(finding, remark, "only the other log has it");
             *finding->fix = '\0';
+            check->stepping = bref_miss_unknown(); /* it would hold that finding's share too */
         }
     }
     for (size_t i = 0; i < check->finding_count; i++) {

@@ -43,7 +43,8 @@ void bref_shot_conclude(const bref_track *track, bref_check *check)
 
     if (by_explanation || check->log.fail_on == BREF_FAIL_ON_FINDINGS) {
         const bool is_faulty = !check->explained || (check->finding_count && !by_explanation);
-        check->reasons &= ~(unsigned)(BREF_REASON_MISS | BREF_REASON_LAG);
+        const bool is_stuck = track->stuck_line && !by_explanation;
+        check->reasons &= ~(unsigned)(BREF_REASON_MISS | (is_stuck ? 0 : BREF_REASON_LAG));
         check->reasons |= is_faulty ? BREF_REASON_FINDINGS : 0;
     }
     /* These are the logger's and not the game's, so they fail nothing. */
@@ -117,6 +118,12 @@ bref_status bref_shot_take(const bref_inquiry *inquiry, const bref_log *log, siz
     memcpy(check->log.shot, log->shots[index].name, sizeof check->log.shot);
     BREF_TRY(bref_track_take(&context, &log->shots[index], track, err));
     check->log.impact_line = track->impact_line;
+    if (track->stuck_line) {
+        bref_remark(&check->doubts,
+                    "It stands still from line %d on, with no sign of a hit. If it is one, end the "
+                    "log there.",
+                    track->stuck_line);
+    }
     check->log.not_finite_line = track->not_finite_line;
     check->reasons = track->not_finite_line ? BREF_REASON_NOT_FINITE : 0;
     if (track->count < 2) {

@@ -62,6 +62,15 @@ static bool gains_no_energy(const chords *flight, size_t index, double speed, do
     return true;
 }
 
+static size_t first_at_rest(const bref_track *track, size_t last)
+{
+    size_t row = last;
+    while (row > 1 && bref_track_repeats(track, row - 1, last)) {
+        row--;
+    }
+    return row;
+}
+
 /* A game that hits something cuts that step short, or takes the velocity away. A position that
  * merely freezes is stuck. */
 static bool stops_by_a_hit(const chords *flight, size_t index, bref_vec3 before)
@@ -70,11 +79,7 @@ static bool stops_by_a_hit(const chords *flight, size_t index, bref_vec3 before)
     const double speed = vec3_norm(before);
     const double *times = track->clock.times;
     const size_t end = row_at(flight, index + 2);
-    size_t row = end; /* the first at rest */
-
-    while (row > 1 && bref_track_repeats(track, row - 1, end)) {
-        row--;
-    }
+    const size_t row = first_at_rest(track, end);
     const double shortfall = speed * (times[row] - times[row - 1]) / SPEED_SLACK -
                              vec3_norm(bref_track_chord(track, row - 1, row));
     const bool is_underground =
@@ -121,10 +126,10 @@ static bool last_velocity_jumps(const bref_track *track, size_t last)
            vec3_norm(bref_track_velocity(track, last)) < SPEED_SLACK * vec3_norm(before);
 }
 
-static void end_flight(bref_track *track, size_t count)
+static void end_flight(bref_track *track, size_t count, int *line)
 {
-    track->impact_line = track->lines[count];
-    track->rows_after_impact += track->count - count;
+    *line = track->lines[count];
+    track->later_rows += track->count - count;
     track->count = count;
 }
 
@@ -133,6 +138,7 @@ void bref_impact_find(bref_track *track)
     const size_t stride = bref_track_stride(track, CLEAR_CHORD);
     const chords flight = {track, stride, (track->count - 1) / stride};
     bref_vec3 before = velocity_on(&flight, 0);
+    const size_t rest = first_at_rest(track, track->count - 1);
     double usual = 0;
 
     for (size_t i = 1; i < flight.count; i++) {
@@ -142,14 +148,18 @@ void bref_impact_find(bref_track *track)
             i >= LEAST_CHORDS &&
             change > ABRUPTNESS * usual + noise_on(&flight, i, vec3_norm(before));
         if (is_abrupt && is_impact(&flight, i, usual)) {
-            end_flight(track, row_at(&flight, stride > 1 ? i - 1 : i) + 1);
+            end_flight(track, row_at(&flight, stride > 1 ? i - 1 : i) + 1, &track->impact_line);
             break;
+        }
+        if (is_abrupt && rest <= row_at(&flight, i + 1) && rest + 1 < track->count) {
+            end_flight(track, rest + 1, &track->stuck_line);
+            return;
         }
         usual = fmax(change, FADING * usual);
         before = velocity;
     }
     if (track->has_velocity && track->count > LEAST_CHORDS &&
         last_velocity_jumps(track, track->count - 1)) {
-        end_flight(track, track->count - 1);
+        end_flight(track, track->count - 1, &track->impact_line);
     }
 }

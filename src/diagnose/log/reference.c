@@ -161,9 +161,8 @@ static bref_status judge_coverage(bref_inquiry *inquiry, bref_track *track, bref
     /* A log that ends at 90 % on the dot may be a rounding short of it. */
     if (check->log.coverage < BREF_LEAST_COVERAGE * (1 - 1e-9)) {
         check->reasons |= BREF_REASON_COVERAGE;
-    } else {
-        track->rows_after_impact =
-            0; /* only an impact that comes too soon leaves the shot behind */
+    } else if (!track->stuck_line) { /* an impact leaves the shot behind only if it is too soon */
+        track->later_rows = 0;
     }
     return BREF_OK;
 }
@@ -174,7 +173,7 @@ static bref_status fly_beside(bref_inquiry *inquiry, const bref_track *track, br
 {
     const bref_solver *solver = inquiry->solver;
     const bref_sight *sight = &solver->model.sight;
-    const double duration = track->clock.times[track->count + track->rows_after_impact - 1];
+    const double duration = track->clock.times[track->count + track->later_rows - 1];
     const bref_view last =
         bref_track_view(track, sight, track->count - 1, bref_track_view_stride(track));
 

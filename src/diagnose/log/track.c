@@ -127,7 +127,7 @@ void bref_track_place(bref_track *track, bref_vec3 position)
 void bref_track_start_at(bref_track *track, double time)
 {
     const double first = track->clock.times[0];
-    for (size_t i = 0; i < track->count + track->rows_after_impact; i++) {
+    for (size_t i = 0; i < track->count + track->later_rows; i++) {
         track->clock.times[i] = track->clock.times[i] - first + time;
     }
 }

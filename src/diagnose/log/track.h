@@ -45,7 +45,6 @@ typedef struct bref_track {
 
     /* Units that were not the expected ones, and were converted; or NULL. */
     const char *time_unit, *velocity_unit;
-    bool milliseconds;
 
     /* If not, the first row is the muzzle; or, if its time is not 0, it was placed on the
      * reference, and only the way from there is known. */
@@ -55,8 +54,8 @@ typedef struct bref_track {
     bool heading_is_stated;       /* so a launch to one side of it is a fault */
     double heading, cosine, sine; /* of downrange, from the log's forward axis toward its right */
 
-    size_t rows_after_impact;         /* they follow the `count` rows of the flight */
-    int impact_line, not_finite_line; /* 0 without one */
+    size_t later_rows; /* after an impact or a standstill; they follow the `count` rows */
+    int impact_line, stuck_line, not_finite_line; /* 0 without one */
 } bref_track;
 
 /* A log in two dimensions says nothing of windage. */

@@ -118,7 +118,7 @@ static double greater_lead(const bref_standard *standard, const bref_track *trac
 void bref_verdict_fill(const bref_standard *standard, const bref_track *track, bref_check *check)
 {
     const size_t stride = bref_track_view_stride(track);
-    const size_t last = track->count + track->rows_after_impact - 1;
+    const size_t last = track->count + track->later_rows - 1;
     bref_log_verdict *verdict = &check->log;
     double lead = 0;
 

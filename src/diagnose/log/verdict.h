@@ -23,7 +23,7 @@ size_t bref_track_view_stride(const bref_track *track);
 bref_miss bref_standard_miss(const bref_standard *standard, const bref_view *point);
 
 /* Fills in the check's rows, which it has room for, its worst miss and its lag, and adds the
- * reasons `miss` and `lag`. Rows after an impact, if the track has any, count toward the lag. */
+ * reasons `miss` and `lag`. Its later rows count toward the lag. */
 void bref_verdict_fill(const bref_standard *standard, const bref_track *track, bref_check *check);
 
 #endif

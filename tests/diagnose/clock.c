@@ -1,0 +1,304 @@
+/* A log as games really print it gives the verdict of its clean ticks. */
+#include "verdict_logs.h"
+
+#include "base/vec3.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { TICKS = 120, MOST_ROWS = 1200, SEEDS = 4 };
+
+static const bref_check_options PLAIN = {0};
+
+typedef struct game {
+    gsl_rng *source;
+    thrown shot;
+    double tick;
+    printer style;
+    logged_row ticks[TICKS + 1];
+    int count;
+    logged_row rows[MOST_ROWS]; /* as logged */
+} game;
+
+/* VERDICTS=N takes that many seeds of each kind. */
+static int seed_count(void)
+{
+    const char *asked = getenv("VERDICTS");
+    return asked ? (int)strtol(asked, NULL, 10) : SEEDS;
+}
+
+static void play(int seed, game *out)
+{
+    static const double rates[] = {60, 50, 30, 64};
+    gsl_rng *source = random_source(1 + (unsigned long)seed);
+    const double speed = log_uniform(source, 20, 800);
+
+    *out = (game){source,
+                  {speed, uniform(source, 0.02, 0.9), log_uniform(source, 0.05, 1) / speed, 0},
+                  1 / rates[seed / 2 % COUNT(rates)],
+                  {6, false, seed % 2, uniform(source, -3, 3), {12.5, 1.75, -40}},
+                  .count = TICKS + 1};
+    out->ticks[0] = launch_of(&out->shot);
+    for (int i = 1; i <= TICKS; i++) {
+        out->ticks[i] = game_step(&out->shot, out->ticks[i - 1], out->tick);
+    }
+    memcpy(out->rows, out->ticks, sizeof out->ticks);
+}
+
+static const bref_check *check_rows(const game *played, const char *more_keys)
+{
+    return check_shot(text_of("%s%s", keys_of(&played->shot), more_keys),
+                      print_log(&played->style, played->rows, played->count), PLAIN);
+}
+
+/* Its rows are ticks, and the last misses as that tick of the clean log does. */
+static void assert_as_clean(const game *played, const bref_check *check, double tolerance)
+{
+    const bref_check *clean = check_shot(
+        keys_of(&played->shot), print_log(&played->style, played->ticks, TICKS + 1), PLAIN);
+    const bref_check_row *last = &check->rows[check->row_count - 1];
+    const long tick = lround(last->time / played->tick);
+
+    assert_near(check->tick_rate, 1 / played->tick, 1e-9);
+    ck_assert(tick > TICKS / 3 && tick <= TICKS);
+    assert_near(last->range, clean->rows[tick].range, tolerance);
+    assert_near(last->miss.size, clean->rows[tick].miss.size, tolerance);
+    ck_assert(check->explained);
+}
+
+/* Frames of about this length. With `blend`, each is drawn between the last two ticks. */
+static void draw_frames(game *played, double frame, bool blend)
+{
+    double time = 0;
+
+    for (played->count = 0; time < TICKS * played->tick; played->count++) {
+        const double ticks = fmax(0, time / played->tick - blend);
+        const logged_row *state = &played->ticks[(int)ticks];
+        logged_row *row = &played->rows[played->count];
+
+        *row = *state;
+        row->time = 31.5 + time;
+        if (blend) {
+            row->position =
+                vec3_add_scaled(state->position, vec3_sub(state[1].position, state->position),
+                                ticks - floor(ticks));
+        }
+        time += frame * uniform(played->source, 0.9, 1.1);
+    }
+}
+
+START_TEST(frames_that_repeat_a_tick_are_that_tick)
+{
+    game played;
+    play(_i, &played);
+    draw_frames(&played, played.tick / uniform(played.source, 1.2, 5), false);
+    assert_as_clean(&played, check_rows(&played, ""), 1e-5);
+}
+END_TEST
+
+START_TEST(frames_that_skip_ticks_are_whole_ticks_apart)
+{
+    game played;
+    play(_i, &played);
+    draw_frames(&played, played.tick * uniform(played.source, 1.2, 2.8), false);
+    assert_as_clean(&played, check_rows(&played, ""), 1e-5);
+}
+END_TEST
+
+START_TEST(interpolated_frames_give_back_the_ticks)
+{
+    game played;
+    play(_i, &played);
+    played.style.digits = 8;
+    draw_frames(&played, played.tick / uniform(played.source, 1.2, 5), true);
+    assert_as_clean(&played, check_rows(&played, ""), 1e-3);
+}
+END_TEST
+
+START_TEST(a_wall_clock_in_milliseconds_is_put_on_the_ticks)
+{
+    game played;
+    play(_i, &played);
+    for (int i = 0; i <= TICKS; i++) {
+        played.rows[i].time =
+            round(1.8e12 + 1e3 * played.ticks[i].time + uniform(played.source, 0, 4));
+    }
+    const bref_check *check = check_rows(&played, "");
+    assert_as_clean(&played, check, 1e-5);
+    ck_assert_int_eq((int)check->finding_count, 0);
+}
+END_TEST
+
+START_TEST(uneven_steps_keep_their_own_times)
+{
+    game played;
+    play(_i, &played);
+    for (int i = 1; i <= TICKS; i++) {
+        const double frame =
+            played.tick * (_i & 2 ? 1 + (i % 7 == 0) : uniform(played.source, 0.8, 1.2));
+        played.rows[i] = game_step(&played.shot, played.rows[i - 1], frame);
+    }
+    const bref_check *check = check_rows(&played, "");
+    assert_near(check->tick_rate, 0, 0);
+    assert_near(check->rows[TICKS].time, played.rows[TICKS].time, 1e-6);
+}
+END_TEST
+
+START_TEST(velocities_for_each_tick_are_converted)
+{
+    game played;
+    play(2 * _i + 1, &played);
+    played.style.digits = 9;
+    for (int i = 0; i <= TICKS; i++) {
+        played.rows[i].velocity = vec3_scale(played.rows[i].velocity, played.tick);
+    }
+    const bref_check *check = check_rows(&played, "");
+    assert_as_clean(&played, check, 1e-5);
+    ck_assert(check->finding_count == 1 && strcmp(check->findings[0].cause, "units") == 0);
+}
+END_TEST
+
+/* On the flight's own clock, or on the engine's. */
+START_TEST(a_late_first_row_is_put_on_the_flight)
+{
+    game played;
+    play(2 * _i + 1, &played);
+    const int late = 3 + (int)uniform(played.source, 0, 20);
+    played.count = TICKS + 1 - late;
+    for (int i = 0; i < played.count; i++) {
+        played.rows[i] = played.ticks[i + late];
+        played.rows[i].time += _i % 2 * 77;
+    }
+    const bref_check *check = check_rows(&played, "");
+    assert_near(check->rows[0].time, late * played.tick, 1e-9);
+    ck_assert(check->explained && check->finding_count == 0);
+}
+END_TEST
+
+START_TEST(a_wrong_launch_is_no_late_start)
+{
+    game played;
+    play(_i, &played);
+    const double fall = 9.80665 * played.tick * cos(played.shot.elevation) / played.shot.speed;
+    played.shot.elevation += (1 + _i % 5) * fall;
+    const bref_check *check = check_rows(&played, "");
+    ck_assert(check->rows[0].time == 0 && !check->pass);
+}
+END_TEST
+
+START_TEST(a_bounce_or_a_hit_ends_the_flight)
+{
+    game played;
+    play(_i, &played);
+    const int last = 50 + (int)uniform(played.source, 0, 40);
+    const bool sticks = _i / 2 % 2;
+    logged_row *row = &played.rows[last + 1];
+
+    row->position = vec3_add_scaled(row[-1].position, row->velocity, 0.4 * played.tick);
+    row->velocity.x *= -0.5;
+    row->velocity = vec3_scale(row->velocity, sticks ? 0 : 0.7);
+    for (row++; row <= &played.rows[TICKS]; row++) {
+        *row = sticks ? row[-1] : game_step(&played.shot, row[-1], played.tick);
+        row->time = row[-1].time + played.tick;
+    }
+    const bref_check *check = check_rows(&played, "");
+    assert_as_clean(&played, check, 1e-5);
+    ck_assert_int_eq(check->log.impact_line, last + 3);
+    ck_assert(!(check->reasons & BREF_REASON_LAG));
+}
+END_TEST
+
+/* It freezes, jumps aside for one row or for good, or loses half its speed and flies on. */
+START_TEST(a_fault_in_mid_flight_is_no_impact)
+{
+    game played;
+    play(_i / 4, &played);
+    for (int i = 60; i <= TICKS; i++) {
+        logged_row *row = &played.rows[i];
+        const bref_vec3 onward = vec3_sub(row->position, played.ticks[59].position);
+        row->position.y += (_i % 4 == 1 && i == 60) || _i % 4 == 2 ? 0.5 : 0;
+        row->position = vec3_add_scaled(row->position, onward,
+                                        _i % 4 == 0   ? -1
+                                        : _i % 4 == 3 ? -0.5
+                                                      : 0);
+    }
+    const bref_check *check = check_rows(&played, "");
+    ck_assert(check->log.impact_line == 0);
+    ck_assert(_i % 4 == 0 ? check->reasons & BREF_REASON_LAG : check->row_count == TICKS + 1);
+}
+END_TEST
+
+START_TEST(rows_before_the_shot_leaves_are_skipped)
+{
+    game played;
+    play(_i, &played);
+    played.style.heading = 0;
+    played.style.muzzle = (bref_vec3){0, 0, 0};
+    played.count = TICKS + 5;
+    for (int i = 0; i < played.count; i++) {
+        logged_row *row = &played.rows[i];
+        *row = played.ticks[i < 4 ? 0 : i - 4];
+        row->time = i * played.tick;
+        row->position.z += i > 0 ? 300 : 0; /* it is made at the world's origin */
+    }
+    const bref_check *check = check_rows(&played, "");
+    assert_as_clean(&played, check, 1e-5);
+    ck_assert_int_eq(check->rows[0].line, 6);
+}
+END_TEST
+
+/* The same shot three times, one after another: on a clock that starts again or runs on, from a
+ * muzzle that moves a little or far. */
+START_TEST(shots_in_turn_are_told_apart)
+{
+    game played;
+    play(_i, &played);
+    played.count = 3 * (TICKS + 1);
+    for (int i = 0; i < played.count; i++) {
+        const int turn = i / (TICKS + 1);
+        played.rows[i] = played.ticks[i % (TICKS + 1)];
+        played.rows[i].time += _i & 2 ? 10 * turn : 0;
+        played.rows[i].position.x -= _i % 4 == 3 ? 2000 * turn : 0.5 * turn;
+    }
+    const bref_checks *checks = check_text(
+        keys_of(&played.shot), print_log(&played.style, played.rows, played.count), PLAIN);
+    ck_assert_int_eq((int)checks->count, 3);
+    ck_assert_str_eq(checks->shots[2]->log.shot, "3");
+    assert_as_clean(&played, checks->shots[2], 1e-5);
+}
+END_TEST
+
+START_TEST(shots_at_once_are_told_apart_by_their_ids)
+{
+    const bref_checks *checks =
+        check_text("drag=none|gravity=10m/s2|speed=100m/s",
+                   "id,t,x,y\n"
+                   "red,5.0,0,0\nred,5.1,10.00,-0.05\nblue,5.1,0,0\n"
+                   "idle,5.1,3,3\nblue,5.2,10.00,-0.05\nred,5.2,20.00,-0.20\n"
+                   "idle,5.2,3,3\nblue,5.3,20.00,-0.30\n",
+                   PLAIN);
+    ck_assert(checks->count == 2 && !checks->pass && checks->shots[0]->pass);
+    ck_assert_str_eq(checks->shots[1]->log.shot, "blue");
+    ck_assert_int_eq(checks->shots[1]->rows[2].line, 9);
+    assert_near(checks->shots[1]->rows[2].miss.up, -0.1, 1e-7);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    const int seeds = seed_count();
+
+    tcase_add_loop_test(tests, frames_that_repeat_a_tick_are_that_tick, 0, seeds);
+    tcase_add_loop_test(tests, frames_that_skip_ticks_are_whole_ticks_apart, 0, seeds);
+    tcase_add_loop_test(tests, interpolated_frames_give_back_the_ticks, 0, seeds);
+    tcase_add_loop_test(tests, a_wall_clock_in_milliseconds_is_put_on_the_ticks, 0, seeds);
+    tcase_add_loop_test(tests, uneven_steps_keep_their_own_times, 0, seeds);
+    tcase_add_loop_test(tests, velocities_for_each_tick_are_converted, 0, seeds);
+    tcase_add_loop_test(tests, a_late_first_row_is_put_on_the_flight, 0, seeds);
+    tcase_add_loop_test(tests, a_wrong_launch_is_no_late_start, 0, seeds);
+    tcase_add_loop_test(tests, a_bounce_or_a_hit_ends_the_flight, 0, seeds);
+    tcase_add_loop_test(tests, a_fault_in_mid_flight_is_no_impact, 0, 2 * seeds);
+    tcase_add_loop_test(tests, rows_before_the_shot_leaves_are_skipped, 0, seeds);
+    tcase_add_loop_test(tests, shots_in_turn_are_told_apart, 0, seeds);
+    tcase_add_test(tests, shots_at_once_are_told_apart_by_their_ids);
+}
