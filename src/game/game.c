@@ -157,8 +157,3 @@ bref_flyer bref_game_flyer(const bref_game *game, bref_path *scratch)
     return (bref_flyer){fly_trial, (void *)game, scratch,
                         game->rule.scheme == SCHEME_CLOSED_FORM ? bref_closed_form_aim : NULL};
 }
-
-bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule, bref_error *err)
-{
-    return find_preset(scenario, rule, err);
-}

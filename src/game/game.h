@@ -51,9 +51,6 @@ bref_status bref_game_fly_limit(const bref_game *game, bref_integrator *integrat
                                 const bref_state *start, const bref_goal *goal, double duration,
                                 bref_path *path, bref_error *err);
 
-/* Going: use bref_scenario_game(). */
-bref_status bref_game_rule(const bref_scenario *scenario, const bref_rule **rule, bref_error *err);
-
 /* The gyroscopic stability as the tutorial's script has it, with those bref_slip bits. */
 double bref_tutorial_stability(unsigned slips, const bref_model *model);
 

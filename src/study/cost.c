@@ -4,7 +4,7 @@
 #include "base/gsl_memory.h"
 
 /* A flight shorter than this (s) is timed a second time, with the caches warm. */
-#define BRIEF_FLIGHT 5e-5
+#define BRIEF_FLIGHT 1e-4
 
 /* Rounding has taken over once the miss has not fallen in this many doublings of the rate. */
 enum { IDLE_LEVELS = 2 };
