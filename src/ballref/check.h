@@ -111,8 +111,8 @@ typedef struct bref_check {
 
     unsigned reasons; /* bref_reason bits; 0 if and only if it passes */
     bref_remainder remainder;
-    bref_scenario *identified;  /* with which `tick` replays the log; or NULL */
-    char identified_text[1024]; /* the same as a file's text; or empty */
+    bref_scenario *identified; /* with which `tick` replays the log; or NULL */
+    char *identified_text;     /* the same as a file's text; or NULL */
     bref_log_verdict log;
     bref_card_verdict card;
 } bref_check;

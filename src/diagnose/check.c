@@ -203,6 +203,7 @@ void bref_check_free(bref_check *check)
 {
     if (check) {
         bref_scenario_free(check->identified);
+        free(check->identified_text);
         free(check->rows);
         free(check->comparisons);
         free(check);

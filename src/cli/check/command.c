@@ -1,5 +1,6 @@
 #include "cli/check/check.h"
 
+#include "cli/check/explanation.h"
 #include "output/output.h"
 
 #include <math.h>
@@ -28,6 +29,8 @@ static void add_misses(const bref_check *check, size_t place, size_t series, she
     }
 }
 
+enum { TWO_PANELS_HIGH = 760 };
+
 static cli_exit draw(const cli_request *request, const checked_log *logs, size_t count)
 {
     const bool by_time = logs[0].check->by_time;
@@ -45,9 +48,18 @@ static cli_exit draw(const cli_request *request, const checked_log *logs, size_t
     for (size_t i = 0; i < count; i++) {
         add_misses(logs[i].check, i, count, rows);
     }
-    const plot figure = {"check", request->imperial,
-                         .variables = {{"DATA", .rows = rows}, {"SIGNED", .number = count == 1}}};
+    /* Several logs' remainders would only hide each other. */
+    sheet *remainder = explanation_remainder_sheet(logs[0].check);
+    const bool has_remainder = count == 1 && logs[0].check->remainder.point_count > 0;
+    plot figure = {"check", request->imperial, .height = has_remainder ? TWO_PANELS_HIGH : 0,
+                   .variables = {{"DATA", .rows = rows},
+                                 {"SIGNED", .number = count == 1},
+                                 {"BY_TIME", .number = by_time}}};
+    if (has_remainder) {
+        plot_set(&figure, (plot_variable){"REMAINDER", .rows = remainder});
+    }
     const cli_exit code = cli_draw(request, figure);
+    sheet_free(remainder);
     sheet_free(rows);
     return code;
 }
@@ -61,7 +73,7 @@ static cli_exit save_scenario(const checked_log *logs, size_t count, const char 
     if (count > 1) {
         cli_say("--save-scenario: of %zu shots, the first is saved", count);
     }
-    if (!*check->identified_text) {
+    if (!check->identified_text) {
         return cli_fail(check->is_card ? EXIT_BAD_INPUT : EXIT_CHECK_FAILED,
                         "--save-scenario: %s, so %s is left as it was",
                         check->is_card ? "a card has no ticks" : "no scenario replays the log",

@@ -8,7 +8,6 @@
 #include "input/remarks.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A game is float32 if the rows are this many sd from anything that float64 gives. */
 static const double FLOAT32_PEAK = 8;
@@ -111,19 +110,14 @@ static bref_status give_scenario(const bref_diagnosis *d, bref_check *check, bre
 
     bref_conclusion_setup(&d->premises, &d->conclusion, &whole);
     BREF_TRY(bref_identified_scenario(&d->premises, &whole, &check->identified, err));
-    char *text = check->identified ? bref_scenario_text(check->identified) : NULL;
-    if (text && strlen(text) < sizeof check->identified_text) {
-        memcpy(check->identified_text, text, strlen(text) + 1);
-    }
-    free(text);
-    return BREF_OK;
+    check->identified_text = check->identified ? bref_scenario_text(check->identified) : NULL;
+    return check->identified && !check->identified_text ? bref_fail_memory(err) : BREF_OK;
 }
 
-bref_status bref_diagnosis_name_causes(bref_diagnosis *d, const bref_judge *judge, bref_error *err)
+bref_status bref_diagnosis_name_causes(bref_diagnosis *d, bref_error *err)
 {
     bref_check *check = d->inquiry->check;
 
-    (void)judge;
     bref_findings_report(&d->premises, &d->conclusion, d->inquiry->solver, check);
     return check->explained ? give_scenario(d, check, err) : BREF_OK;
 }

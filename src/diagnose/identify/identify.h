@@ -7,12 +7,6 @@
 
 typedef struct bref_diagnosis bref_diagnosis;
 
-/* The verdict's measure of any point of a flight against the reference. */
-typedef struct bref_judge {
-    bref_miss (*miss)(const void *context, bref_vec3 position, double time);
-    const void *context;
-} bref_judge;
-
 /* Before the verdict: fills in the check's rules, precision, residual and `explained`. If the
  * track's heading is not exact and the log is explained, turns it to the launch's own direction.
  * The caller frees *out in any case. */
@@ -24,8 +18,7 @@ bref_vec3 bref_diagnosis_launch(const bref_diagnosis *job);
 
 /* After the verdict: fills in the findings with their shares of the worst row's miss, the
  * remainder and the identified scenario. */
-bref_status bref_diagnosis_name_causes(bref_diagnosis *job, const bref_judge *judge,
-                                       bref_error *err);
+bref_status bref_diagnosis_name_causes(bref_diagnosis *job, bref_error *err);
 
 void bref_diagnosis_free(bref_diagnosis *job);
 

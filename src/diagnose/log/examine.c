@@ -12,20 +12,6 @@
 /* A clock that reads more than this at the launch is a calendar's, whose milliseconds are usual. */
 #define CALENDAR_TIME 1e8
 
-/* The shot, as the diagnosis sees the verdict. */
-typedef struct judged_shot {
-    const bref_standard *standard;
-    bref_view worst;
-} judged_shot;
-
-static bref_miss miss_of(const void *context, bref_vec3 position, double time)
-{
-    const judged_shot *shot = context;
-    const bref_view point = {time, bref_sight_view(shot->standard->sight, position),
-                             shot->worst.velocity};
-    return bref_standard_miss(shot->standard, &point);
-}
-
 static void add_unit_finding(bref_check *check, const char *unit, const char *what, const char *fix)
 {
     bref_finding finding = bref_finding_of(CAUSE_UNITS);
@@ -96,12 +82,8 @@ bref_status bref_shot_examine(bref_inquiry *inquiry, bref_track *track, const br
                                        err);
     }
     if (status == BREF_OK) {
-        const bref_standard *standard = other ? other : &reference;
-        bref_verdict_fill(standard, track, inquiry->check);
-        const judged_shot shot = {standard,
-                                  bref_track_view(track, standard->sight, inquiry->check->worst_row,
-                                                  bref_track_view_stride(track))};
-        status = bref_diagnosis_name_causes(diagnosis, &(bref_judge){miss_of, &shot}, err);
+        bref_verdict_fill(other ? other : &reference, track, inquiry->check);
+        status = bref_diagnosis_name_causes(diagnosis, err);
     }
     bref_diagnosis_free(diagnosis);
     return status;
