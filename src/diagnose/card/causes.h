@@ -70,7 +70,8 @@ typedef struct bref_card_cause {
     double start;
     double scale; /* of an ordinary fault */
     double least, most;
-    bool has_value; /* the first number is the finding's value */
+    double doubtful; /* a number this near to its start may stand for something else */
+    bool has_value;  /* the first number is the finding's value */
 
     /* NULL: it always applies. */
     bool (*applies)(const bref_card_facts *facts, const double *numbers);
@@ -94,6 +95,8 @@ typedef struct bref_card_causes {
 extern const bref_card_causes BREF_DRAG_CAUSES;    /* speed, drag and air */
 extern const bref_card_causes BREF_PATH_CAUSES;    /* zero, sights, incline, gravity and units */
 extern const bref_card_causes BREF_WINDAGE_CAUSES; /* wind, spin, rotation and cant */
+
+extern const bref_card_cause *const BREF_OWN_DRAG_CURVE;
 
 /* Differences that are no fault. Any card may have some of each: one standard deviation is `scale`
  * times the effect of `start`. */

@@ -25,6 +25,25 @@ static void describe_speed(const bref_card_facts *facts, const bref_card_flight 
                 *finding->remark ? "; " : "", facts->launch.speed);
 }
 
+static bref_card_cell muzzle_speed(const bref_card *card)
+{
+    return bref_card_cell_at(card, card->rows[0].range == 0 ? card->leading[CARD_SPEED] : NULL, 0);
+}
+
+static bool lacks_muzzle_speed(const bref_card_facts *facts, const double *numbers)
+{
+    (void)numbers;
+    return isnan(muzzle_speed(facts->card).value);
+}
+
+/* Beyond a digit that is cut off, and a conversion of four digits. */
+static bool shows_other_muzzle_speed(const bref_card_facts *facts, const double *numbers)
+{
+    const bref_card_cell cell = muzzle_speed(facts->card);
+    (void)numbers;
+    return fabs(cell.value - facts->launch.speed) > 2 * cell.rounding + 3e-4 * cell.value;
+}
+
 static bool has_chronograph(const bref_card_facts *facts, const double *numbers)
 {
     (void)numbers;
@@ -175,10 +194,11 @@ static void describe_curve(const bref_card_facts *facts, const bref_card_flight 
     const double third = (span[1] - span[0]) / 3;
 
     (void)flight;
-    BREF_SAY(finding, remark,
-             "It fits a drag curve of its own: about %.3f times the scenario's at Mach %.2f, and "
-             "%.3f at Mach %.2f.",
-             numbers[2], span[1] - third, numbers[1], span[0] + third);
+    BREF_SAY(
+        finding, remark,
+        "It comes near a drag curve of its own: about %.3f times the scenario's at Mach %.2f, and "
+        "%.3f at Mach %.2f. 'ballref fit --to drag-curve' measures one.",
+        numbers[2], span[1] - third, numbers[1], span[0] + third);
 }
 
 /* ---- The air ---- */
@@ -341,9 +361,12 @@ static void describe_steps(const bref_card_facts *facts, const bref_card_flight 
             .fitted = 1, .scale = 0.01, .least = 0, .most = 0.2, .read = (how),                    \
             .describe = describe_steps                                                             \
     }
-#define SPEED(text, odds)                                                                          \
-    CAUSE_SPEED, NULL, text, STAGE_ANY, odds, CAUSE_IS_PLAIN,                                      \
+#define SPEED(text, odds, how)                                                                     \
+    CAUSE_SPEED, NULL, text, STAGE_ANY, odds, how,                                                 \
         .describe = describe_speed, .shown_by = "a card with the speed at the muzzle"
+#define ANY_SPEED(how)                                                                             \
+    SPEED(NULL, COST_USUAL, how), .fitted = 1, .start = 1, .scale = 0.02, .least = 0.1,            \
+                                  .most = 10, .change = bref_card_scale_speed
 #define FAMILY(family, odds)                                                                       \
     {                                                                                              \
         CAUSE_DRAG_FAMILY, family, "with the scenario's bc, which holds for its own family alone", \
@@ -365,21 +388,21 @@ static const bref_card_cause ROWS[] = {
     {CAUSE_COUNT, NULL, NULL, STAGE_ANY, COST_USUAL, CAUSE_IS_UNKNOWN, .fitted = BREF_CD_NODES,
      .start = 1, .scale = 0.05, .least = 0.1, .most = 10, .applies = bref_card_has_curve,
      .change = bend_curve, .describe = describe_curve},
-    {CAUSE_COUNT, NULL, "That much can come from coarse steps, or from digits that are cut off.",
+    {CAUSE_COUNT, NULL, "Coarse steps, rows taken a step late or digits cut off can leave 0.1 %.",
      STAGE_ANY, COST_COARSE, .kind = CAUSE_IS_COARSENESS},
 
-    {SPEED(NULL, COST_USUAL), .fitted = 1, .start = 1, .scale = 0.02, .least = 0.1, .most = 10,
+    {ANY_SPEED(CAUSE_IS_PLAIN), .applies = shows_other_muzzle_speed},
+    {ANY_SPEED(CAUSE_IS_NAMED), .applies = lacks_muzzle_speed},
+    {SPEED("ft/s were taken for m/s", COST_RARE, CAUSE_IS_PLAIN), .start = 1 / BREF_FOOT,
      .change = bref_card_scale_speed},
-    {SPEED("ft/s were taken for m/s", COST_RARE), .start = 1 / BREF_FOOT,
+    {SPEED("m/s were taken for ft/s", COST_RARE, CAUSE_IS_PLAIN), .start = BREF_FOOT,
      .change = bref_card_scale_speed},
-    {SPEED("m/s were taken for ft/s", COST_RARE), .start = BREF_FOOT,
-     .change = bref_card_scale_speed},
-    {SPEED("the chronograph's distance is ignored", COST_USUAL), .applies = has_chronograph,
-     .change = ignore_chronograph},
-    {SPEED("the powder's temperature is ignored", COST_USUAL), .applies = has_powder,
-     .change = scale_powder},
-    {SPEED("the powder's sensitivity is reversed", COST_RARE), .start = -1, .applies = has_powder,
-     .change = scale_powder},
+    {SPEED("the chronograph's distance is ignored", COST_USUAL, CAUSE_IS_NAMED),
+     .applies = has_chronograph, .change = ignore_chronograph},
+    {SPEED("the powder's temperature is ignored", COST_USUAL, CAUSE_IS_NAMED),
+     .applies = has_powder, .change = scale_powder},
+    {SPEED("the powder's sensitivity is reversed", COST_RARE, CAUSE_IS_NAMED), .start = -1,
+     .applies = has_powder, .change = scale_powder},
 
     {CAUSE_DRAG_SCALE, NULL, NULL, STAGE_ANY, COST_USUAL, .fitted = 1, .start = 1, .scale = 0.05,
      .least = -0.01, .most = 100, .has_value = true, .change = bref_card_scale_drag,
@@ -443,4 +466,5 @@ static const bref_card_cause ROWS[] = {
      .applies = is_uniform, .change = swap_layering, .shown_by = "a card steeply uphill"},
 };
 
+const bref_card_cause *const BREF_OWN_DRAG_CURVE = &ROWS[0];
 const bref_card_causes BREF_DRAG_CAUSES = {ROWS, BREF_COUNT(ROWS)};

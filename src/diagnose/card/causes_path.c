@@ -22,18 +22,6 @@ static void add_cubic(const bref_card_place *place, const double *numbers, bref_
     values->of[CARD_DROP] += bref_card_cubic(place, numbers);
 }
 
-static void add_share_of_drop(const bref_card_place *place, const double *numbers,
-                              bref_card_values *values)
-{
-    const double zero = scenario_at(place)->zero;
-    /* The zero takes out what is added at its range, by the angle that the drop has there. */
-    const double zeroed =
-        zero > 0 ? place->flight->launch.elevation - scenario_at(place)->sight_height / zero : 0;
-
-    values->of[CARD_PATH] += numbers[0] * (place->row->drop + zeroed * place->row->range);
-    values->of[CARD_DROP] += numbers[0] * place->row->drop;
-}
-
 /* ---- The bore ---- */
 
 void bref_card_raise_bore(const bref_card_facts *facts, const double *numbers, bref_card_shot *shot)
@@ -213,6 +201,27 @@ static void level_ranges(const bref_card_facts *facts, const double *numbers, br
 {
     (void)facts, (void)numbers;
     shot->level_ranges = true;
+}
+
+static void move_muzzle(const bref_card_facts *facts, const double *numbers, bref_card_shot *shot)
+{
+    shot->range_offset = numbers[0];
+    shot->scenario.zero -= has_zero(facts, numbers) ? numbers[0] : 0;
+}
+
+/* Only a time shows so short a way. */
+static bool has_times(const bref_card_facts *facts, const double *numbers)
+{
+    (void)numbers;
+    return facts->card->leading[CARD_TIME] && !facts->card->aims_each_row;
+}
+
+static void describe_muzzle(const bref_card_facts *facts, const bref_card_flight *flight,
+                            const double *numbers, bref_finding *finding)
+{
+    (void)facts, (void)flight;
+    BREF_SAY(finding, remark, "they count from %.2g m behind the muzzle, as from the breech",
+             numbers[0]);
 }
 
 /* ---- The incline, and gravity ---- */
@@ -414,9 +423,6 @@ static void scale_times(const bref_card_place *place, const double *numbers,
 static const bref_card_cause ROWS[] = {
     {CAUSE_COUNT, NULL, NULL, STAGE_PATH, COST_USUAL, CAUSE_IS_UNKNOWN, .fitted = 3, .scale = 1,
      .least = -INFINITY, .most = INFINITY, .read = add_cubic},
-    /* Six-degree models and rules of thumb move the drop by this much, and it is not gravity. */
-    {CAUSE_COUNT, NULL, NULL, STAGE_PATH, COST_USUAL, CAUSE_IS_UNKNOWN, .fitted = 1, .scale = 0.01,
-     .least = -0.015, .most = 0.015, .read = add_share_of_drop},
 
     {ANY_ELEVATION(STAGE_PATH)},
     {ANY_ELEVATION(STAGE_SPEED | STAGE_TIME), .applies = is_lofted},
@@ -469,6 +475,10 @@ static const bref_card_cause ROWS[] = {
      STAGE_ANY, COST_USUAL, CAUSE_IS_PLAIN, .applies = bref_card_is_inclined,
      .change = level_ranges, .shown_by = "a level card"},
 
+    {CAUSE_SIGHT_LINE, "ranges from behind the muzzle", NULL, STAGE_SPEED | STAGE_TIME, COST_RARE,
+     .fitted = 1, .start = 0.1, .scale = 0.3, .least = 0.1, .most = 2, .applies = has_times,
+     .change = move_muzzle, .describe = describe_muzzle},
+
     {INCLINE("ignored", "it is the level card", COST_USUAL), .change = scale_incline},
     {INCLINE("reversed", "uphill is taken for downhill", COST_RARE), .start = -1,
      .change = scale_incline},
@@ -479,7 +489,9 @@ static const bref_card_cause ROWS[] = {
     {INCLINE("rifleman's rule", "the hold of a level flight to the level range", COST_RARE),
      .start = 1, .change = fly_level, .read = read_level_hold},
 
-    {GRAVITY(STAGE_PATH), .applies = is_flat_earth},
+    /* In flat fire, six-degree models and rules of thumb move the drop as 1.5 % of gravity would.
+     */
+    {GRAVITY(STAGE_PATH), .doubtful = 0.15, .applies = is_flat_earth},
     {GRAVITY(STAGE_SPEED | STAGE_TIME), .applies = is_lofted},
 
     {UNITS("ranges in yards", STAGE_ANY), .start = BREF_YARD, .applies = has_other_range_unit,

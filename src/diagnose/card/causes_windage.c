@@ -105,6 +105,15 @@ static void describe_wind(const bref_card_facts *facts, const bref_card_flight *
              fmod(round(found->wind_from / BREF_DEGREE) + 360, 360));
 }
 
+static void drift_with_wind(const bref_card_place *place, const double *numbers,
+                            bref_card_values *values)
+{
+    const bref_scenario *scenario = place->facts->scenario;
+    const double cross = -scenario->wind_speed * sin(scenario->wind_from);
+
+    values->of[CARD_WINDAGE] = numbers[0] * cross * place->row->time + place->row->spin_drift;
+}
+
 static bool has_wind_lists(const bref_card_facts *facts, const double *numbers)
 {
     (void)numbers;
@@ -287,6 +296,9 @@ static void scale_cant(const bref_card_facts *facts, const double *numbers, bref
 
 #define WIND(text, comment, odds, how)                                                             \
     CAUSE_WIND, text, comment, STAGE_ANY, odds, how, .shown_by = "a card in a pure head wind"
+#define WHOLE_WIND(comment)                                                                        \
+    CAUSE_WIND, "a drift of the position", comment, STAGE_WINDAGE, COST_USUAL, CAUSE_IS_PLAIN,     \
+        .applies = has_wind, .read = drift_with_wind
 #define SPIN(comment, odds, how)                                                                   \
     CAUSE_SPIN_DRIFT, NULL, comment, STAGE_WINDAGE, odds, how,                                     \
         .has_value = true, .applies = has_spin, .read = scale_spin_drift, .shown_by = CALM_CARD
@@ -323,6 +335,8 @@ static const bref_card_cause ROWS[] = {
     {WIND("one level wind", "its zones, layers or vertical part are missing", COST_USUAL,
           CAUSE_IS_NAMED),
      .applies = has_wind_lists, .change = keep_near_wind},
+    {WHOLE_WIND("the drift is the wind times the whole time of flight, not the lag"), .start = 1},
+    {WHOLE_WIND("the wind times the whole time of flight, and to the other side"), .start = -1},
     {CAUSE_WIND, NULL, "not in the scenario", STAGE_WINDAGE, COST_USUAL, .fitted = 1, .scale = 2,
      .least = -50, .most = 50, .applies = has_no_wind, .change = add_crosswind,
      .describe = describe_wind},

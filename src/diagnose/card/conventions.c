@@ -18,6 +18,8 @@ static void describe_drag(const bref_card_facts *facts, const bref_card_flight *
 {
     (void)facts, (void)flight;
     finding->value = 1 + numbers[0];
+    BREF_SAY(finding, remark, "%.2g %% %s, as calculators' constants and tables differ",
+             100 * fabs(numbers[0]), numbers[0] > 0 ? "more" : "less");
 }
 
 static bool is_aimed(const bref_card_facts *facts, const double *numbers)
@@ -102,8 +104,8 @@ static void read_upright_sights(const bref_card_place *place, const double *numb
 #define SWITCH .start = 1, .scale = 0.6
 
 const bref_card_cause BREF_CARD_CONVENTION[BREF_CARD_CONVENTIONS] = {
-    {CAUSE_DRAG_SCALE, NULL, "as calculators' constants and tables differ", .start = 1e-3,
-     .scale = 1, .applies = has_drag, .change = add_drag, .describe = describe_drag},
+    {CAUSE_DRAG_SCALE, .start = 1e-3, .scale = 1, .applies = has_drag, .change = add_drag,
+     .describe = describe_drag},
     {CAUSE_DRAG_INTERPOLATION, NULL, "between the knots of the drag table", SWITCH,
      .applies = bref_card_has_curve, .change = swap_interpolation,
      .describe = describe_interpolation},

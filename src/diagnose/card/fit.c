@@ -9,6 +9,8 @@
  * coarse share is that of Euler steps of a millisecond. */
 static const double OWN_STEPS = 1e-4;
 static const double COARSE_STEPS = 1e-3;
+/* Such a calculator may also print the step nearest to a row, this far (m) from it. */
+static const double COARSE_RANGE = 0.3;
 /* A cell is met within this many times its rounding and its share for steps: least squares leaves
  * some cells a little beyond their rounding. */
 static const double SLACK = 1.5;
@@ -98,7 +100,10 @@ static void gather_cells(fitting *fit, bref_card_quantity quantity)
     for (size_t i = 0; i < sample->count; i++) {
         const bref_card_cell cell =
             bref_card_sample_cell(sample, sample->facts.card->leading[quantity], i);
-        const double rounding = (coarse ? 2 : 1) * cell.rounding;
+        const double rounding =
+            !coarse ? cell.rounding
+                    : 2 * cell.rounding +
+                          COARSE_RANGE * bref_card_change_per_metre(sample, quantity, i);
         const double steps = (coarse ? COARSE_STEPS : OWN_STEPS) * size_of(sample, quantity, i);
         const double variance = rounding * rounding / 3 + steps * steps;
         if (!isnan(cell.value)) {

@@ -116,6 +116,12 @@ static bref_status aim(bref_card_flight *flight, bref_error *err)
         shot->zeroing == ZEROED_IN_WIND_FOR_HEIGHT ? stated.bearing : flight->launch.bearing, err);
 }
 
+static double range_of(const bref_card_flight *flight, size_t row)
+{
+    return fmax(0, flight->card->rows[row].range * flight->shot.range_factor -
+                       flight->shot.range_offset);
+}
+
 /* A level range is reached at a slant range that the drop moves by less than this share. */
 static const double LEVEL_RANGE_MARGIN = 1.1;
 
@@ -138,7 +144,7 @@ bref_status bref_card_fly(bref_card_flight *flight, bref_error *err)
         return BREF_OK;
     }
     BREF_TRY(aim(flight, err));
-    return run(flight, card->rows[card->row_count - 1].range * shot->range_factor * stretch, err);
+    return run(flight, range_of(flight, card->row_count - 1) * stretch, err);
 }
 
 static bool row_at_level_range(const bref_card_flight *flight, double range, bref_row *at)
@@ -183,7 +189,7 @@ bool bref_card_flight_at(bref_card_flight *flight, size_t row, bref_row *at,
                          bref_card_values *values)
 {
     const bref_card_row *wanted = &flight->card->rows[row];
-    const double range = wanted->range * flight->shot.range_factor;
+    const double range = range_of(flight, row);
     const bool is_own_shot = flight->card->aims_each_row;
 
     if (is_own_shot && range == 0) {

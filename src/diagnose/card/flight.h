@@ -20,6 +20,7 @@ typedef struct bref_card_shot {
     bref_card_zeroing zeroing;
     double raise;        /* rad, added to the elevation */
     double range_factor; /* on the card's ranges */
+    double range_offset; /* m: the muzzle is this far along them */
     bool level_ranges;   /* they are horizontal */
 
     /* These reshape the drag curve. */

@@ -93,7 +93,8 @@ static bool take_if_nearer(const bref_card_reading *reading, bref_card_series *s
         nearer = total_gap(reading, other) < total_gap(reading, series) / 2;
     } else if (reading->reference) {
         nearer = bref_card_distance(card, other, reading->reference) <
-                 bref_card_distance(card, series, reading->reference);
+                 bref_card_distance(card, series, reading->reference) /
+                     (series->quantity == CARD_WINDAGE ? 2 : 1);
     }
     *series = nearer ? *other : *series;
     return nearer;

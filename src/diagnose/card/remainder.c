@@ -59,11 +59,12 @@ static void describe(const bref_card_sample *whole, const bref_card_series *seri
     const bool is_small = dimension != BREF_SPEED && dimension != BREF_ENERGY && fabs(left.gap) < 1;
     char *text = remainder->text;
 
-    bref_append(text, sizeof remainder->text, "%s'%.30s' is up to %.3g %s%s %s, at %.5g m",
-                *text ? "; " : "", series->heading, fabs(left.gap) * (is_small ? 1e3 : 1),
-                is_small ? "m" : "", bref_si_unit(dimension), sides[series->quantity][left.gap > 0],
-                left.range);
-    if (left.excess > 1 && isfinite(left.factor) &&
+    bref_append(text, sizeof remainder->text, "%s'%.30s' is up to %.*g %s%s %s at %.5g m",
+                *text ? "; " : "", series->heading, fabs(left.gap) < 999 ? 3 : 6,
+                fabs(left.gap) * (is_small ? 1e3 : 1), is_small ? "m" : "", bref_si_unit(dimension),
+                sides[series->quantity][left.gap > 0], left.range);
+    const double least_change = 0.005; /* a factor nearer to 1 says nothing */
+    if (fabs(left.factor - 1) > least_change && isfinite(left.factor) &&
         left_of(whole, series, left.factor).excess <= 1) {
         bref_append(text, sizeof remainder->text, " (x %.4g in every row)", left.factor);
     }
@@ -84,12 +85,15 @@ bool bref_card_measure_remainder(const bref_card_sample *whole, bref_check *chec
     bref_remainder *remainder = &check->remainder;
     const bool nothing_named = check->finding_count == 0 && check->convention_count == 0;
 
+    const bool speed_is_left =
+        card->leading[CARD_SPEED] && left_of(whole, card->leading[CARD_SPEED], 1).excess > 1;
+
     for (size_t i = 0; i < whole->count; i++) {
         const bref_card_values own = bref_card_values_at(whole, i);
         check->residual =
             fmax(check->residual, bref_card_miss(whole, i, &own, &whole->predicted[i]).size);
     }
-    /* A quantity is given once, though several columns may show it. */
+    /* A quantity is given once, though several columns may show it. An energy follows the speed. */
     for (size_t k = 0; k < card->series_count; k++) {
         const bref_card_series *series = &card->series[k];
         const char *name = bref_card_quantity_name(series->quantity);
@@ -98,7 +102,9 @@ bool bref_card_measure_remainder(const bref_card_sample *whole, bref_check *chec
             !is_listed(remainder, name)) {
             remainder->columns[remainder->column_count++] = (bref_remainder_column){
                 name, left.gap, bref_card_dimension(series->quantity), left.range};
-            describe(whole, series, left, remainder);
+            if (series->quantity != CARD_ENERGY || !speed_is_left) {
+                describe(whole, series, left, remainder);
+            }
         }
     }
     bref_append(remainder->text, sizeof remainder->text, "%s", *remainder->text ? "." : "");

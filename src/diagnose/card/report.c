@@ -26,42 +26,6 @@ static const char *const FIXES[CAUSE_COUNT] = {
     [CAUSE_UNITS] = "Name the column's true unit in its heading, or with --columns.",
 };
 
-static bool is_named(const bref_card_term *term)
-{
-    return term->stage != 0 && term->cause->kind <= CAUSE_IS_PLAIN;
-}
-
-/* The term by which a hypothesis blames a cause; NULL if it does not. */
-static const bref_card_term *term_for(const bref_card_hypothesis *hypothesis, bref_cause name)
-{
-    for (size_t k = 0; k < hypothesis->count; k++) {
-        if (is_named(&hypothesis->terms[k]) && hypothesis->terms[k].cause->name == name) {
-            return &hypothesis->terms[k];
-        }
-    }
-    return NULL;
-}
-
-static size_t count_ties(const bref_card_answers *answers)
-{
-    size_t count = 1;
-    while (count < answers->count && bref_card_score(&answers->list[count]) <
-                                         bref_card_score(&answers->list[0]) + BREF_CARD_TIE) {
-        count++;
-    }
-    return count;
-}
-
-/* A cause is established if every answer that ties with the best has it. */
-static bool is_established(const bref_card_answers *answers, const bref_card_term *term)
-{
-    bool established = is_named(term);
-    for (size_t i = 1; established && i < count_ties(answers); i++) {
-        established = term_for(&answers->list[i], term->cause->name) != NULL;
-    }
-    return established;
-}
-
 /* The sample's flight must be that of a hypothesis with this cause. */
 static bref_finding describe(const bref_card_sample *sample, const bref_card_cause *cause,
                              const double *numbers)
@@ -94,7 +58,7 @@ static phrase phrase_of(bref_card_sample *sample, const bref_card_hypothesis *an
 
     bref_card_predict(sample, answer);
     for (const bref_card_term *term = answer->terms; term < answer->terms + answer->count; term++) {
-        if (!is_named(term) || bref_card_has_cause(found, term->cause)) {
+        if (!bref_card_is_named(term) || bref_card_has_cause(found, term->cause)) {
             continue;
         }
         const bref_finding finding = describe(sample, term->cause, term->numbers);
@@ -117,10 +81,10 @@ static const char *deciding_card(const bref_card_sample *sample, const bref_card
 {
     const char *shown_by = NULL;
 
-    for (size_t i = 0; i < count_ties(answers); i++) {
+    for (size_t i = 0; i < bref_card_count_ties(answers); i++) {
         for (size_t k = 0; k < answers->list[i].count; k++) {
             const bref_card_term *term = &answers->list[i].terms[k];
-            if (!is_named(term) || bref_card_has_cause(found, term->cause)) {
+            if (!bref_card_is_named(term) || bref_card_has_cause(found, term->cause)) {
                 continue;
             }
             if (term->stage == STAGE_PATH && term->cause->stages & STAGE_SPEED &&
@@ -141,7 +105,7 @@ static void doubt_ties(bref_card_sample *sample, const bref_card_answers *answer
     size_t listed = 0;
     bool is_open = false;
 
-    for (size_t i = 0; i < count_ties(answers); i++) {
+    for (size_t i = 0; i < bref_card_count_ties(answers); i++) {
         const phrase rival = phrase_of(sample, &answers->list[i], found);
         is_open = is_open || (!*rival.text && i > 0) ||
                   (!*rival.text && answers->list[i].count > found->count);
@@ -155,9 +119,9 @@ static void doubt_ties(bref_card_sample *sample, const bref_card_answers *answer
     const bool is_beside_findings = found->count == answers->list[0].count;
     bref_remark(doubts, "%s: %s%s.",
                 is_beside_findings ? "This fits as well" : "The card cannot tell these apart", list,
-                is_open && !is_beside_findings ? "; none of the known causes"
-                : listed > most_listed         ? "; and more"
-                                               : "");
+                (is_open || listed == 1) && !is_beside_findings ? "; none of the known causes"
+                : listed > most_listed                          ? "; and more"
+                                                                : "");
     bref_remark(doubts, "To decide, check %s.", deciding_card(sample, answers, found));
 }
 
@@ -165,7 +129,7 @@ static void doubt_ties(bref_card_sample *sample, const bref_card_answers *answer
 static void doubt_runner_up(bref_card_sample *sample, const bref_card_answers *answers,
                             const bref_card_hypothesis *found, bref_remarks *doubts)
 {
-    const size_t next = count_ties(answers);
+    const size_t next = bref_card_count_ties(answers);
 
     if (next < answers->count && answers->list[next].count == found->count) {
         const phrase rival = phrase_of(sample, &answers->list[next], found);
@@ -195,6 +159,43 @@ static void drop_idle_conventions(bref_card_sample *sample, bref_card_hypothesis
     }
 }
 
+/* Its chi-square on the columns up to a stage, with the cell count as the least. */
+static double squares_of(bref_card_sample *sample, bref_card_hypothesis hypothesis, unsigned stage)
+{
+    const unsigned stages = sample->stages;
+
+    sample->stages &= 2 * stage - 1;
+    bref_card_fit(sample, &hypothesis);
+    sample->stages = stages;
+    return fmax(hypothesis.misfit, (double)sample->count);
+}
+
+/* Where something unknown acts on its columns too, a cause must account for this many times as much
+ * as it leaves, in the root mean square. */
+static const double LEAST_DOMINANCE = 4;
+
+static bool is_dominant(bref_card_sample *sample, const bref_card_hypothesis *best,
+                        const bref_card_term *cause)
+{
+    bref_card_hypothesis with = {0};
+    bref_card_hypothesis without = {0};
+    bool is_alone = true;
+
+    for (const bref_card_term *term = best->terms; term < best->terms + best->count; term++) {
+        if (term->cause->kind == CAUSE_IS_COARSENESS ||
+            (term->cause->kind == CAUSE_IS_UNKNOWN && term->stage == cause->stage)) {
+            is_alone = false;
+        } else if (term->stage <= cause->stage) {
+            with.terms[with.count++] = *term;
+            without.terms[without.count] = *term;
+            without.count += term != cause;
+        }
+    }
+    return is_alone || !(sample->stages & cause->stage) ||
+           squares_of(sample, without, cause->stage) >
+               LEAST_DOMINANCE * LEAST_DOMINANCE * squares_of(sample, with, cause->stage);
+}
+
 /* The established part of the best answer. Its conventions were fitted beside the other causes, so
  * they hold only if none of those moves more than the windage. */
 static bref_card_hypothesis established_part(bref_card_sample *sample,
@@ -211,7 +212,8 @@ static bref_card_hypothesis established_part(bref_card_sample *sample,
     bref_card_hypothesis found = best;
     found.count = 0;
     for (const bref_card_term *term = best.terms; term < best.terms + best.count; term++) {
-        if (term->stage == 0 || is_established(answers, term)) {
+        if (term->stage == 0 ||
+            (bref_card_is_established(answers, term) && is_dominant(sample, &best, term))) {
             found.terms[found.count++] = *term;
         } else {
             keeps_conventions = keeps_conventions && term->stage == STAGE_WINDAGE &&
@@ -234,7 +236,7 @@ static void add_findings(bref_card_sample *whole, const bref_card_hypothesis *fo
 
     for (part.count = 1; part.count <= found->count; part.count++) {
         const bref_card_term *term = &found->terms[part.count - 1];
-        if (is_named(term)) {
+        if (bref_card_is_named(term)) {
             const bool flown = bref_card_predict(whole, &part);
             const bref_card_values after = flown ? whole->predicted[row] : before;
             bref_finding finding = describe(whole, term->cause, term->numbers);
@@ -268,16 +270,38 @@ static void add_conventions(const bref_card_sample *whole, const bref_card_hypot
     }
 }
 
-/* What a smooth function has measured of an unknown cause. */
+/* What a smooth function has measured of an unknown cause, or else that the rest is coarseness. */
 static void describe_unknown(const bref_card_sample *sample, const bref_card_hypothesis *best,
                              bref_remainder *remainder)
 {
+    bool has_unknown = false;
+
+    for (size_t k = 0; k < best->count; k++) {
+        has_unknown = has_unknown || best->terms[k].cause->kind == CAUSE_IS_UNKNOWN;
+    }
     for (const bref_card_term *term = best->terms; term < best->terms + best->count; term++) {
-        if (term->cause->kind > CAUSE_IS_PLAIN) {
+        if (term->cause->kind == (has_unknown ? CAUSE_IS_UNKNOWN : CAUSE_IS_COARSENESS)) {
             const bref_finding measured = describe(sample, term->cause, term->numbers);
             bref_append(remainder->text, sizeof remainder->text, "%s%s",
                         *measured.remark ? " " : "", measured.remark);
         }
+    }
+}
+
+/* Speeds that nothing meets may still be near a drag curve of their own. */
+static void describe_unmet_speeds(bref_card_sample *sample, bref_remainder *remainder)
+{
+    bref_card_hypothesis curve = {
+        1, {bref_card_term_of(BREF_OWN_DRAG_CURVE, STAGE_SPEED)}, .fits = false};
+
+    if (!BREF_OWN_DRAG_CURVE->applies(&sample->facts, NULL)) {
+        return;
+    }
+    sample->stages = STAGE_SPEED;
+    bref_card_fit(sample, &curve);
+    if (squares_of(sample, (bref_card_hypothesis){0}, STAGE_SPEED) >
+        LEAST_DOMINANCE * LEAST_DOMINANCE * curve.misfit) {
+        describe_unknown(sample, &curve, remainder);
     }
 }
 
@@ -306,7 +330,11 @@ void bref_card_report(bref_card_sample *fitted, bref_card_sample *whole,
     if (!check->explained || check->finding_count > 0) {
         doubt_ties(fitted, answers, &found, &check->doubts);
     }
-    if (check->explained && check->finding_count > 0 && count_ties(answers) == 1) {
+    if (!check->explained && !(answers->stages & STAGE_SPEED) &&
+        fitted->facts.card->leading[CARD_SPEED] && check->reasons & BREF_REASON_MISS) {
+        describe_unmet_speeds(fitted, &check->remainder);
+    }
+    if (check->explained && check->finding_count > 0 && bref_card_count_ties(answers) == 1) {
         doubt_runner_up(fitted, answers, &found, &check->doubts);
     }
 }

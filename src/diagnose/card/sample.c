@@ -264,25 +264,33 @@ void bref_card_sample_release(bref_card_sample *sample)
 /* The greatest share of its speed that a shot is taken to lose in a metre: a pistol bullet's. */
 static const double SLOWING = 2e-3;
 
+double bref_card_change_per_metre(const bref_card_sample *sample, bref_card_quantity quantity,
+                                  size_t index)
+{
+    const bref_row *at = &sample->reference_rows[index];
+    const double value = fabs(sample->reference[index].of[quantity]);
+
+    if (at->range == 0) {
+        return 0;
+    }
+    if (quantity < CARD_PATH) {
+        return quantity == CARD_TIME ? 1 / at->speed
+                                     : (quantity == CARD_ENERGY ? 2 : 1) * SLOWING * value;
+    }
+    /* An offset grows as the cube of the range at most. */
+    return 3 * (quantity < CARD_WINDAGE ? fmax(fabs(at->drop), value) : value) / at->range;
+}
+
 bref_card_cell bref_card_sample_cell(const bref_card_sample *sample, const bref_card_series *series,
                                      size_t index)
 {
     const bref_card *card = sample->facts.card;
-    const bref_card_row *row = &card->rows[sample->rows[index]];
-    const bref_row *at = &sample->reference_rows[index];
+    const double range_rounding = card->rows[sample->rows[index]].range_rounding;
     bref_card_cell cell = bref_card_cell_at(card, series, sample->rows[index]);
 
-    if (isnan(cell.value) || row->range_rounding == 0) {
-        return cell;
+    if (!isnan(cell.value) && range_rounding > 0) {
+        cell.rounding +=
+            range_rounding * bref_card_change_per_metre(sample, series->quantity, index);
     }
-    const double value = fabs(sample->reference[index].of[series->quantity]);
-    /* An offset grows about as the cube of the range at most, beside the bore's own slope. */
-    const double change_per_metre =
-        series->quantity == CARD_TIME ? 1 / at->speed
-        : series->quantity < CARD_PATH
-            ? (series->quantity == CARD_ENERGY ? 2 : 1) * SLOWING * value
-            : 3 * (series->quantity < CARD_WINDAGE ? fmax(fabs(at->drop), value) : value) /
-                  row->range;
-    cell.rounding += row->range_rounding * change_per_metre;
     return cell;
 }

@@ -70,4 +70,8 @@ void bref_card_add_conventions(bref_card_sample *sample, const bref_card_hypothe
 bref_card_cell bref_card_sample_cell(const bref_card_sample *sample, const bref_card_series *series,
                                      size_t index);
 
+/* The most by which a quantity is taken to change in a metre of range there. */
+double bref_card_change_per_metre(const bref_card_sample *sample, bref_card_quantity quantity,
+                                  size_t index);
+
 #endif

@@ -15,7 +15,7 @@ static const double FAR_MISFIT = 1000;
 enum {
     BEAM_WIDTH = 4,
     MOST_ADDED = 2,
-    MOST_RUNS = 2500 /* of the solver in a stage; past these, no more pairs of causes are tried */
+    MOST_RUNS = 2500 /* of the solver in a stage; past these, only the best parents are extended */
 };
 
 static const bref_card_causes *const TABLES[] = {&BREF_DRAG_CAUSES, &BREF_PATH_CAUSES,
@@ -26,57 +26,16 @@ typedef struct search {
     unsigned stage;
     unsigned unmet; /* earlier stages that nothing met */
     bref_card_answers met, nearest;
+    bref_card_answers named; /* the two best that a named cause makes of the first parent */
+    double first_misfit;     /* that parent's */
 } search;
 
-bool bref_card_has_cause(const bref_card_hypothesis *hypothesis, const bref_card_cause *cause)
-{
-    bool found = false;
-    for (size_t k = 0; k < hypothesis->count; k++) {
-        found = found || hypothesis->terms[k].cause == cause;
-    }
-    return found;
-}
-
-static bool is_part_of(const bref_card_hypothesis *part, const bref_card_hypothesis *whole)
-{
-    bool all = true;
-    for (size_t k = 0; all && k < part->count; k++) {
-        all = bref_card_has_cause(whole, part->terms[k].cause);
-    }
-    return all;
-}
-
-/* Keeps the best `most`, by rising score. An answer with an idle cause beside it is no new one. */
-static void keep(bref_card_answers *answers, size_t most, const bref_card_hypothesis *hypothesis)
-{
-    size_t place = answers->count;
-
-    for (size_t i = 0; i < answers->count; i++) {
-        const bref_card_hypothesis *kept = &answers->list[i];
-        if (is_part_of(kept, hypothesis) &&
-            (kept->count == hypothesis->count ||
-             (kept->fits && bref_card_score(kept) <= bref_card_score(hypothesis)))) {
-            return;
-        }
-    }
-    for (; place > 0 && bref_card_score(&answers->list[place - 1]) > bref_card_score(hypothesis);
-         place--) {
-        if (place < most) {
-            answers->list[place] = answers->list[place - 1];
-        }
-    }
-    if (place < most) {
-        answers->list[place] = *hypothesis;
-        answers->count += answers->count < most;
-    }
-}
-
-static void file_away(search *job, const bref_card_hypothesis *hypothesis)
+static void file_away(search *job, const bref_card_hypothesis *hypothesis, size_t most_near)
 {
     if (hypothesis->fits) {
-        keep(&job->met, BREF_MAX_ANSWERS, hypothesis);
+        bref_card_keep(&job->met, BREF_MAX_ANSWERS, hypothesis);
     } else if (isfinite(hypothesis->misfit)) {
-        keep(&job->nearest, BEAM_WIDTH, hypothesis);
+        bref_card_keep(&job->nearest, most_near, hypothesis);
     }
 }
 
@@ -113,7 +72,9 @@ static bool may_add(const search *job, const bref_card_hypothesis *parent,
     const unsigned earlier = job->sample->stages & ~job->stage;
     const bool changes_flight = cause->stages & STAGE_SPEED && cause->kind != CAUSE_IS_COARSENESS;
     /* Without the flight's own speeds, nothing can be measured from it. */
-    const bool lacks_flight = job->unmet & STAGE_SPEED && (changes_flight || cause->fitted);
+    const bool lacks_flight =
+        job->unmet & STAGE_SPEED &&
+        (changes_flight || (cause->fitted && cause->kind != CAUSE_IS_UNKNOWN));
     /* What the other columns have not shown of the drag, the windage will not. */
     const bool is_settled =
         job->stage == STAGE_WINDAGE && earlier && changes_flight && cause->name != CAUSE_WIND;
@@ -136,8 +97,13 @@ static bool could_compete(const search *job, double complexity, double margin)
     return job->met.count == 0 || complexity < best->complexity + fmax(best->misfit, 0) + margin;
 }
 
-static void extend(search *job, const bref_card_hypothesis *parent, double margin)
+static void extend(search *job, const bref_card_hypothesis *parent, bool is_first)
 {
+    const double margin = is_first ? FORGOTTEN : BREF_CARD_TIE;
+
+    if (is_first) {
+        job->first_misfit = parent->misfit;
+    }
     for (size_t t = 0; t < BREF_COUNT(TABLES); t++) {
         for (size_t i = 0; i < TABLES[t]->count; i++) {
             const bref_card_cause *cause = &TABLES[t]->rows[i];
@@ -153,39 +119,68 @@ static void extend(search *job, const bref_card_hypothesis *parent, double margi
                 bref_card_measure_conventions(job->sample, &child);
                 bref_card_fit(job->sample, &child);
             }
+            if (is_first && cause->kind <= CAUSE_IS_PLAIN) {
+                bref_card_keep(&job->named, 2, &child);
+            }
             if (child.misfit < parent->misfit - LEAST_GAIN) {
-                file_away(job, &child);
+                file_away(job, &child, BEAM_WIDTH);
             }
         }
     }
 }
 
-/* The scenario's own shot is always among the parents, in case the earlier stages misled. */
+/* Those of the earlier answers that do not meet this stage become its parents. So does the
+ * scenario's own shot, in case the earlier stages misled. */
+static void refit(search *job, const bref_card_answers *earlier, const bref_card_hypothesis *start)
+{
+    job->met.count = job->nearest.count = job->named.count = 0;
+    for (size_t i = 0; i <= earlier->count; i++) {
+        bref_card_hypothesis hypothesis = i < earlier->count ? earlier->list[i] : *start;
+        bref_card_fit(job->sample, &hypothesis);
+        file_away(job, &hypothesis, i < earlier->count ? BREF_MAX_ANSWERS - 1 : BREF_MAX_ANSWERS);
+    }
+}
+
+static unsigned names_in_doubt(const bref_card_answers *answers)
+{
+    const bref_card_hypothesis *best = answers->list;
+    unsigned names = answers->doubted;
+
+    for (const bref_card_term *term = best->terms; term < best->terms + best->count; term++) {
+        if (bref_card_is_named(term) && !bref_card_is_established(answers, term)) {
+            names |= 1U << term->cause->name;
+        }
+    }
+    return names;
+}
+
+static size_t count_added(const bref_card_hypothesis *hypothesis, unsigned stage)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < hypothesis->count; k++) {
+        count += hypothesis->terms[k].stage == stage;
+    }
+    return count;
+}
+
+/* An earlier doubt stays unless each of its sides was given the same chance here. */
 static void run_stage(search *job, const bref_card_answers *earlier,
                       const bref_card_hypothesis *start)
 {
     const size_t last_run = job->sample->flight.runs + MOST_RUNS;
+    bool is_even = true;
 
-    job->met.count = job->nearest.count = 0;
-    for (size_t i = 0; i < earlier->count; i++) {
-        bref_card_hypothesis hypothesis = earlier->list[i];
-        bref_card_fit(job->sample, &hypothesis);
-        file_away(job, &hypothesis);
-    }
-    bref_card_hypothesis plain = *start;
-    bref_card_fit(job->sample, &plain);
-    if (!plain.fits && job->nearest.count == BEAM_WIDTH) {
-        job->nearest.count--;
-    }
-    file_away(job, &plain);
-
+    refit(job, earlier, start);
     for (int added = 0; added < MOST_ADDED; added++) {
         const bref_card_answers parents = job->nearest;
         job->nearest.count = 0;
         for (size_t i = 0; i < parents.count; i++) {
             const bool is_first = added == 0 && i == 0;
-            if (is_first || job->sample->flight.runs < last_run) {
-                extend(job, &parents.list[i], is_first ? FORGOTTEN : BREF_CARD_TIE);
+            const bool is_cheap = i == 0 && !job->sample->facts.card->aims_each_row;
+            if (is_first || is_cheap || job->sample->flight.runs < last_run) {
+                extend(job, &parents.list[i], is_first);
+            } else if (added == 0) {
+                is_even = false;
             }
         }
     }
@@ -193,6 +188,8 @@ static void run_stage(search *job, const bref_card_answers *earlier,
                                      bref_card_score(&job->met.list[0]) + FORGOTTEN) {
         job->met.count--;
     }
+    is_even = is_even && count_added(&job->met.list[0], job->stage) < MOST_ADDED;
+    job->met.doubted = is_even ? earlier->doubted : names_in_doubt(earlier);
 }
 
 /* Whether this stage's columns are the scenario's own, though the earlier ones pointed to a cause
@@ -218,6 +215,20 @@ static bool denies(search *job, const bref_card_answers *earlier, const bref_car
     return denied;
 }
 
+/* Where nothing meets the offsets, a plain cause without a number still stands if it leaves a tenth
+ * of their gap, and a third of what any other cause leaves. */
+static bool has_plain_winner(const search *job)
+{
+    const bref_card_hypothesis *best = job->named.list;
+
+    if (job->stage < STAGE_PATH || job->named.count < 2) {
+        return false;
+    }
+    const bref_card_cause *cause = best->terms[best->count - 1].cause;
+    return cause->kind == CAUSE_IS_PLAIN && !cause->fitted &&
+           100 * best->misfit < job->first_misfit && 9 * best->misfit < best[1].misfit;
+}
+
 void bref_card_search(bref_card_sample *sample, const bref_card_hypothesis *start,
                       bref_card_answers *out)
 {
@@ -227,7 +238,7 @@ void bref_card_search(bref_card_sample *sample, const bref_card_hypothesis *star
     for (bref_card_quantity quantity = 0; quantity < CARD_QUANTITIES; quantity++) {
         present |= bref_card_stage_of(sample, quantity);
     }
-    *out = (bref_card_answers){1, {*start}, 0};
+    *out = (bref_card_answers){.count = 1, .list = {*start}};
     bref_card_measure_conventions(sample, start);
     for (job.stage = STAGE_SPEED; job.stage <= STAGE_WINDAGE; job.stage <<= 1) {
         if (!(present & job.stage)) {
@@ -235,7 +246,7 @@ void bref_card_search(bref_card_sample *sample, const bref_card_hypothesis *star
         }
         sample->stages = out->stages | job.stage;
         if (job.stage != STAGE_WINDAGE && denies(&job, out, start)) {
-            *out = (bref_card_answers){1, {*start}, 0};
+            *out = (bref_card_answers){.count = 1, .list = {*start}};
             sample->stages = job.stage;
             bref_card_measure_conventions(sample, start);
         }
@@ -245,6 +256,10 @@ void bref_card_search(bref_card_sample *sample, const bref_card_hypothesis *star
             out->stages = sample->stages;
         } else {
             job.unmet |= job.stage;
+            if (has_plain_winner(&job)) {
+                *out =
+                    (bref_card_answers){1, {job.named.list[0]}, out->stages, names_in_doubt(out)};
+            }
         }
     }
     sample->stages = out->stages;
