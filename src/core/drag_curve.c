@@ -46,8 +46,6 @@ static void fill_pieces(bref_drag_curve *curve, const gsl_interp *steffen)
         for (size_t i = 0; i <= last + 1; i++) {
             pieces[i].start = i > 0 ? mach[i - 1] : 0;
             pieces[i].end = i <= last ? mach[i] : INFINITY;
-            pieces[i].below = (int64_t)i - (i > 0);
-            pieces[i].span_length = pieces[i].span_flaw = INFINITY;
         }
     }
 }

@@ -4,21 +4,12 @@
 
 #include "core/drag_families.h"
 
-#include <stdint.h>
-
 typedef enum bref_interpolation { BREF_STEFFEN, BREF_LINEAR } bref_interpolation;
 
 /* Cd = sum of cubic[i] (Mach - start)^i */
 typedef struct bref_drag_piece {
     double start, cubic[4];
-    double end;    /* infinite for the last */
-    int64_t below; /* the index of the cell below; for the first, its own */
-
-    /* Of the span below (fast/spans.h); infinite without one. Over density times the drag's
-     * scale, they are the time through it, times the airspeed, and the least error (m) that a step
-     * must be allowed to take it. */
-    double span_length, span_flaw;
-    double ease; /* see stride_room_ahead(); 0 if unknown */
+    double end; /* infinite for the last */
 } bref_drag_piece;
 
 double bref_drag_piece_at(const bref_drag_piece *piece, double mach);
@@ -27,8 +18,7 @@ typedef struct bref_drag_curve {
     size_t count;
     double *mach, *cd;
     /* For each interpolation, count + 1 pieces: piece i ends at mach[i]. The outer two keep the
-     * table's end values. Spans follow, if there are any: the one from the top of cell i down is
-     * piece count + 1 + i. */
+     * table's end values. */
     bref_drag_piece *pieces[2];
 } bref_drag_curve;
 

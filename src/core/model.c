@@ -25,7 +25,7 @@ bref_drag bref_drag_of_size(const bref_bullet *bullet, const bref_drag_curve *cu
 
 const bref_drag_piece *bref_drag_pieces(const bref_drag *drag)
 {
-    static const bref_drag_piece unit = {0, {1, 0, 0, 0}, INFINITY, 0, INFINITY, INFINITY, 0};
+    static const bref_drag_piece unit = {0, {1, 0, 0, 0}, INFINITY};
     return drag->curve ? drag->curve->pieces[drag->interpolation] : &unit;
 }
 
