@@ -15,8 +15,9 @@ static double covariance_of(const bref_calibration_search *s, bref_parameter fir
         row = s->unknowns[k] == first ? k : row;
         column = s->unknowns[k] == second ? k : column;
     }
-    return s->predictor.is_free[first] ? s->weighting.covariance[row * s->model.unknowns + column]
-                                       : NAN;
+    return s->predictor.now.is_free[first]
+               ? s->weighting.covariance[row * s->model.unknowns + column]
+               : NAN;
 }
 
 static bref_estimate estimate_of(const bref_calibration_search *s, double value, double variance)
@@ -27,7 +28,7 @@ static bref_estimate estimate_of(const bref_calibration_search *s, double value,
 
 static bref_estimate estimate_of_parameter(const bref_calibration_search *s, bref_parameter which)
 {
-    return estimate_of(s, s->predictor.values[which], covariance_of(s, which, which));
+    return estimate_of(s, s->predictor.now.values[which], covariance_of(s, which, which));
 }
 
 static bref_estimate exponential_of(bref_estimate e)
@@ -49,7 +50,7 @@ static bref_estimate estimate_of_drag(const bref_calibration_search *s)
         drag = estimate_of(s, drag.value, drag.sd * drag.sd);
         drag.low = drag.low < 0 ? 0 : drag.low;
     }
-    drag.value = s->predictor.is_free[PARAMETER_LOG_DRAG] ? drag.value : NAN;
+    drag.value = s->predictor.now.is_free[PARAMETER_LOG_DRAG] ? drag.value : NAN;
     return drag;
 }
 
@@ -71,8 +72,9 @@ static bref_status estimate_curve(const bref_calibration_search *s)
                                 2 * up * (1 - up) * covariance_of(s, below, below + 1) +
                                 up * up * covariance_of(s, below + 1, below + 1) +
                                 known * bref_drag_knots_variance_between(&p->curve, i);
-        const double log_cd = p->values[PARAMETER_LOG_DRAG] +
-                              log(bref_drag_knots_cd(&p->curve, p->values + PARAMETER_KNOTS, i));
+        const double log_cd =
+            p->now.values[PARAMETER_LOG_DRAG] +
+            log(bref_drag_knots_cd(&p->curve, p->now.values + PARAMETER_KNOTS, i));
         fit->curve[i] =
             (bref_cd_estimate){p->curve.mach[i], exponential_of(estimate_of(s, log_cd, variance))};
     }
@@ -83,16 +85,16 @@ static bref_status estimate_curve(const bref_calibration_search *s)
 static bref_status estimate_drag_per_speed(bref_calibration_search *s)
 {
     bref_predictor *p = &s->predictor;
-    const double log_speed = p->values[PARAMETER_LOG_SPEED];
+    const double log_speed = p->now.values[PARAMETER_LOG_SPEED];
     double *change = s->model.residuals;
     double step[PARAMETER_COUNT];
 
-    p->values[PARAMETER_LOG_SPEED] += BREF_DIFFERENCE_STEP;
+    p->now.values[PARAMETER_LOG_SPEED] += BREF_DIFFERENCE_STEP;
     const bool is_flown = bref_predict(p);
     for (size_t i = 0; i < p->fit->count; i++) {
         change[i] = p->fit->points[i].residual;
     }
-    p->values[PARAMETER_LOG_SPEED] = log_speed;
+    p->now.values[PARAMETER_LOG_SPEED] = log_speed;
     if (is_flown && bref_predict(p)) {
         for (size_t i = 0; i < p->fit->count; i++) {
             change[i] = (change[i] - p->fit->points[i].residual) / BREF_DIFFERENCE_STEP;
@@ -119,11 +121,11 @@ bref_status bref_calibration_estimate(bref_calibration_search *s)
     fit->height = estimate_of_parameter(s, PARAMETER_Y);
     fit->value = fit->target == BREF_CALIBRATE_SPEED ? fit->speed : fit->drag;
     fit->drag_per_speed = NAN;
-    if (p->is_free[PARAMETER_LOG_DRAG] && isnan(fit->speed.sd) && fit->speed.value > 0) {
+    if (p->now.is_free[PARAMETER_LOG_DRAG] && isnan(fit->speed.sd) && fit->speed.value > 0) {
         BREF_TRY(estimate_drag_per_speed(s));
     }
     if (!bref_predict(p)) {
         return p->status == BREF_ERR_SYSTEM ? BREF_ERR_SYSTEM : BREF_ERR_CONVERGENCE;
     }
-    return p->is_free[PARAMETER_KNOTS] ? estimate_curve(s) : BREF_OK;
+    return p->now.is_free[PARAMETER_KNOTS] ? estimate_curve(s) : BREF_OK;
 }

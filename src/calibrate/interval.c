@@ -59,11 +59,27 @@ static double independent_share(const bref_weighing *w)
     return fmax((1 - correlation) / (1 + correlation), fmin((unknowns + 2) / n, 1));
 }
 
+/* Noise may grow within a run, toward the rows that fix the fit most. So their scatter counts if it
+ * is the greater, as in MacKinnon and White's jackknife covariance, HC3. */
+static double leveraged_variance_ratio(const bref_weighing *w)
+{
+    double seen = 0;
+    double expected = 0;
+
+    for (const bref_weighed_row *r = w->rows; r < w->rows + w->count; r++) {
+        const double leverage = bref_row_leverage(w, r);
+        seen += leverage * pow(r->residual / (1 - leverage), 2) / r->variance;
+        expected += leverage;
+    }
+    return w->has_runs ? fmax(seen / expected, 1) : 1;
+}
+
 void bref_weighing_conclude(const bref_weighing *w)
 {
     const double normal = gsl_cdf_ugaussian_Pinv(0.975);
     const double freedom = describe_rows(w);
     const double share = independent_share(w);
+    const double widening = leveraged_variance_ratio(w) / share;
     const double fitted = (double)w->count - freedom;
     const double left = share < 1 ? fmax(share * (double)w->count - fitted, 2) : freedom;
 
@@ -71,6 +87,6 @@ void bref_weighing_conclude(const bref_weighing *w)
     w->out->quantile = fmax(normal, gsl_cdf_tdist_Pinv(0.975, fmin(left, freedom)) *
                                         sqrt(w->seen_variance / w->rows->variance));
     for (size_t i = 0; i < w->model->unknowns * w->model->unknowns; i++) {
-        w->out->covariance[i] /= share;
+        w->out->covariance[i] *= widening;
     }
 }

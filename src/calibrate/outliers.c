@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #define SMOOTH_CORRELATION 0.25  /* of second differences: above it they are misfit, not noise */
+#define DENSE_SPEED_STEP 0.02    /* the share of the speed that a radar's track loses in a row */
 #define FIRST_TRUSTED_SHARE 0.4  /* of a radar's rows, from which the fit starts */
 #define SUSPECT_SDS 4.0          /* a row this far out is first left out, and then tested */
 #define FALSE_OUTLIER_RATE 0.002 /* of tables with normal noise */
@@ -17,11 +18,26 @@
 #define NEIGHBOUR_SHARE 0.125
 #define SETTLED_LOG_WEIGHT 0.01
 #define SHARED_BIAS 0.3   /* the sd of a bias that noisy rows share, over their excess noise */
-#define TAIL_VARIANCE 4.0 /* a tail starts where the variance is this many times the least */
-#define TAIL_SDS 2.5      /* and is biased if its mean is this many of its own sds above zero */
-#define ONSET_MARGIN 1.6  /* on the rows before a tail in which its bias may hide */
+#define TAIL_VARIANCE 4.0 /* over the least */
+#define TAIL_OUTLIER_SHARE 0.3
+#define TAIL_SDS 2.5     /* a tail is biased if its mean is this many of its own sds above zero */
+#define ONSET_MARGIN 1.6 /* on the rows before a tail in which its bias may hide */
 
-enum { LEAST_FREEDOM_FOR_OUTLIERS = 5, START_ROUNDS = 4, POOLING_ROUNDS = 6 };
+enum {
+    LEAST_FREEDOM_FOR_OUTLIERS = 5,
+    FEWEST_ROWS_FOR_RUNS = 12,
+    FEWEST_TAIL_OUTLIERS = 3,
+    START_ROUNDS = 4,
+    POOLING_ROUNDS = 6
+};
+
+/* Between sparse rows, a misfit at the drag rise would look like noise. */
+static bool is_radar_track(const bref_weighing *w)
+{
+    const double fall = log(w->rows->point->fitted / w->rows[w->count - 1].point->fitted);
+    return w->fit->reading == BREF_READING_SPEED && w->count >= FEWEST_ROWS_FOR_RUNS &&
+           fabs(fall) < DENSE_SPEED_STEP * (double)w->count;
+}
 
 /* Rows are doubted only if their residuals are noise. Speeds are parted into runs if they have an
  * SNR, or if that noise changes along the track. */
@@ -38,14 +54,14 @@ static void choose_method(bref_weighing *w)
             w->fit->count + w->model->unknowns + LEAST_FREEDOM_FOR_OUTLIERS &&
         largest > w->negligible &&
         bref_replace_by_second_differences(w->scratch, w->count) < SMOOTH_CORRELATION;
-    if (w->seeks_outliers && w->fit->reading == BREF_READING_SPEED &&
-        w->count >= 2UL * BREF_SHORTEST_RUN) {
+    if (w->seeks_outliers && is_radar_track(w)) {
         const size_t count = w->count - 2;
         for (size_t i = 0; i < count; i++) {
             w->scratch[i] *= w->scratch[i];
         }
         w->has_runs = !isnan(w->rows->point->snr) ||
-                      bref_run_of_equal_variance(w->scratch, count, pow(w->negligible, 2)) < count;
+                      bref_run_of_equal_variance(w->scratch, count, bref_shortest_run(count),
+                                                 pow(w->negligible, 2)) < count;
     }
 }
 
@@ -150,13 +166,33 @@ static bref_status pool_runs(bref_weighing *w)
     const double *squares = w->scratch;
     for (bref_weighed_row *first = w->rows; left > 0;) {
         const size_t length =
-            w->has_runs ? bref_run_of_equal_variance(squares, left, pow(w->negligible / 2, 2))
+            w->has_runs ? bref_run_of_equal_variance(squares, left, bref_shortest_run(w->count),
+                                                     pow(w->negligible / 2, 2))
                         : left;
         first = pool_run(w, first, length);
         squares += length;
         left -= length;
     }
     return bref_weighing_refit(w);
+}
+
+/* The first row that is much noisier than the best, or from which on outliers are common. */
+static size_t tail_start(const bref_weighing *w)
+{
+    size_t start = w->count;
+    size_t outliers = 0;
+
+    for (size_t i = w->count; w->has_runs && i-- > w->count / 3;) {
+        outliers += !bref_row_counts(&w->rows[i]);
+        if (!bref_row_counts(&w->rows[i]) && outliers >= FEWEST_TAIL_OUTLIERS &&
+            (double)outliers >= TAIL_OUTLIER_SHARE * (double)(w->count - i)) {
+            start = i;
+        }
+    }
+    while (start > 0 && w->rows[start - 1].variance > TAIL_VARIANCE * w->rows->variance) {
+        start--;
+    }
+    return start;
 }
 
 /* A bias may grow for a while before it shows. If it grows as a square, it stays within the noise
@@ -170,25 +206,25 @@ static size_t rows_before_onset(const bref_weighing *w, size_t start)
         squares += r->residual * r->residual / (double)length;
     }
     const double hidden = ONSET_MARGIN * (double)length * pow(w->rows->variance / squares, 0.25);
-    return (size_t)fmax((double)start - fmin(hidden, (double)start / 2), BREF_SHORTEST_RUN);
+    return (size_t)fmax((double)start - fmin(hidden, (double)start / 2),
+                        (double)bref_shortest_run(w->count));
 }
 
 /* Residuals are clipped at two sds, so that the test is of the many and not of the wildest. */
 static bref_status cut_fast_tail(bref_weighing *w)
 {
-    size_t start = 0;
+    const size_t start = tail_start(w);
     double sum = 0;
     double squares = 0;
+    double fast_outliers = 0; /* less the slow ones */
 
-    while (start < w->count && w->rows[start].variance <= TAIL_VARIANCE * w->rows->variance) {
-        start++;
-    }
     for (const bref_weighed_row *r = w->rows + start; r < w->rows + w->count; r++) {
         const double clipped = fmax(-2, fmin(r->residual / sqrt(r->variance), 2));
         sum += clipped;
         squares += clipped * clipped;
+        fast_outliers += bref_row_counts(r) ? 0 : copysign(1, r->residual);
     }
-    if (sum <= TAIL_SDS * sqrt(squares)) {
+    if (sum <= TAIL_SDS * sqrt(squares) && fast_outliers < FEWEST_TAIL_OUTLIERS) {
         return BREF_OK;
     }
     const size_t kept = rows_before_onset(w, start);

@@ -3,8 +3,6 @@
 #include "core/rows.h"
 #include "measure/solver.h"
 
-#include <stdlib.h>
-
 #define SHORTEST_FLIGHT 1e-3 /* s or m */
 /* A track without times is flown this share of its size past its ends. */
 #define TRACK_MARGIN 0.1
@@ -33,27 +31,21 @@ static bref_status set_curve(bref_predictor *p)
     double cd[BREF_MOST_CURVE_POINTS];
 
     for (size_t i = 0; i < curve->point_count; i++) {
-        cd[i] = exp(p->values[PARAMETER_LOG_DRAG]) *
-                bref_drag_knots_cd(curve, p->values + PARAMETER_KNOTS, i);
+        cd[i] = exp(p->now.values[PARAMETER_LOG_DRAG]) *
+                bref_drag_knots_cd(curve, p->now.values + PARAMETER_KNOTS, i);
     }
-    if (p->scenario->drag != BREF_DRAG_MEASURED) {
-        BREF_TRY(bref_scenario_set(p->scenario, "drag", "constant", p->err));
-    }
-    free(p->scenario->curve);
-    p->scenario->drag = BREF_DRAG_MEASURED;
-    p->scenario->curve = bref_drag_curve_new(curve->mach, cd, curve->point_count);
-    return p->scenario->curve ? BREF_OK : bref_fail_memory(p->err);
+    return bref_scenario_set_drag(p->scenario, curve->mach, cd, curve->point_count, p->err);
 }
 
 /* A sine beyond 1 is a faster launch, so that a vertical throw is not at the edge of the search. */
 static bref_status set_parameters(bref_predictor *p)
 {
     const bref_calibration_target kind = p->fit->drag_kind;
-    const double climb = p->values[PARAMETER_CLIMB];
+    const double climb = p->now.values[PARAMETER_CLIMB];
     const double excess = fmax(1, fabs(climb));
 
     if (p->sets_drag) {
-        const double drag = exp(p->values[PARAMETER_LOG_DRAG]);
+        const double drag = exp(p->now.values[PARAMETER_LOG_DRAG]);
         if (!(drag > BREF_DRAG_KINDS[kind].least / 2 && drag < BREF_DRAG_KINDS[kind].most * 2)) {
             return BREF_ERR_CONVERGENCE;
         }
@@ -61,8 +53,8 @@ static bref_status set_parameters(bref_predictor *p)
                      ? set_curve(p)
                      : bref_scenario_put(p->scenario, BREF_DRAG_KINDS[kind].key, drag, p->err));
     }
-    BREF_TRY(bref_scenario_put(p->scenario, KEY_SPEED, exp(p->values[PARAMETER_LOG_SPEED]) * excess,
-                               p->err));
+    BREF_TRY(bref_scenario_put(p->scenario, KEY_SPEED,
+                               exp(p->now.values[PARAMETER_LOG_SPEED]) * excess, p->err));
     return p->sets_elevation
                ? bref_scenario_put(p->scenario, KEY_ELEVATION, asin(climb / excess), p->err)
                : BREF_OK;
@@ -74,7 +66,7 @@ static bref_status set_goal(bref_predictor *p)
     const double last = bref_measured_at(fit, fit->count - 1);
 
     if (fit->by_time) {
-        const double duration = fmax(last - p->values[PARAMETER_RELEASE], SHORTEST_FLIGHT);
+        const double duration = fmax(last - p->now.values[PARAMETER_RELEASE], SHORTEST_FLIGHT);
         return bref_scenario_put(p->scenario, KEY_DURATION, duration, p->err);
     }
     if (fit->reading != BREF_READING_HEIGHT) {
@@ -86,8 +78,8 @@ static bref_status set_goal(bref_predictor *p)
     double lowest = 0;
     double highest = 0;
     for (size_t i = 0; i < fit->count; i++) {
-        lowest = fmin(lowest, fit->points[i].measured - p->values[PARAMETER_Y]);
-        highest = fmax(highest, fit->points[i].measured - p->values[PARAMETER_Y]);
+        lowest = fmin(lowest, fit->points[i].measured - p->now.values[PARAMETER_Y]);
+        highest = fmax(highest, fit->points[i].measured - p->now.values[PARAMETER_Y]);
     }
     const double size = hypot(last, highest - lowest);
     BREF_TRY(bref_scenario_put(p->scenario, KEY_GROUND, lowest - TRACK_MARGIN * size, p->err));
@@ -112,12 +104,12 @@ static bref_status fly(bref_predictor *p)
 /* Before the release the projectile is held where it starts. */
 static double reading_at_time(const bref_predictor *p, const bref_measurement *point)
 {
-    const double time = fmax(point->time - p->values[PARAMETER_RELEASE], 0);
+    const double time = fmax(point->time - p->now.values[PARAMETER_RELEASE], 0);
     const bref_state state = bref_path_state(&p->solver->path, time);
 
     return point->reading == BREF_READING_SPEED    ? vec3_norm(state.velocity)
-           : point->reading == BREF_READING_HEIGHT ? p->values[PARAMETER_Y] + state.position.y
-                                                   : p->values[PARAMETER_X] + state.position.x;
+           : point->reading == BREF_READING_HEIGHT ? p->now.values[PARAMETER_Y] + state.position.y
+                                                   : p->now.values[PARAMETER_X] + state.position.x;
 }
 
 static double reading_at_range(const bref_predictor *p, const bref_measurement *point,
@@ -141,7 +133,7 @@ static double reading_at_range(const bref_predictor *p, const bref_measurement *
 static void fit_nearest(const bref_predictor *p, bref_measurement *point, size_t *cursor)
 {
     const bref_path *path = &p->solver->path;
-    const bref_vec3 target = {point->range, point->measured - p->values[PARAMETER_Y], 0};
+    const bref_vec3 target = {point->range, point->measured - p->now.values[PARAMETER_Y], 0};
     double time = 0;
     bref_state state;
 
@@ -154,7 +146,7 @@ static void fit_nearest(const bref_predictor *p, bref_measurement *point, size_t
         const bref_vec3 gap = vec3_sub(target, state.position);
         const bref_vec3 v = {state.velocity.x, state.velocity.y, 0};
         const double next = fmax(0, fmin(time + vec3_dot(gap, v) / vec3_dot(v, v), path->end_time));
-        point->fitted = p->values[PARAMETER_Y] + state.position.y;
+        point->fitted = p->now.values[PARAMETER_Y] + state.position.y;
         point->residual = (gap.y * v.x - gap.x * v.y) / vec3_norm(v);
         if (fabs(next - time) < NEAREST_TOLERANCE * path->end_time) {
             break;

@@ -31,12 +31,16 @@ typedef struct bref_drag_kind {
 
 extern const bref_drag_kind BREF_DRAG_KINDS[BREF_CALIBRATE_SPEED];
 
+typedef struct bref_parameters {
+    double values[PARAMETER_COUNT];
+    bool is_free[PARAMETER_COUNT];
+} bref_parameters;
+
 typedef struct bref_predictor {
     bref_scenario *scenario; /* a copy, which the parameters change */
     bref_solver *solver;
     bref_calibration *fit; /* its points are in order of reading, and then of range or time */
-    double values[PARAMETER_COUNT];
-    bool is_free[PARAMETER_COUNT];
+    bref_parameters now;
     bool sets_drag, sets_elevation; /* or else the scenario's own hold */
     bref_family standard;
     bref_drag_knots curve;
@@ -56,8 +60,5 @@ bool bref_predict(bref_predictor *p);
 
 /* The span of Mach numbers that the measurements cover, after a flight. */
 void bref_predicted_machs(const bref_predictor *p, double *least, double *most);
-
-/* Frees the parameters that the scenario leaves open, and gives them first values. */
-bref_status bref_predictor_start(bref_predictor *p, bref_calibration_options options);
 
 #endif

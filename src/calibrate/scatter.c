@@ -10,15 +10,13 @@
 /* The median size of a normal variable of sd 1. */
 #define MEDIAN_PER_SD 0.6745
 
-enum { MEDIAN_BLOCK = 12 };
-
 static double deviance(double sum, size_t count)
 {
     return (double)count * log(sum / (double)count);
 }
 
 /* The likeliest change of variance; `count` if it gains too little. */
-static size_t change_point(const double *squares, size_t count, double least)
+static size_t change_point(const double *squares, size_t count, size_t shortest, double least)
 {
     double total = 0;
     double before = 0;
@@ -28,10 +26,10 @@ static size_t change_point(const double *squares, size_t count, double least)
         total += fmax(squares[i], least);
     }
     double lowest = deviance(total, count) - CHANGE_POINT_GAIN;
-    for (size_t split = 1; split + BREF_SHORTEST_RUN <= count; split++) {
+    for (size_t split = 1; split + shortest <= count; split++) {
         before += fmax(squares[split - 1], least);
         const double both = deviance(before, split) + deviance(total - before, count - split);
-        if (split >= BREF_SHORTEST_RUN && both < lowest) {
+        if (split >= shortest && both < lowest) {
             lowest = both;
             best = split;
         }
@@ -40,12 +38,13 @@ static size_t change_point(const double *squares, size_t count, double least)
 }
 
 /* By binary segmentation. */
-size_t bref_run_of_equal_variance(const double *squares, size_t count, double least)
+size_t bref_run_of_equal_variance(const double *squares, size_t count, size_t shortest,
+                                  double least)
 {
-    size_t split = change_point(squares, count, least);
+    size_t split = change_point(squares, count, shortest, least);
     while (split < count) {
         count = split;
-        split = change_point(squares, count, least);
+        split = change_point(squares, count, shortest, least);
     }
     return count;
 }
@@ -61,8 +60,10 @@ double bref_sd_from_median(double *values, size_t count)
 
 void bref_replace_by_local_sd(double *values, size_t count)
 {
+    const size_t block = 3 * bref_shortest_run(count) / 2;
+
     while (count > 0) {
-        const size_t size = count < 2UL * MEDIAN_BLOCK ? count : MEDIAN_BLOCK;
+        const size_t size = count < 2 * block ? count : block;
         const double sd = bref_sd_from_median(values, size);
         for (size_t i = 0; i < size; i++) {
             *values++ = sd;

@@ -5,12 +5,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The fewest rows whose variance is estimated apart from the others'. */
-enum { BREF_SHORTEST_RUN = 8 };
+/* The fewest rows, of a series of `count`, whose variance is estimated apart from the others'. */
+static inline size_t bref_shortest_run(size_t count)
+{
+    return count < 32 ? 5 : 8;
+}
 
 /* How many of the first squares share one variance: `count`, or up to the first change point.
  * Squares are taken to be at least `least`. */
-size_t bref_run_of_equal_variance(const double *squares, size_t count, double least);
+size_t bref_run_of_equal_variance(const double *squares, size_t count, size_t shortest,
+                                  double least);
 
 /* An sd that outliers do not move. The values are left as their sizes, in order. */
 double bref_sd_from_median(double *values, size_t count);

@@ -3,11 +3,13 @@
 
 #include "base/least_squares.h"
 #include "calibrate/scatter.h"
+#include "calibrate/start.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define LEAST_GAIN 1e-3  /* of a descent: Gauss-Newton steps finish it */
+#define RELEASE_GAIN 8.0 /* twice the log likelihood: 1 in 400 prompt releases gains as much */
 #define LINEAR_REACH 0.3 /* a Gauss-Newton step below this is taken without a trust region */
 #define SETTLED_SDS 0.02 /* and one below this is the last */
 #define CURVE_SETTLED_SDS 0.4
@@ -21,9 +23,9 @@ static void list_unknowns(bref_calibration_search *s)
     s->model.unknowns = 0;
     for (bref_parameter k = 0; k < PARAMETER_COUNT; k++) {
         s->unknowns[s->model.unknowns] = k;
-        s->model.unknowns += p->is_free[k];
+        s->model.unknowns += p->now.is_free[k];
     }
-    s->model.rows = p->fit->count + (p->is_free[PARAMETER_KNOTS] ? p->curve.count - 1 : 0);
+    s->model.rows = p->fit->count + (p->now.is_free[PARAMETER_KNOTS] ? p->curve.count - 1 : 0);
 }
 
 static bool evaluate(bref_calibration_search *s, double *residuals)
@@ -41,7 +43,7 @@ static bool evaluate(bref_calibration_search *s, double *residuals)
                                            : residual;
     }
     if (s->model.rows > count) {
-        bref_drag_knots_prior(&p->curve, p->values + PARAMETER_KNOTS, residuals + count);
+        bref_drag_knots_prior(&p->curve, p->now.values + PARAMETER_KNOTS, residuals + count);
     }
     return true;
 }
@@ -49,7 +51,7 @@ static bool evaluate(bref_calibration_search *s, double *residuals)
 static void take_unknowns(bref_calibration_search *s, const double *x)
 {
     for (size_t k = 0; k < s->model.unknowns; k++) {
-        s->predictor.values[s->unknowns[k]] = x[k];
+        s->predictor.now.values[s->unknowns[k]] = x[k];
     }
 }
 
@@ -59,18 +61,18 @@ static bool residuals_at(const double *x, void *context, double *residuals)
     return evaluate(context, residuals);
 }
 
-static bref_status descend(bref_calibration_search *s, int iterations, bref_nonlinear_fit results)
+static bref_status descend(bref_calibration_search *s, int iterations, bref_nonlinear_fit *results)
 {
     double x[PARAMETER_COUNT];
     double steps[PARAMETER_COUNT];
 
     for (size_t k = 0; k < s->model.unknowns; k++) {
-        x[k] = s->predictor.values[s->unknowns[k]];
+        x[k] = s->predictor.now.values[s->unknowns[k]];
         steps[k] = BREF_DIFFERENCE_STEP;
     }
     const bref_nonlinear_problem problem = {
         residuals_at, s, s->model.rows, s->model.unknowns, steps, iterations, LEAST_GAIN, 0};
-    const bref_status status = bref_fit_nonlinear(&problem, x, &results);
+    const bref_status status = bref_fit_nonlinear(&problem, x, results);
     take_unknowns(s, x);
     return s->predictor.status == BREF_ERR_SYSTEM ? BREF_ERR_SYSTEM : status;
 }
@@ -79,14 +81,14 @@ static bref_status weigh_and_descend(bref_calibration_search *s)
 {
     const size_t unknowns = s->model.unknowns;
     const double *step = s->weighting.step;
-    const bref_nonlinear_fit linearised = {s->model.residuals, s->model.jacobian, 0};
+    bref_nonlinear_fit linearised = {s->model.residuals, s->model.jacobian, 0};
     const double settled_sds =
-        s->predictor.is_free[PARAMETER_KNOTS] ? CURVE_SETTLED_SDS : SETTLED_SDS;
+        s->predictor.now.is_free[PARAMETER_KNOTS] ? CURVE_SETTLED_SDS : SETTLED_SDS;
     bool is_settled = false;
 
     for (int turn = 0; turn < MOST_TURNS && !is_settled; turn++) {
         bool is_short = true;
-        BREF_TRY(descend(s, 0, linearised));
+        BREF_TRY(descend(s, 0, &linearised));
         BREF_TRY(bref_weigh_rows(&s->model, s->predictor.fit, &s->weighting));
         is_settled = true;
         for (size_t k = 0; k < unknowns; k++) {
@@ -95,11 +97,11 @@ static bref_status weigh_and_descend(bref_calibration_search *s)
             is_settled = is_settled && is_short && fabs(step[k]) <= settled_sds * sd;
         }
         for (size_t k = 0; is_short && k < unknowns; k++) {
-            s->predictor.values[s->unknowns[k]] += step[k];
+            s->predictor.now.values[s->unknowns[k]] += step[k];
         }
         if (!is_short) {
             s->is_weighted = true;
-            BREF_TRY(descend(s, MOST_ITERATIONS, (bref_nonlinear_fit){0}));
+            BREF_TRY(descend(s, MOST_ITERATIONS, &(bref_nonlinear_fit){0}));
             s->is_weighted = false;
         }
     }
@@ -116,13 +118,42 @@ static void free_knots(bref_calibration_search *s)
     bref_predicted_machs(p, &least, &most);
     bref_drag_knots_place(p->standard, least, most, &p->curve);
     for (size_t i = 0; i < p->curve.count; i++) {
-        p->is_free[PARAMETER_KNOTS + i] = true;
+        p->now.is_free[PARAMETER_KNOTS + i] = true;
     }
-    p->is_free[PARAMETER_LOG_DRAG] = false;
+    p->now.is_free[PARAMETER_LOG_DRAG] = false;
     list_unknowns(s);
 }
 
-/* The first descent has no weights yet, and must not be led astray by a mistyped row. */
+/* A release that the first start does not fit must earn its place. */
+static bref_status descend_from_each_start(bref_calibration_search *s)
+{
+    bref_predictor *p = &s->predictor;
+    const bref_parameters start = p->now;
+    bref_nonlinear_fit fit = {0};
+
+    BREF_TRY(descend(s, MOST_ITERATIONS, &fit));
+    bref_parameters best = p->now;
+    double least =
+        fit.squares *
+        (start.is_free[PARAMETER_RELEASE] ? 1 : exp(-RELEASE_GAIN / (double)p->fit->count));
+    for (size_t i = 0; i < BREF_FURTHER_STARTS; i++) {
+        p->now = start;
+        if (bref_start_track_again(p, i)) {
+            list_unknowns(s);
+            if (descend(s, MOST_ITERATIONS, &fit) == BREF_OK && fit.squares < least &&
+                (start.is_free[PARAMETER_RELEASE] ||
+                 p->now.values[PARAMETER_RELEASE] > p->fit->points->time)) {
+                best = p->now;
+                least = fit.squares;
+            }
+        }
+    }
+    p->now = best;
+    list_unknowns(s);
+    return p->status == BREF_ERR_SYSTEM ? BREF_ERR_SYSTEM : BREF_OK;
+}
+
+/* The first descents have no weights yet, and must not be led astray by a mistyped row. */
 static bref_status find_best_fit(bref_calibration_search *s)
 {
     bref_predictor *p = &s->predictor;
@@ -130,7 +161,7 @@ static bref_status find_best_fit(bref_calibration_search *s)
     if (evaluate(s, s->model.residuals)) {
         s->soft_limit = bref_sd_from_median(s->model.residuals, p->fit->count) + s->model.rounding;
     }
-    BREF_TRY(descend(s, MOST_ITERATIONS, (bref_nonlinear_fit){0}));
+    BREF_TRY(descend_from_each_start(s));
     s->soft_limit = 0;
     if (p->fit->target == BREF_CALIBRATE_DRAG_CURVE && bref_predict(p)) {
         free_knots(s);
@@ -143,7 +174,7 @@ static bref_status find_best_fit(bref_calibration_search *s)
 static bref_status require_enough_rows(const bref_calibration_search *s)
 {
     const bref_calibration *fit = s->predictor.fit;
-    const bool is_anchored = !s->predictor.is_free[PARAMETER_LOG_SPEED] && !fit->by_time;
+    const bool is_anchored = !s->predictor.now.is_free[PARAMETER_LOG_SPEED] && !fit->by_time;
     const size_t needed = s->model.unknowns + (fit->target == BREF_CALIBRATE_DRAG_CURVE ? 3 : 0);
     size_t places = 0;
 
@@ -174,7 +205,7 @@ static bref_status refuse_unless_fixed(const bref_calibration_search *s, bref_st
     const bref_calibration *fit = p->fit;
     const char *name = bref_calibration_target_name(fit->target);
     const bref_drag_kind *kind = p->sets_drag ? &BREF_DRAG_KINDS[fit->drag_kind] : NULL;
-    const double drag = exp(p->values[PARAMETER_LOG_DRAG]);
+    const double drag = exp(p->now.values[PARAMETER_LOG_DRAG]);
 
     if (status == BREF_ERR_SYSTEM) {
         return bref_fail_memory(p->err);
@@ -193,14 +224,15 @@ static bref_status refuse_unless_fixed(const bref_calibration_search *s, bref_st
                            "these rows do not fix a %s: check the units and the launch%s, or "
                            "measure farther out",
                            name,
-                           p->is_free[PARAMETER_LOG_SPEED] && fit->target != BREF_CALIBRATE_SPEED
+                           p->now.is_free[PARAMETER_LOG_SPEED] &&
+                                   fit->target != BREF_CALIBRATE_SPEED
                                ? ", give the speed"
                                : "");
 }
 
 static bref_status solve(bref_calibration_search *s, bref_calibration_options options)
 {
-    BREF_TRY(bref_predictor_start(&s->predictor, options));
+    BREF_TRY(bref_start(&s->predictor, options));
     list_unknowns(s);
     BREF_TRY(require_enough_rows(s));
     const bref_status status = find_best_fit(s);

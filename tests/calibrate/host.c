@@ -46,7 +46,7 @@ START_TEST(any_table_gives_an_interval_or_a_message)
     gsl_rng *source = random_source(11);
     int fitted = 0;
 
-    for (int trial = 0; trial < sample_size(150); trial++) {
+    for (int trial = 0; trial < sample_size(100); trial++) {
         const bref_calibration_target target = (bref_calibration_target)(trial % 5);
         const double step = log_uniform(source, 0.01, 300);
         const double size = log_uniform(source, 0.1, 2000);

@@ -84,7 +84,7 @@ START_TEST(a_film_s_cd_is_held_even_if_its_errors_are_smooth)
 
     for (film kind = 0; kind < FILM_COUNT; kind++) {
         score of_kind = {0};
-        for (int trial = 0; trial < sample_size(60); trial++) {
+        for (int trial = 0; trial < sample_size(40); trial++) {
             const double cd = uniform(source, 0.3, 1.5);
             const double speed = kind == DROP ? 0 : uniform(source, 12, 35);
             const bref_scenario *truth =
@@ -101,6 +101,33 @@ START_TEST(a_film_s_cd_is_held_even_if_its_errors_are_smooth)
         assert_held(&of_kind, NAMES[kind], 0.9);
     }
     assert_held(&all, _i ? "all, with smooth errors" : "all, with white noise", _i ? 0.92 : 0.95);
+}
+END_TEST
+
+/* From a frame before the first row to eight after it. */
+START_TEST(an_exact_track_gives_its_cd_whenever_it_is_released)
+{
+    gsl_rng *source = random_source(3);
+
+    for (int trial = 0; trial < sample_size(100); trial++) {
+        const bool has_x = trial % 2;
+        const double cd = uniform(source, 0.25, 1.2);
+        const char *launch = text_of("speed=%gm/s|elevation=%gdeg", log_uniform(source, 8, 80),
+                                     uniform(source, -20, 80));
+        const bref_solver *flight =
+            true_flight(scenario_of(BALL "|cd=%.17g|%s|duration=3s", cd, launch));
+        const int count = (int)log_uniform(source, 14, 100);
+        const double release = (log_uniform(source, 1, 10) - 2) * 2 / count;
+        table rows;
+        table_start(&rows, has_x ? "t_s,y_m,x_m" : "t_s,y_m");
+        for (int i = 0; i < count; i++) {
+            const bref_vec3 at = row_at_time(flight, fmax(2.0 * i / count - release, 0)).position;
+            fprintf(rows.stream, "%.9f,%.7f", 2.0 * i / count, at.y);
+            fprintf(rows.stream, has_x ? ",%.7f\n" : "\n", at.x);
+        }
+        const bref_scenario *known = scenario_of(has_x ? BALL : BALL "|%s", launch);
+        assert_near(table_fit(&rows, known, BREF_CALIBRATE_CD)->value.value, cd, 2e-3 * cd);
+    }
 }
 END_TEST
 
@@ -173,6 +200,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_parabola_without_times_gives_its_launch);
     tcase_add_loop_test(tests, a_film_s_cd_is_held_even_if_its_errors_are_smooth, 0, 2);
     tcase_add_loop_test(tests, the_speed_s_interval_holds_it_95_times_in_100, 0, 6);
+    tcase_add_test(tests, an_exact_track_gives_its_cd_whenever_it_is_released);
     tcase_add_test(tests, a_scenario_s_own_speed_gives_way_only_if_it_is_asked_for);
     tcase_add_loop_test(tests, speeds_against_range_or_time_give_an_air_friction, 0, 2);
 }

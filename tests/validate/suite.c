@@ -30,7 +30,7 @@ START_TEST(no_case_fails_and_the_best_sources_are_met)
     ck_assert_uint_eq(count_cases(result.json, "nasa/", "pass"), 7);
     ck_assert_uint_ge(count_cases(result.json, "engines/", "pass"), 33);
     ck_assert_uint_eq(count_cases(result.json, "measured/radar-", "pass"), 2);
-    ck_assert_uint_eq(count_cases(result.json, "published/explorer-g6", "pass"), 1);
+    ck_assert_uint_eq(count_cases(result.json, "calculators/explorer-g6", "pass"), 1);
     ck_assert_uint_ge(count_cases(result.json, "jbm/", "") +
                           count_cases(result.json, "makers/", "") +
                           count_cases(result.json, "calculators/", ""),
