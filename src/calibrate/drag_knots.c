@@ -1,6 +1,6 @@
-/* The prior is that of a smoothing spline: the factor's slope wanders as a Wiener process in Mach
- * (Wahba, "Bayesian confidence intervals for the cross-validated smoothing spline", 1983). Its
- * sizes are set so that the band holds the other standard curves and makers' radar curves. */
+/* The prior is that of a smoothing spline: the factor's slope wanders as a Wiener process in Mach.
+ * Its sizes are wide enough for the band to hold the other standard curves
+ * (tests/calibrate/drag_curve.c). */
 #include "calibrate/drag_knots.h"
 
 #include <math.h>
@@ -16,7 +16,7 @@ static double wander_gain(double mach)
     return 1 + TRANSONIC_GAIN * exp(-pow((mach - RISE_MACH) / RISE_WIDTH, 2));
 }
 
-/* Knots are evenly spread in this, so three times as dense at the drag rise. */
+/* Knots are evenly spread in this, so five times as dense at the drag rise. */
 static double stretched(double mach)
 {
     return mach + 4 * RISE_WIDTH * erf((mach - RISE_MACH) / RISE_WIDTH);

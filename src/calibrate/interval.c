@@ -60,7 +60,7 @@ static double independent_share(const bref_weighing *w)
 }
 
 /* Noise may grow within a run, toward the rows that fix the fit most. So their scatter counts if it
- * is the greater, as in MacKinnon and White's jackknife covariance, HC3. */
+ * is the greater, as in the jackknife covariance HC3. */
 static double leveraged_variance_ratio(const bref_weighing *w)
 {
     double seen = 0;

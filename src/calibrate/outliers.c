@@ -14,12 +14,12 @@
 #define FIRST_TRUSTED_SHARE 0.4  /* of a radar's rows, from which the fit starts */
 #define SUSPECT_SDS 4.0          /* a row this far out is first left out, and then tested */
 #define FALSE_OUTLIER_RATE 0.002 /* of tables with normal noise */
-#define NEIGHBOUR_SDS 1.5
-#define NEIGHBOUR_SHARE 0.125
-#define SETTLED_LOG_WEIGHT 0.01
-#define SHARED_BIAS 0.3   /* the sd of a bias that noisy rows share, over their excess noise */
-#define TAIL_VARIANCE 4.0 /* over the least */
-#define TAIL_OUTLIER_SHARE 0.3
+#define NEIGHBOUR_SDS 1.5        /* a neighbour leads up to a row if it is this far out */
+#define NEIGHBOUR_SHARE 0.125    /* and this share of the way to it */
+#define SETTLED_LOG_WEIGHT 0.01  /* a change of weights below 1 % ends the rounds */
+#define SHARED_BIAS 0.3        /* the sd of a bias that noisy rows share, over their excess noise */
+#define TAIL_VARIANCE 4.0      /* over the least, where a tail starts */
+#define TAIL_OUTLIER_SHARE 0.3 /* or the share of its rows that are outliers */
 #define TAIL_SDS 2.5     /* a tail is biased if its mean is this many of its own sds above zero */
 #define ONSET_MARGIN 1.6 /* on the rows before a tail in which its bias may hide */
 

@@ -4,8 +4,8 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-/* Twice the log likelihood that a change point must gain. One in 50 series of 100 values of white
- * noise has one that does. */
+/* Twice the log likelihood that a change point must gain. About 1 in 50 series of 100 values of
+ * white noise has one that does. */
 #define CHANGE_POINT_GAIN 12.0
 /* The median size of a normal variable of sd 1. */
 #define MEDIAN_PER_SD 0.6745
