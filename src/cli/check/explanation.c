@@ -155,6 +155,11 @@ void explanation_print_findings(const bref_check *check, bool imperial, FILE *ou
     }
 }
 
+static bool is_exact(const bref_check *check)
+{
+    return check->rule_count > 0 && strcmp(check->rules[0], "exact") == 0;
+}
+
 void explanation_print(const bref_check *check, bool imperial, FILE *out)
 {
     char *remark = check->log.basis == BREF_BY_OTHER_LOG ? text_format("against the other log's")
@@ -162,8 +167,12 @@ void explanation_print(const bref_check *check, bool imperial, FILE *out)
                        ? text_format("midpoint at the same rate would leave %s",
                                      spell_length(check->midpoint_miss, imperial).text)
                        : text_format("the rule's own error");
-    print_rule(check, out);
-    if (check->log.basis != BREF_BY_EXPLANATION) {
+    if (is_exact(check)) {
+        fputs("Your log shows no stepping error.\n", out);
+    } else {
+        print_rule(check, out);
+    }
+    if (check->log.basis != BREF_BY_EXPLANATION && !is_exact(check)) {
         print_share(check, "stepping", check->stepping, remark, imperial, out);
     }
     free(remark);

@@ -95,8 +95,12 @@ typedef enum bref_trait {
     TRAIT_ALONG = 1 << 0,  /* its force is mostly along the path */
     TRAIT_ACROSS = 1 << 1, /* or mostly across it */
     TRAIT_EXACT = 1 << 2,  /* it resembles too much else to be named beside an unknown force */
+    TRAIT_TIMED = 1 << 4,  /* its first value is a time, which acts in whole ticks */
     TRAIT_SLIP = 1 << 3    /* its first variant is as the tutorial has it */
 } bref_trait;
+
+/* The extra cost of a value that no one would choose. */
+#define BREF_IMPLAUSIBLE 1.2
 
 /* A row of the table of causes. */
 struct bref_term {

@@ -3,7 +3,7 @@
 #include "base/least_squares.h"
 #include "diagnose/identify/fingerprint.h"
 #include "diagnose/identify/remainder.h"
-#include "diagnose/identify/subsets.h"
+#include "diagnose/terms/terms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +12,7 @@ enum { PARTS = 3, MOST_DOMINANT_ROUNDS = 4, MOST_WINDOWS = 3 };
 
 /* A fault keeps its value if each third of the flight gives it to this share, or to 3 sd. */
 static const double STEADY_SHARE = 0.05;
+static const double STEADY_SHARE_IF_ODD = 0.015; /* of a value that is not a round one */
 static const double STEADY_SDS = 3;
 /* A third that holds less than this of a fault's effect has no say. */
 static const double LEAST_PART = 0.02;
@@ -29,6 +30,12 @@ static const double LAUNCH_SHARE = 0.03;
 static const double LONGEST_WINDOW = 0.75;
 /* A value with this discount is a round one: chance would give that one time in a hundred. */
 static const double ROUND_DISCOUNT = 0.09;
+
+/* Beside each further free number, up to a limit, a fault must raise the mean square by this factor
+ * when it is left out. Below a tenth of the noise allowed, nothing counts. */
+static const double EFFECT_A_NUMBER = 25;
+static const double MOST_COUNTED = 3;
+static const double LEAST_NOISE = 0.1;
 
 /* The fewer directions are left to it, the more the rows still test. */
 static const unsigned DIRECTIONS[] = {DIRECTION_ALONG,
@@ -49,6 +56,22 @@ typedef struct establisher {
     double *columns; /* of the linear model by which a value is tested, row by row */
 } establisher;
 
+/* Whether a term has no free number, or a round one. */
+static bool is_special(const bref_setting *setting)
+{
+    return setting->count == 0 || bref_setting_discount(setting) >= ROUND_DISCOUNT;
+}
+
+static bool needs_exact_fit(const bref_premises *premises, const bref_setting *setting)
+{
+    const bref_term *term = setting->term;
+    const bool is_odd =
+        term && term->extra_cost && term->extra_cost(premises, setting) >= BREF_IMPLAUSIBLE;
+
+    return is_odd ||
+           (term && term->traits & TRAIT_EXACT && bref_setting_discount(setting) < ROUND_DISCOUNT);
+}
+
 /* ---- Whether a fault keeps its value ---- */
 
 /* One column of the matrix: what taking a slot's term out adds to the innovations. */
@@ -66,7 +89,7 @@ static void add_effect(bref_fitter *fitter, const bref_filter *filter, const bre
 
 /* Gives the fault a value of its own in each third of the flight: a flexible term beside it. */
 static bool keeps_its_value(establisher *e, const bref_filter *filter,
-                            const bref_candidate *candidate, bref_slot slot)
+                            const bref_candidate *candidate, bref_slot slot, double share)
 {
     bref_fitter *fitter = e->fitter;
     const size_t rows = fitter->sample.figure_count;
@@ -97,7 +120,7 @@ static bool keeps_its_value(establisher *e, const bref_filter *filter,
                                  &(bref_linear_fit){.solution = changes}) == BREF_OK;
     for (size_t k = 0; k < PARTS; k++) {
         keeps = keeps && (squares[k] < LEAST_PART * (squares[0] + squares[1] + squares[2]) ||
-                          fabs(changes[k]) < STEADY_SHARE + STEADY_SDS / sqrt(squares[k]));
+                          fabs(changes[k]) < share + STEADY_SDS / sqrt(squares[k]));
     }
     return keeps;
 }
@@ -110,7 +133,7 @@ static bref_slots faults_with(const bref_premises *premises, const bref_candidat
     *values = 0;
     for (bref_slot slot = 0; slot < SLOT_COUNT; slot++) {
         const bref_setting *setting = &candidate->at[slot];
-        if (bref_setting_is_fault(premises, setting) && setting->term->traits & trait &&
+        if (bref_setting_is_fault(premises, setting) && (setting->term->traits & trait) == trait &&
             bref_setting_discount(setting) < ROUND_DISCOUNT) {
             slots |= BREF_SLOT(slot);
             *values += setting->count;
@@ -148,17 +171,17 @@ static bool dominates(establisher *e, const bref_scored *scored, const bref_scor
     /* Two forces along the path can trace most shapes of drag. */
     faults_with(premises, candidate, TRAIT_ALONG, &along);
     for (bref_slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const bref_term *term = candidate->at[slot].term;
+
         needed *= faults & BREF_SLOT(slot) ? DOMINANT_RATIO : 1;
-        if (added & BREF_SLOT(slot) && term && term->traits & TRAIT_EXACT) {
+        if (added & BREF_SLOT(slot) && needs_exact_fit(premises, &candidate->at[slot])) {
             return false;
         }
     }
     bool holds =
         along < 2 && before->mean_square > needed * scored->mean_square && !has_rival(e, scored);
     for (bref_slot slot = 0; holds && slot < SLOT_COUNT; slot++) {
-        holds =
-            !(faults & BREF_SLOT(slot)) || keeps_its_value(e, &e->fitter->loose, candidate, slot);
+        holds = !(faults & BREF_SLOT(slot)) ||
+                keeps_its_value(e, &e->fitter->loose, candidate, slot, STEADY_SHARE);
     }
     return holds;
 }
@@ -168,7 +191,7 @@ static bref_status add_dominant(establisher *e, bool *added, bref_error *err)
     bref_fitter *fitter = e->fitter;
     bref_candidate *known = &e->out->candidate;
     const bref_slots settled = bref_candidate_faults(fitter->premises, known);
-    const bref_screen_limits limits = {bref_open_slots(fitter->premises) & ~settled, 2, INFINITY,
+    const bref_screen_limits limits = {bref_fitter_open_slots(fitter) & ~settled, 2, INFINITY,
                                        INFINITY, NULL};
     double least = INFINITY;
 
@@ -208,12 +231,14 @@ static bool is_established(establisher *e, const bref_candidate *known)
         bref_candidate without = best->candidate;
         bref_candidate_clear(&without, BREF_SLOT(slot));
         if (added & BREF_SLOT(slot) &&
-            (best->candidate.at[slot].term->traits & TRAIT_EXACT ||
+            (needs_exact_fit(fitter->premises, &best->candidate.at[slot]) ||
              bref_fitter_fit(fitter, &fitter->strict, &without).mean_square *
                      (slot < SLOT_GRAVITY ? (double)fitter->sample.figure_count / LEAST_EFFECT
                                           : 1) <
                  LEAST_EFFECT ||
-             !keeps_its_value(e, &fitter->strict, &best->candidate, slot))) {
+             !keeps_its_value(e, &fitter->strict, &best->candidate, slot,
+                              is_special(&best->candidate.at[slot]) ? STEADY_SHARE
+                                                                    : STEADY_SHARE_IF_ODD))) {
             return false;
         }
     }
@@ -233,7 +258,9 @@ static bref_status try_beside(establisher *e, const bref_candidate *known, bref_
         return BREF_OK;
     }
     bref_fitter_allow(e->fitter, unknown);
-    BREF_TRY(bref_select(e->fitter, known, BREF_ALL_SLOTS & ~bref_candidate_faults(premises, known),
+    BREF_TRY(bref_select(e->fitter, known,
+                         BREF_ALL_SLOTS & ~bref_candidate_faults(premises, known) &
+                             ~BREF_SLOT(SLOT_FLEXIBLE),
                          fmin(*least - freedom, floor - freedom + 2.8), &e->selection, err));
     if (e->selection.count > 0 && e->selection.explanations[0].cost + freedom < *least &&
         is_established(e, known)) {
@@ -306,7 +333,7 @@ bref_status bref_establish(bref_fitter *fitter, bref_conclusion *out, bref_error
         calloc(fitter->sample.figure_count * (PARTS + SLOT_COUNT + 1), sizeof *columns);
     bref_status status = e && columns ? BREF_OK : bref_fail_memory(err);
 
-    out->candidate = bref_candidate_first(fitter->premises);
+    out->candidate = bref_fitter_first(fitter);
     if (status == BREF_OK) {
         e->fitter = fitter;
         e->out = out;
@@ -319,33 +346,21 @@ bref_status bref_establish(bref_fitter *fitter, bref_conclusion *out, bref_error
     return status;
 }
 
-/* ---- Faults that a polynomial could stand for ---- */
+/* ---- Faults that only trace the shape of something else ---- */
 
-static void apply_flexible(const bref_premises *premises, const bref_setting *setting,
-                           bref_setup *setup)
+static bool polynomial_fits(bref_fitter *fitter, const bref_scored *best)
 {
-    (void)premises;
-    setup->flexible = (bref_flexible_force){setting, (bref_path_axis)(setting->variant / 2),
-                                            setting->variant % 2};
-}
-
-bool bref_is_curve_fitting(bref_fitter *fitter, const bref_scored *best)
-{
-    static const bref_term flexible = {SLOT_FLEXIBLE, CAUSE_COUNT, .apply = apply_flexible};
-    const double step = 1e-4; /* m/s2 */
-
-    for (int variant = 0; variant < 2 * AXIS_COUNT; variant++) {
+    for (int shape = 0; shape < BREF_FLEXIBLE_SHAPES; shape++) {
+        const bool is_across = shape == AXIS_UP || shape == AXIS_RIGHT;
         bref_candidate other = best->candidate;
         int values = 0;
-        bref_candidate_clear(
-            &other, faults_with(fitter->premises, &other,
-                                variant / 2 == AXIS_ALONG ? TRAIT_ALONG : TRAIT_ACROSS, &values));
+        bref_candidate_clear(&other, faults_with(fitter->premises, &other,
+                                                 is_across ? TRAIT_ACROSS : TRAIT_ALONG, &values));
         if (values > BREF_TERM_VALUES) {
             return true;
         }
-        if (values > 1) {
-            other.at[SLOT_FLEXIBLE] =
-                (bref_setting){&flexible, variant, values, .nominal = NAN, .step = step};
+        if (values > 1 && !other.at[SLOT_FLEXIBLE].term &&
+            bref_candidate_add_flexible(fitter->premises, &other, values, shape)) {
             const bref_scored scored = bref_fitter_fit(fitter, &fitter->strict, &other);
             if (bref_fits_as_well(fitter, &scored, best)) {
                 return true;
@@ -353,4 +368,29 @@ bool bref_is_curve_fitting(bref_fitter *fitter, const bref_scored *best)
         }
     }
     return false;
+}
+
+/* Enough free numbers fit anything roughly. So the more there are, the more each must remove. */
+static bool has_weak_fault(bref_fitter *fitter, const bref_scored *best)
+{
+    int values = 0;
+    const bref_slots free = faults_with(fitter->premises, &best->candidate, 0, &values);
+    const int others = values + best->candidate.at[SLOT_FLEXIBLE].count - 1;
+
+    for (bref_slot slot = 0; slot < SLOT_COUNT && others > 0; slot++) {
+        bref_candidate without = best->candidate;
+        bref_candidate_clear(&without, BREF_SLOT(slot));
+        if (free & BREF_SLOT(slot) && best->candidate.at[slot].count > 0 &&
+            bref_fitter_fit(fitter, &fitter->strict, &without).mean_square <
+                pow(EFFECT_A_NUMBER, fmin(others, MOST_COUNTED)) *
+                    fmax(best->mean_square, LEAST_NOISE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool bref_is_curve_fitting(bref_fitter *fitter, const bref_scored *best)
+{
+    return polynomial_fits(fitter, best) || has_weak_fault(fitter, best);
 }

@@ -14,8 +14,9 @@ enum { MORE_ROWS = 256 };
  * second is told as a doubt. */
 static const double TIE_MARGIN = 0.08;
 static const double DOUBT_MARGIN = 0.45;
-/* A cut moves each part by half a quantum at most, which is 1.73 sd. Mere printing gives more. */
-static const double CUT_PEAK = 2.2;
+/* A cut moves each part by half a quantum at most, which is taken as its sd. Mere printing gives
+ * twice that. */
+static const double CUT_PEAK = 1.3;
 /* Another noise is tried if the nearest candidate comes down to this under it. */
 static const double PROMISING_MEAN_SQUARE = 4;
 
@@ -39,6 +40,7 @@ static bref_candidate rounded(const bref_candidate *candidate, double least_disc
 
     for (bref_setting *at = other.at + SLOT_SPEED; at < other.at + SLOT_COUNT; at++) {
         if (at->term && !isnan(bref_setting_round_value(at)) &&
+            bref_setting_round_value(at) != at->nominal &&
             bref_setting_discount(at) >= least_discount &&
             (least_discount > 0 || at >= other.at + SLOT_GRAVITY)) {
             at->value[0] = bref_setting_round_value(at) + 0.0;
@@ -70,10 +72,11 @@ static bref_status confirm(explainer *e, bool *confirmed, bref_error *err)
 
 static bref_status select_under(explainer *e, const bref_noise *noise, bref_error *err)
 {
-    const bref_candidate first = bref_candidate_first(e->premises);
+
     bool *explained = &e->out->explained;
 
     BREF_TRY(bref_fitter_open(e->fitter, e->premises, noise, BREF_FEW_ROWS, err));
+    const bref_candidate first = bref_fitter_first(e->fitter);
     BREF_TRY(
         bref_select(e->fitter, &first, BREF_ALL_SLOTS, BREF_GREATEST_COST, &e->selection, err));
     if (e->selection.count == 0) {
@@ -123,9 +126,10 @@ static bref_status try_other_noises(explainer *e, bref_error *err)
     for (size_t i = 0; i < e->noises.count; i++) {
         BREF_TRY(bref_fitter_open(fitter, e->premises, &e->noises.at[i], MORE_ROWS, err));
         const bref_scored scored = bref_fitter_fit(fitter, &fitter->strict, &e->nearest);
-        const bool is_promising = bref_noise_has_cut(&e->noises.at[i])
-                                      ? scored.peak < 2 * CUT_PEAK
-                                      : scored.mean_square < PROMISING_MEAN_SQUARE;
+        const bool is_promising =
+            bref_noise_has_cut(&e->noises.at[i])
+                ? scored.peak < 2 * CUT_PEAK
+                : scored.mean_square < PROMISING_MEAN_SQUARE || e->noises.at[i].is_measured;
         misfits[i] = e->noises.at[i].has_own_table ? DBL_MAX
                      : is_promising                ? scored.mean_square
                                                    : INFINITY;
@@ -157,24 +161,28 @@ static bref_status try_positions_alone(explainer *e, bref_error *err)
                : BREF_OK;
 }
 
-/* A cut hides a value's last digits from least squares, but not from the peak: only the true
- * values leave every step within half a quantum. */
+/* A cut hides a value's last digits from least squares. But only the true values, replayed with the
+ * cut, keep to the log; and those are round ones. */
 static void prefer_round_values(explainer *e)
 {
-    bref_fitter *fitter = e->fitter;
     const bref_candidate fitted = e->out->candidate;
-    double least = CUT_PEAK;
+    const double clearly = 0.9;
+    bref_conclusion other = *e->out;
+    double least = INFINITY;
 
     for (int law = 0; law < BREF_DAMPING_LAW_VARIANTS; law++) {
-        bref_candidate other = fitted;
+        bref_setup setup;
+        other.candidate = fitted;
         if (fitted.at[SLOT_DAMPING].term) {
-            bref_candidate_fill(e->premises, &other, SLOT_DAMPING_LAW, law);
+            bref_candidate_fill(e->premises, &other.candidate, SLOT_DAMPING_LAW, law);
         }
-        other = rounded(&other, 0);
-        const bref_scored scored = bref_fitter_score(fitter, &fitter->strict, &other);
-        if (scored.peak < least) {
-            least = scored.peak * (1 - 1e-3);
-            e->out->candidate = other;
+        other.candidate = rounded(&other.candidate, 0);
+        bref_conclusion_setup(e->premises, &other, &setup);
+        const double gap = bref_replay_freely(e->premises, &setup, &e->fitter->sample, NULL);
+        if (gap < clearly * least &&
+            bref_fitter_score(e->fitter, &e->fitter->strict, &other.candidate).peak < CUT_PEAK) {
+            least = gap;
+            e->out->candidate = other.candidate;
         }
     }
 }
@@ -205,13 +213,19 @@ static bref_status weigh_rivals(explainer *e, bref_error *err)
 
     if (bref_is_curve_fitting(e->fitter, &e->selection.explanations[0])) {
         out->explained = false;
-        out->alike[out->alike_count++] = out->candidate;
+        out->alike[0] = out->candidate;
+        out->alike_count = out->candidate.at[SLOT_FLEXIBLE].term ? 0 : 1;
         return bref_establish(e->fitter, out, err);
     }
     if (tie) {
         keep_common(e, &tie->candidate);
     } else if (rival) {
         out->alike[out->alike_count++] = rival->candidate;
+    }
+    if (out->candidate.at[SLOT_FLEXIBLE].term) {
+        bref_candidate_clear(&out->candidate, BREF_SLOT(SLOT_FLEXIBLE));
+        out->explained = false;
+        out->alike_count = 0;
     }
     if (out->explained && bref_noise_has_cut(&out->noise)) {
         BREF_TRY(bref_fitter_open(e->fitter, e->premises, &out->noise, BREF_MANY_ROWS, err));
@@ -236,7 +250,10 @@ static bref_status explain(explainer *e, bref_error *err)
     if (out->explained) {
         return weigh_rivals(e, err);
     }
-    BREF_TRY(bref_fitter_open(e->fitter, e->premises, &plain, BREF_FEW_ROWS, err));
+    for (size_t i = 0; i < e->noises.count; i++) {
+        out->noise = e->noises.at[i].is_measured ? e->noises.at[i] : out->noise;
+    }
+    BREF_TRY(bref_fitter_open(e->fitter, e->premises, &out->noise, BREF_FEW_ROWS, err));
     return bref_establish(e->fitter, out, err);
 }
 

@@ -216,7 +216,9 @@ static void list_faults(const bref_premises *premises, const bref_candidate *can
             }
         }
     }
-    if (!faults) {
+    if (candidate->at[SLOT_FLEXIBLE].term) {
+        bref_append(list, size, "%sa smooth force of no known kind", faults ? " with " : "");
+    } else if (!faults) {
         bref_setup_build(premises, candidate, &setup);
         bref_append(list, size, "%s with no fault", setup.game.rule.about.name);
     }
@@ -240,15 +242,18 @@ static void add_doubts(const bref_premises *premises, const bref_conclusion *con
         bref_remark(&check->doubts, "The data cannot tell this from: %s.", lists[0]);
     } else if (conclusion->alike_count == 1) {
         bref_remark(&check->doubts,
-                    "It could be %s, but a force of any kind with as many numbers fits as well.",
+                    "It could be %s, but so many free numbers would fit other forces too.",
                     lists[0]);
     }
     if (conclusion->noise.ignores_velocities) {
         bref_remark(&check->doubts,
                     "Only the positions are explained: the velocities do not go with them.");
     }
-    if (vec3_norm1(vec3_load(scatter)) > 0 ||
-        vec3_norm1(vec3_load(scatter + BREF_VELOCITY_AT)) > 0) {
+    if (conclusion->noise.is_measured) {
+        bref_remark(&check->doubts, "The rows scatter as measurements do, so no scheme is sought. "
+                                    "To fit a drag to them: ballref fit --to cd --measured FILE.");
+    } else if (vec3_norm1(vec3_load(scatter)) > 0 ||
+               vec3_norm1(vec3_load(scatter + BREF_VELOCITY_AT)) > 0) {
         bref_remark(&check->doubts, "The rows scatter at random, by more than their digits. A "
                                     "fault below that is not seen.");
     }

@@ -1,10 +1,16 @@
 #include "diagnose/identify/fit.h"
 
 #include "base/least_squares.h"
+#include "diagnose/terms/terms.h"
 
 #include <stdlib.h>
 
-enum { MOST_UNKNOWNS = SLOT_COUNT * BREF_TERM_VALUES, MOST_ITERATIONS = 10, MOST_TUNINGS = 8 };
+enum {
+    MOST_UNKNOWNS = SLOT_COUNT * BREF_TERM_VALUES,
+    MOST_ITERATIONS = 10,
+    MOST_TUNINGS = 8,
+    NEAR_TICKS = 2
+};
 
 /* Rounding is within 1.73 sd. The difference of two roundings, which is what a row shows beside
  * the first or beside its neighbours, is within 2.83. */
@@ -52,6 +58,23 @@ void bref_fitter_release(bref_fitter *fitter)
     bref_filter_release(&fitter->loose);
     free(fitter->innovations);
     fitter->innovations = NULL;
+}
+
+bref_candidate bref_fitter_first(const bref_fitter *fitter)
+{
+    bref_candidate first = bref_candidate_first(fitter->premises);
+
+    if (fitter->sample.noise.is_measured) {
+        bref_candidate_make_exact(&first);
+    }
+    return first;
+}
+
+bref_slots bref_fitter_open_slots(const bref_fitter *fitter)
+{
+    const bref_slots of_games = BREF_RULE_SLOTS | BREF_SLOT(SLOT_CAP) |
+                                (BREF_SLOT(SLOT_UNITS) - BREF_SLOT(SLOT_FIRST_TICK));
+    return bref_open_slots(fitter->premises) & ~(fitter->sample.noise.is_measured ? of_games : 0);
 }
 
 void bref_fitter_allow(bref_fitter *fitter, bref_disturbance allowed)
@@ -108,6 +131,52 @@ bref_scored bref_fitter_score(bref_fitter *fitter, const bref_filter *filter,
         bref_replay_filtered(fitter->premises, candidate, filter, fitter->innovations, NULL));
 }
 
+/* A time has no derivative, so it is moved by steps that halve, while they gain. */
+static double move_time(bref_fitter *fitter, const bref_filter *filter, bref_candidate *candidate,
+                        bref_slot slot, double ticks)
+{
+    const bref_premises *premises = fitter->premises;
+    const double least_step = premises->track->clock.tick > 0 ? 1 : 0.25;
+    double *time = &candidate->at[slot].value[0];
+    double least = bref_fitter_score(fitter, filter, candidate).mean_square;
+
+    for (int halvings = 0; ldexp(ticks, -halvings) >= least_step; halvings++) {
+        const double start = *time;
+        double best = start;
+        for (int side = -1; side <= 1 && best == start; side += 2) {
+            *time = start + side * ldexp(ticks, -halvings) * premises->tick;
+            const double squares =
+                *time > 0 ? bref_fitter_score(fitter, filter, candidate).mean_square : INFINITY;
+            best = squares < least ? *time : best;
+            least = fmin(least, squares);
+        }
+        *time = best;
+    }
+    return least;
+}
+
+bool bref_fitter_find_time(bref_fitter *fitter, const bref_filter *filter,
+                           bref_candidate *candidate, bref_slot slot, double now)
+{
+    const bref_premises *premises = fitter->premises;
+    const double duration = premises->duration;
+    const double starts[] = {premises->breaks.strongest, duration / 6, duration / 2,
+                             5 * duration / 6};
+    double *time = &candidate->at[slot].value[0];
+    double least = now * (1 - LEAST_GAIN);
+    double best = NAN;
+
+    for (size_t i = starts[0] > 0 ? 0 : 1; i < BREF_COUNT(starts); i++) {
+        *time = (round(starts[i] / premises->tick) - 0.5) * premises->tick; /* between two ticks */
+        const double squares = bref_fitter_score(fitter, filter, candidate).mean_square;
+        best = squares < least ? *time : best;
+        least = fmin(least, squares);
+    }
+    *time = best;
+    return !isnan(best) && move_time(fitter, filter, candidate, slot,
+                                     exp2(floor(log2(duration / premises->tick / 6)))) < now;
+}
+
 typedef struct fitting {
     const bref_premises *premises;
     const bref_filter *filter;
@@ -139,6 +208,9 @@ bref_scored bref_fitter_fit(bref_fitter *fitter, const bref_filter *filter,
     double steps[MOST_UNKNOWNS];
 
     for (bref_setting *at = fit.candidate.at; at < fit.candidate.at + SLOT_COUNT; at++) {
+        if (at->term && at->term->traits & TRAIT_TIMED && filter == &fitter->loose) {
+            move_time(fitter, filter, &fit.candidate, at->term->slot, NEAR_TICKS);
+        }
         for (int k = 0; k < at->count; k++, fit.count++) {
             fit.unknowns[fit.count] = &at->value[k];
             values[fit.count] = at->value[k];

@@ -27,6 +27,10 @@ bref_status bref_fitter_open(bref_fitter *fitter, const bref_premises *premises,
                              const bref_noise *noise, size_t most_rows, bref_error *err);
 void bref_fitter_release(bref_fitter *fitter);
 
+/* The candidate to start from, and the slots that may change, under the fitter's noise. */
+bref_candidate bref_fitter_first(const bref_fitter *fitter);
+bref_slots bref_fitter_open_slots(const bref_fitter *fitter);
+
 void bref_fitter_allow(bref_fitter *fitter, bref_disturbance allowed);
 
 /* Tunes the loose filter so that the candidate's innovations have about this mean square, unless
@@ -38,6 +42,11 @@ bref_scored bref_fitter_score(bref_fitter *fitter, const bref_filter *filter,
                               const bref_candidate *candidate);
 bref_scored bref_fitter_fit(bref_fitter *fitter, const bref_filter *filter,
                             const bref_candidate *candidate);
+
+/* Gives a new term with TRAIT_TIMED its time. False if no time lowers the mean square from `now`.
+ */
+bool bref_fitter_find_time(bref_fitter *fitter, const bref_filter *filter,
+                           bref_candidate *candidate, bref_slot slot, double now);
 
 /* Whether only noise is left, by a score from the strict filter. */
 bool bref_meets_noise(const bref_scored *scored);

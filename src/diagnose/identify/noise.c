@@ -3,7 +3,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
-enum { QUANTUM_ROWS = 64, LEAST_ROWS = 8 };
+enum { QUANTUM_ROWS = 64, LEAST_ROWS = 8, LONGEST_PERIOD = 6 };
 
 /* A tick rounds each sum, a product and often a constant factor. */
 static const double ROUNDINGS_A_STEP = 2;
@@ -11,10 +11,14 @@ static const double ROUNDINGS_A_STEP = 2;
 static const double HIDDEN_ROUNDINGS = 8;
 /* The median size of a second difference of white noise, in its sd: 0.6745 sqrt(6). */
 static const double MEDIAN_SECOND_DIFFERENCE = 1.652;
+/* The sum of two neighbours among them is 0.82 times their size; under a random force, 1.41. */
+static const double WHITE_NEIGHBOURS = 1.2;
 /* Scatter is allowed this many times its sd, so that its peaks pass as bounded noise does. */
 static const double SCATTER_ALLOWANCE = 1.6;
 /* Rows that are this much rougher than their digits have another noise. */
 static const double ROUGHER = 2;
+/* No camera or radar is as good as this (m). */
+static const double MEASURED_SCATTER = 1e-3;
 /* Float32 leaves at least this share of its rounding as roughness. */
 static const double FLOAT32_ROUGHNESS = 0.02;
 
@@ -65,27 +69,29 @@ static bref_vec3 own_value(const bref_track *track, size_t row, int first)
                           : bref_track_world(track, row));
 }
 
-/* Whether the sizes of a vector's parts differ from the first row's by whole quanta. */
+/* Whether the sizes of a vector's parts change from row to row, and always by whole quanta. */
 static bool lies_on_grid(const bref_track *track, int first, double quantum)
 {
     const double widest = 0.2; /* of a quantum: more would pass by chance */
     const double roundings = 8;
+    size_t changes = 0;
     double start[3];
 
     vec3_store(own_value(track, 1, first), start);
-    for (size_t row = 2; row < track->count && row < QUANTUM_ROWS; row++) {
+    for (size_t row = 2; row < track->count; row += 1 + track->count / QUANTUM_ROWS) {
+        const double printing = 2 * vec3_norm(bref_track_rounding(track, row, first));
         double parts[3];
         vec3_store(own_value(track, row, first), parts);
         for (int i = 0; i < 3; i++) {
-            const double slack =
-                roundings * BREF_FLOAT32_ROUNDING * (parts[i] + start[i]) +
-                fmin(2 * vec3_norm(bref_track_rounding(track, row, first)), quantum * widest / 2);
+            const double slack = roundings * BREF_FLOAT32_ROUNDING * (parts[i] + start[i]) +
+                                 fmin(printing, quantum * widest / 2);
             if (fabs(remainder(parts[i] - start[i], quantum)) > fmin(slack, widest * quantum)) {
                 return false;
             }
+            changes += fabs(parts[i] - start[i]) > quantum / 2 ? 1 : 0;
         }
     }
-    return true;
+    return changes >= LEAST_ROWS;
 }
 
 /* The coarsest power of ten or of two, in metres or in the log's own unit; 0 if none fits. */
@@ -131,7 +137,7 @@ static void add_cuts(const bref_noise *plain, const bref_track *track, bref_nois
 
 /* The sd of white noise that would make one figure of the rows as rough as it is. */
 static double roughness(const bref_observations *sample, const bref_state *flight, int figure,
-                        double *work)
+                        double *work, bool *is_white)
 {
     const size_t count = sample->count - 2;
 
@@ -144,9 +150,22 @@ static double roughness(const bref_observations *sample, const bref_state *fligh
     for (size_t i = 0; i < count; i++) {
         const bref_observation *at = &sample->at[i];
         const double share = at[1].span / (at[1].span + at[2].span);
-        work[i] = 2 * fabs(work[i + 1] - (1 - share) * work[i] - share * work[i + 2]);
+        work[i] = 2 * (work[i + 1] - (1 - share) * work[i] - share * work[i + 2]);
     }
-    return gsl_stats_median(work, 1, count) / MEDIAN_SECOND_DIFFERENCE;
+    /* What repeats every few rows is no noise. Period 0 is the differences themselves. */
+    double *sizes = work + sample->count;
+    double least = INFINITY;
+    for (size_t period = 0; period <= LONGEST_PERIOD && period < count / 2; period++) {
+        for (size_t i = 0; i + period < count; i++) {
+            sizes[i] = fabs(work[i] - (period ? work[i + period] : 0));
+        }
+        least = fmin(least, gsl_stats_median(sizes, 1, count - period));
+    }
+    for (size_t i = 0; i + 1 < count; i++) {
+        sizes[i] = fabs(work[i] + work[i + 1]);
+    }
+    *is_white = gsl_stats_median(sizes, 1, count - 1) < WHITE_NEIGHBOURS * least;
+    return least / MEDIAN_SECOND_DIFFERENCE;
 }
 
 static void add_rough_noises(const bref_fitter *fitter, const bref_state *flight, double *work,
@@ -163,8 +182,10 @@ static void add_rough_noises(const bref_fitter *fitter, const bref_state *flight
 
     for (int figure = 0; figure < BREF_STATE_SIZE; figure++) {
         const double printing = middle->measurement_sd[figure];
-        const double sd = isfinite(printing) ? roughness(sample, flight, figure, work) : 0;
-        if (sd > ROUGHER * (printing + middle->process_sd[figure])) {
+        bool is_white = false;
+        const double sd =
+            isfinite(printing) ? roughness(sample, flight, figure, work, &is_white) : 0;
+        if (is_white && sd > ROUGHER * (printing + middle->process_sd[figure])) {
             scattered.scatter[figure] = SCATTER_ALLOWANCE * sd;
             is_scattered = true;
         }
@@ -177,6 +198,11 @@ static void add_rough_noises(const bref_fitter *fitter, const bref_state *flight
             sample->noise.float32_roundings ? HIDDEN_ROUNDINGS : 2 * ROUNDINGS_A_STEP;
     }
     if (is_scattered) {
+        const bref_scenario *scenario = fitter->premises->scenario;
+        scattered.is_measured = !fitter->premises->track->has_velocity &&
+                                !bref_given(scenario, KEY_MODEL) &&
+                                !bref_given(scenario, KEY_TICK_RATE) &&
+                                vec3_norm1(vec3_load(scattered.scatter)) > MEASURED_SCATTER;
         out->at[out->count++] = scattered;
     }
 }
@@ -198,7 +224,7 @@ bref_status bref_noises_find(bref_fitter *fitter, const bref_candidate *nearest,
     }
 
     bref_state *flight = calloc(count, sizeof *flight);
-    double *work = calloc(count, sizeof *work);
+    double *work = calloc(2 * count, sizeof *work);
     const bool allocated = flight && work;
     bref_setup_build(fitter->premises, nearest, &setup);
     if (allocated &&

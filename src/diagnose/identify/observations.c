@@ -26,8 +26,6 @@ static const double LAUNCH_ROUNDINGS = 3;
 static const double TABLE_SHARE = 3e-4;
 static const double TRANSONIC_TABLE_SHARE = 8e-3;
 static const double TRANSONIC_WIDTH = 0.2;
-/* Where the drag jumps within a span, as between two bands, up to this share is allowed. */
-static const double GREATEST_JUMP_SHARE = 0.03;
 
 bool bref_is_long(const bref_track *track)
 {
@@ -119,7 +117,7 @@ static void add_cut_bias(const bref_track *track, bref_quantum quantum, bref_vec
 static bref_vec3 tick_noise(const bref_track *track, bref_vec3 own, double roundings,
                             bref_quantum quantum)
 {
-    const double cut = UNIFORM_SD * quantum.size / 2;
+    const double cut = quantum.size / 2;
     return bref_track_spread(track, vec3_add_scaled((bref_vec3){cut, cut, cut}, vec3_abs(own),
                                                     roundings * BREF_FLOAT32_ROUNDING));
 }
@@ -158,14 +156,6 @@ static void set_process_noise(const bref_track *track, const bref_observations *
     }
 }
 
-static double slowing_at(const bref_observations *sample, size_t index)
-{
-    const bref_observation *at = &sample->at[index];
-    return vec3_distance(vec3_load(at->state + BREF_VELOCITY_AT),
-                         vec3_load(at[-1].state + BREF_VELOCITY_AT)) /
-           at->span;
-}
-
 static double table_noise(const bref_model *model, const bref_observations *sample, size_t index)
 {
     const double airspeed = vec3_distance(sample->at[index].velocity, model->wind.near);
@@ -173,13 +163,8 @@ static double table_noise(const bref_model *model, const bref_observations *samp
     const double drag =
         fmin(bref_muzzle_air_friction(model, airspeed) * airspeed * airspeed, 2 * seen);
     const bool is_transonic = fabs(airspeed / model->air.muzzle.sound_speed - 1) < TRANSONIC_WIDTH;
-    const double bend = index > 1 && index + 1 < sample->count
-                            ? fabs(slowing_at(sample, index - 1) - 2 * slowing_at(sample, index) +
-                                   slowing_at(sample, index + 1))
-                            : 0;
 
-    return drag * (is_transonic ? TRANSONIC_TABLE_SHARE : TABLE_SHARE) +
-           fmin(bend / 4, GREATEST_JUMP_SHARE * drag);
+    return drag * (is_transonic ? TRANSONIC_TABLE_SHARE : TABLE_SHARE);
 }
 
 /* A muzzle that is known only from the first row is wherever that row puts it. */
@@ -244,6 +229,11 @@ bref_status bref_observations_take(const bref_track *track, const bref_model *mo
         }
     }
     set_launch_noise(track, noise, &out->at[0]);
+    for (int i = 0; i < BREF_VELOCITY_AT && noise->is_measured; i++) {
+        const bref_vec3 change = vec3_sub(out->at[count / 2].velocity, out->at[0].velocity);
+        out->at[0].process_sd[BREF_VELOCITY_AT + i] +=
+            vec3_norm(change) / out->at[count / 2].time * bref_track_mean_tick(track) / 2;
+    }
     return BREF_OK;
 }
 

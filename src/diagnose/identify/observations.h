@@ -21,6 +21,7 @@ typedef struct bref_noise {
     bref_quantum position, velocity;
     double scatter[BREF_STATE_SIZE]; /* the sd of what is added to each row */
     bool has_own_table; /* the game's copy of a drag table, which it interpolates in its own way */
+    bool is_measured;   /* a real flight's: it has no ticks, and its first row no exact time */
     bool ignores_velocities;
 } bref_noise;
 

@@ -73,7 +73,8 @@ static bref_breaks breaks_of(const bref_track *track)
         return out;
     }
     memcpy(sorted, bends, count * sizeof *bends);
-    const double least = BREAK_RATIO * gsl_stats_median(sorted, 1, count) + LEAST_BREAK * size;
+    out.typical_bend = gsl_stats_median(sorted, 1, count);
+    const double least = BREAK_RATIO * out.typical_bend + LEAST_BREAK * size;
     double greatest = 0;
     for (size_t i = 0; i < count; i++) {
         const double time = track->clock.times[1 + (i + 2) * stride];

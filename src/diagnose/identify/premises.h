@@ -6,9 +6,10 @@
 #include "diagnose/identify/position_rule.h"
 #include "game/game.h"
 
-/* Times at which the acceleration jumps or bends. All are 0 if it is smooth. */
+/* Times at which the acceleration jumps or bends. They are 0 if it is smooth. */
 typedef struct bref_breaks {
     double first, last, strongest;
+    double typical_bend; /* m/s2: the median second difference of the acceleration */
 } bref_breaks;
 
 /* Extremes of the log's velocity, past its first ticks. */

@@ -18,9 +18,10 @@ typedef struct player {
     bref_ticker ticker;
     bref_vec3 origin, steady_push;
     double steady_thrust;
-    double cosine, sine; /* of the heading */
-    double time;         /* on the log's clock */
-    size_t next_row;     /* at which an uneven frame ends */
+    double velocity_unit; /* of the velocities in the filter, in m/s */
+    double cosine, sine;  /* of the heading */
+    double time;          /* on the log's clock */
+    size_t next_row;      /* at which an uneven frame ends */
 } player;
 
 static void set_flexible_force(player *play)
@@ -38,7 +39,9 @@ static void set_flexible_force(player *play)
     }
     size *= force->grows_with_speed ? vec3_dot(velocity, velocity) / (speed * speed) : 1;
     if (force->axis == AXIS_ALONG) {
-        quirks->thrust = play->steady_thrust + size;
+        /* A steady loss of speed has a term of its own. */
+        quirks->thrust =
+            play->steady_thrust + (force->coefficients->count == 1 ? fmax(size, 0) : size);
     } else {
         bref_path_frame(velocity, axes);
         quirks->push = vec3_add_scaled(play->steady_push, axes[force->axis], size);
@@ -90,6 +93,7 @@ static void start(player *play, const bref_premises *premises, bref_setup *setup
     play->cosine = cos(setup->heading);
     play->sine = sin(setup->heading);
     play->origin = launch.position;
+    play->velocity_unit = setup->length_unit * setup->velocity_unit;
     play->time = 0;
     play->next_row = 0;
     if (setup->flexible.coefficients) {
@@ -155,9 +159,9 @@ static void read_state(const player *play, double out[BREF_STATE_SIZE])
     const double unit = play->setup->length_unit;
 
     vec3_store(vec3_scale(vec3_turn(position, play->cosine, play->sine), 1 / unit), out);
-    vec3_store(vec3_scale(vec3_turn(state->velocity, play->cosine, play->sine),
-                          1 / (unit * play->setup->velocity_unit)),
-               out + BREF_VELOCITY_AT);
+    vec3_store(
+        vec3_scale(vec3_turn(state->velocity, play->cosine, play->sine), 1 / play->velocity_unit),
+        out + BREF_VELOCITY_AT);
 }
 
 static void write_state(player *play, const double logged[BREF_STATE_SIZE])
@@ -168,7 +172,7 @@ static void write_state(player *play, const double logged[BREF_STATE_SIZE])
     const double unit = play->setup->length_unit;
 
     play->ticker.state = (bref_state){vec3_add_scaled(play->origin, position, unit),
-                                      vec3_scale(velocity, unit * play->setup->velocity_unit)};
+                                      vec3_scale(velocity, play->velocity_unit)};
 }
 
 static bool is_sound(const double state[BREF_STATE_SIZE])
@@ -187,6 +191,12 @@ BREF_FLATTEN bool bref_replay_filtered(const bref_premises *premises,
 
     bref_setup_build(premises, candidate, &setup);
     start(&play, premises, &setup);
+    if (isinf(sample->at->measurement_sd[BREF_VELOCITY_AT]) &&
+        isinf(sample->at->measurement_sd[BREF_VELOCITY_AT + 1])) {
+        /* The filter's own velocities must go with the positions. */
+        play.velocity_unit =
+            setup.length_unit / (setup.clock_rate * (1 + setup.game.rule.quirks.extra_travel));
+    }
     for (size_t i = 0; i < sample->count; i++) {
         double state[BREF_STATE_SIZE];
         advance_to(&play, sample->at[i].time, sample->extrapolated);

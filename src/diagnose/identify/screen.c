@@ -19,6 +19,7 @@ typedef struct library {
     bref_fitter *fitter;
     const bref_candidate *from;
     const bref_screen_limits *limits;
+    double mean_square; /* of that candidate */
     bref_regression regression;
     bref_slots present_slots[MOST_PRESENT];
     bref_change changes[MOST_CHANGES];
@@ -138,6 +139,13 @@ static void add_term(library *lib, const bref_term *term, int variant)
         !bref_candidate_add(premises, &to, term, variant)) {
         return;
     }
+    if (term->traits & TRAIT_TIMED &&
+        (lib->from->at[term->slot].term ||
+         bref_candidate_cost(premises, &to) > lib->regression.most_cost ||
+         !bref_fitter_find_time(lib->fitter, &lib->fitter->loose, &to, term->slot,
+                                lib->mean_square))) {
+        return;
+    }
     add_change(lib, &to);
     if (term->accompany) {
         const bref_candidate alone = to;
@@ -237,6 +245,7 @@ bref_status bref_screen(bref_fitter *fitter, const bref_candidate *from,
                           .most_cost = limits->most_cost,
                           .least_mean_square = fitter->is_loosened ? LINEAR_MODEL_ERROR : 0,
                           .is_strict = !fitter->is_loosened};
+    lib->mean_square = bref_fitter_score(fitter, &fitter->loose, from).mean_square;
     if (replay(lib, from, 0)) {
         gather(lib);
         status = bref_best_subsets(&lib->regression, best, err);

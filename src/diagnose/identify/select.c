@@ -115,15 +115,19 @@ static bref_status take_round(selector *s, const bref_screen_limits *limits, bre
     return BREF_OK;
 }
 
-/* Until it finds a further explanation, or no step gains. */
+static bool could_be_cheapest(const selector *s, const bref_scored *scored)
+{
+    return s->out->count == 0 || scored->cost < s->out->explanations[0].cost - RIVAL_MARGIN;
+}
+
 static bref_status descend_from(selector *s, bref_scored *current, double most_cost,
                                 bool keeps_forks, bref_error *err)
 {
     const bref_screen_limits limits = {s->open, BREF_MOST_CHANGES, most_cost, INFINITY, NULL};
-    const size_t known = s->out->count;
+
     double gain = 1;
 
-    for (int round = 0; round < MOST_ROUNDS && gain > 0 && s->out->count == known; round++) {
+    for (int round = 0; round < MOST_ROUNDS && gain > 0 && could_be_cheapest(s, current); round++) {
         BREF_TRY(take_round(s, &limits, current, &gain, err));
         if (keeps_forks && gain > 0) {
             keep_fork(s, merit_of(s->fitter, current, !s->fitter->is_loosened) + gain, current);
@@ -255,7 +259,7 @@ static bref_status search(selector *s, const bref_candidate *from, bool refines,
 {
     bref_selection *out = s->out;
 
-    s->open &= bref_open_slots(s->fitter->premises);
+    s->open &= bref_fitter_open_slots(s->fitter);
     out->count = 0;
     out->nearest = confirm(s, from);
     out->nearest.candidate = *from; /* a strict fit strays where much is missing */

@@ -49,6 +49,33 @@ static void apply_damping(BREF_APPLY_PARAMETERS)
     setup->game.model.damping = setting->value[0] * (per_step ? premises->tick : 1);
 }
 
+static double cost_of_gain(BREF_SETTING_PARAMETERS)
+{
+    return setting->value[0] < -setting->term->negligible && bref_setting_discount(setting) == 0
+               ? BREF_IMPLAUSIBLE
+               : 0;
+}
+
+/* The scenario's damping is a force, and the rest is a factor after the forces, as where a script
+ * and its engine both damp. That factor takes its share of every force. */
+static bool offer_second_damping(BREF_OFFER_PARAMETERS)
+{
+    bref_start_at(setting, premises->model->damping);
+    return premises->model->damping != 0 && !to->at[SLOT_DAMPING_LAW].term;
+}
+
+static void apply_second_damping(BREF_APPLY_PARAMETERS)
+{
+    bref_model *model = &setup->game.model;
+    const double added = setting->value[0] - setting->nominal;
+    const double kept = 1 - added * premises->tick;
+
+    model->damping = kept * setting->nominal + added;
+    model->drag.scale *= kept;
+    model->earth.gravity = vec3_scale(model->earth.gravity, kept);
+    model->earth.twice_omega = vec3_scale(model->earth.twice_omega, kept);
+}
+
 static double default_damping(const bref_rule *rule, BREF_MAYBE_UNUSED double tick)
 {
     return rule->default_damping + rule->extra_damping;
@@ -126,12 +153,17 @@ static void describe_step_loss(BREF_DESCRIBE_PARAMETERS)
                  : "the velocity is multiplied by that, whatever the frame's length");
 }
 
+#define DAMPING_FIX "Set the body's linear damping to the scenario's."
 #define LOSS_FIX "Scale the loss by the frame's length: v *= exp(-d * dt)."
 
 static const bref_term ROWS[] = {
     {SLOT_DAMPING, CAUSE_DAMPING, 1, .values = 1, .scale = 0.1, .spacing = -1, .negligible = 2e-5,
      .traits = TRAIT_ALONG, .offer = offer_damping, .apply = apply_damping,
-     .describe = describe_damping, .fix = "Set the body's linear damping to the scenario's."},
+     .describe = describe_damping, .fix = DAMPING_FIX, .extra_cost = cost_of_gain},
+    {SLOT_DAMPING, CAUSE_DAMPING, 1.25, .values = 1, .scale = 0.1, .spacing = -1,
+     .negligible = 2e-5, .traits = TRAIT_ALONG | TRAIT_EXACT, .offer = offer_second_damping,
+     .apply = apply_second_damping, .describe = describe_damping, .fix = DAMPING_FIX,
+     .extra_cost = cost_of_gain},
     {SLOT_DAMPING, CAUSE_TIME_STEP, 1.2, .variants = ORDER_COUNT, .values = 1, .scale = 0.01,
      .spacing = -1, .traits = TRAIT_ALONG, .offer = offer_frame_loss, .apply = apply_step_loss,
      .describe = describe_step_loss, .fix = LOSS_FIX, .extra_cost = cost_of_law},

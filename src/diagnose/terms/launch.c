@@ -149,12 +149,15 @@ static void describe_shooter(BREF_DESCRIBE_PARAMETERS)
 static const double JUST_INSIDE = 1e-4;
 static const double ORDER_COST = 0.04;
 
+static double length_unit(const bref_candidate *candidate)
+{
+    return candidate->at[SLOT_UNITS].term ? candidate->at[SLOT_UNITS].value[0] : 1;
+}
+
 static bool offer_cap(BREF_OFFER_PARAMETERS)
 {
-    const bref_setting *units = &to->at[SLOT_UNITS];
 
-    setting->value[0] =
-        premises->extremes.top_speed * (1 - JUST_INSIDE) * (units->term ? units->value[0] : 1);
+    setting->value[0] = premises->extremes.top_speed * (1 - JUST_INSIDE) * length_unit(to);
     return setting->variant == BREF_CAP_AFTER_FORCES || setting->value[0] < premises->speed;
 }
 
@@ -194,6 +197,7 @@ static bool offer_clamp(BREF_OFFER_PARAMETERS)
     setting->value[0] = setting->variant == EACH_AXIS ? seen->top_part * (1 - JUST_INSIDE)
                         : setting->variant == FALL    ? seen->top_fall * (1 - JUST_INSIDE)
                                                       : seen->least_speed * (1 + JUST_INSIDE);
+    setting->value[0] *= length_unit(to);
     return setting->value[0] > 0;
 }
 
@@ -240,8 +244,8 @@ static const bref_term ROWS[] = {
      .extra_cost = cost_beside_slower_launch,
      .fix = "Raise the engine's greatest speed, or move the projectile in a script."},
     {SLOT_CAP, CAUSE_SPEED_CAP, 1.3, .variants = CLAMP_COUNT, .values = 1, .scale = 10,
-     .spacing = 1, .offer = offer_clamp, .apply = apply_clamp, .describe = describe_clamp,
-     .fix = "Take out the clamp on the velocity."},
+     .spacing = 1, .traits = TRAIT_EXACT, .offer = offer_clamp, .apply = apply_clamp,
+     .describe = describe_clamp, .fix = "Take out the clamp on the velocity."},
 };
 
 const bref_term_section BREF_LAUNCH_TERMS = {ROWS, BREF_COUNT(ROWS)};

@@ -38,7 +38,7 @@ static double cost_of_faint_lift(BREF_SETTING_PARAMETERS)
     const double size =
         vec3_norm(vec3_load(setting->value)) * speed * (is_magnus(setting) ? 1 : speed);
 
-    return size < faint && !bref_model_has_lift(premises->model) ? 1.5 : 0;
+    return size < faint && !bref_model_has_lift(premises->model) ? BREF_IMPLAUSIBLE : 0;
 }
 
 static void describe_lift(BREF_DESCRIBE_PARAMETERS)

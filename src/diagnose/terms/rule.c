@@ -210,6 +210,16 @@ bool bref_candidate_is_tutorial(const bref_candidate *candidate)
     return term && term->apply == apply_tutorial;
 }
 
+void bref_candidate_make_exact(bref_candidate *candidate)
+{
+    const bref_term *term = ROWS;
+
+    while (term->apply != apply_exact) {
+        term++;
+    }
+    candidate->at[SLOT_RULE] = (bref_setting){term, .nominal = NAN};
+}
+
 bref_candidate bref_candidate_under_preset(const bref_candidate *candidate, size_t preset)
 {
     const bref_rule *rule = bref_rule_at(preset);

@@ -3,7 +3,7 @@
 static const bref_term_section *const SECTIONS[] = {
     &BREF_RULE_TERMS,    &BREF_LAUNCH_TERMS, &BREF_GRAVITY_TERMS, &BREF_DRAG_TERMS,
     &BREF_DAMPING_TERMS, &BREF_AIR_TERMS,    &BREF_WIND_TERMS,    &BREF_ROTATION_TERMS,
-    &BREF_TIMING_TERMS,  &BREF_UNIT_TERMS};
+    &BREF_TIMING_TERMS,  &BREF_UNIT_TERMS,   &BREF_FLEXIBLE_TERMS};
 
 /* A fitted factor within this of 0 or -1 is called that. */
 static const double FACTOR_TOLERANCE = 0.03;

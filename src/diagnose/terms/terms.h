@@ -11,7 +11,7 @@ typedef struct bref_term_section {
 
 extern const bref_term_section BREF_RULE_TERMS, BREF_LAUNCH_TERMS, BREF_GRAVITY_TERMS,
     BREF_DRAG_TERMS, BREF_DAMPING_TERMS, BREF_AIR_TERMS, BREF_WIND_TERMS, BREF_ROTATION_TERMS,
-    BREF_TIMING_TERMS, BREF_UNIT_TERMS;
+    BREF_TIMING_TERMS, BREF_UNIT_TERMS, BREF_FLEXIBLE_TERMS;
 
 /* The parameters of a row's functions, of which most need only some. */
 #define BREF_MAYBE_UNUSED __attribute__((unused))
@@ -62,6 +62,15 @@ void bref_candidate_add_slip(const bref_premises *premises, bref_candidate *cand
 
 /* The tutorial flies a family's power-law bands unasked. This makes them a term of their own. */
 void bref_candidate_state_bands(const bref_premises *premises, bref_candidate *candidate);
+
+/* Adds a polynomial force of so many numbers. The shapes are the axes of the path, and one more
+ * along it. */
+enum { BREF_FLEXIBLE_SHAPES = AXIS_COUNT + 1 };
+bool bref_candidate_add_flexible(const bref_premises *premises, bref_candidate *candidate,
+                                 int numbers, int shape);
+
+/* Gives the candidate an accurate solution in the place of a scheme. */
+void bref_candidate_make_exact(bref_candidate *candidate);
 
 /* The candidate with the stepping of a scheme or an engine, by its index among the presets. */
 bref_candidate bref_candidate_under_preset(const bref_candidate *candidate, size_t preset);

@@ -109,19 +109,12 @@ static void describe_late(BREF_DESCRIBE_PARAMETERS)
     BREF_SAY(out, remark, "it is taken from the velocity of the tick before");
 }
 
-/* The time is sought from the log's break, or else from a quarter of the flight. It lies half way
- * between two ticks, and is differenced over a whole one. */
-enum { FROM_BREAK, FROM_QUARTER, START_COUNT };
+enum { FROM, UNTIL, END_COUNT };
 
 static bool offer_time(BREF_OFFER_PARAMETERS)
 {
-    const bool from_break = setting->variant % START_COUNT == FROM_BREAK;
-    const double guess = from_break ? premises->breaks.strongest : premises->duration / 4;
-
-    setting->value[0] = (ceil(guess / premises->tick - 0.25) - 0.5) * premises->tick;
-    setting->step = premises->tick;
-    return from_break == (premises->breaks.strongest > 0) &&
-           (setting->term->slot == SLOT_GRAVITY_TIMING || has_forces(premises, to));
+    setting->value[0] = NAN;
+    return setting->term->slot == SLOT_GRAVITY_TIMING || has_forces(premises, to);
 }
 
 static void apply_gravity_time(BREF_APPLY_PARAMETERS)
@@ -131,7 +124,7 @@ static void apply_gravity_time(BREF_APPLY_PARAMETERS)
 
 static bool is_end(const bref_setting *setting)
 {
-    return setting->variant >= START_COUNT;
+    return setting->variant == UNTIL;
 }
 
 static void apply_drag_time(BREF_APPLY_PARAMETERS)
@@ -192,6 +185,18 @@ static void describe_travel(BREF_DESCRIBE_PARAMETERS)
              out->value, out->value * premises->tick);
 }
 
+/* Without velocities it is one with another unit of length, which is likelier if it is far from 1,
+ * unless the step has no dt at all. */
+static double cost_beside_units(BREF_SETTING_PARAMETERS)
+{
+    const double far = 3.1;
+    const double factor = setting->value[0];
+    const bool is_a_step =
+        (factor < far && factor > 1 / far) || bref_is_near(factor, 1 / premises->tick, 1e-3);
+
+    return premises->track->has_velocity || is_a_step ? 0 : 0.7;
+}
+
 static bool offer_fixed_step(BREF_OFFER_PARAMETERS)
 {
     setting->value[0] = 1 / premises->tick;
@@ -222,16 +227,16 @@ static const bref_term ROWS[] = {
      .apply = apply_period, .describe = describe_period, .fix = TIMING_FIX},
     {SLOT_DRAG_TIMING, CAUSE_FORCE_TIMING, 1.15, .variants = LATE_COUNT, .traits = TRAIT_EXACT,
      .offer = offer_late, .apply = apply_late, .describe = describe_late, .fix = TIMING_FIX},
-    {SLOT_DRAG_TIMING, CAUSE_FORCE_TIMING, 1.4, .variants = 2 * START_COUNT, .values = 1,
+    {SLOT_DRAG_TIMING, CAUSE_FORCE_TIMING, 1.4, .variants = END_COUNT, .traits = TRAIT_TIMED,
      .offer = offer_time, .apply = apply_drag_time, .describe = describe_time, .fix = TIMING_FIX},
-    {SLOT_GRAVITY_TIMING, CAUSE_FORCE_TIMING, 1.4, .variants = START_COUNT, .values = 1,
-     .offer = offer_time, .apply = apply_gravity_time, .describe = describe_time,
-     .fix = TIMING_FIX},
+    {SLOT_GRAVITY_TIMING, CAUSE_FORCE_TIMING, 1.4, .traits = TRAIT_TIMED, .offer = offer_time,
+     .apply = apply_gravity_time, .describe = describe_time, .fix = TIMING_FIX},
     {SLOT_TIME_STEP, CAUSE_TIME_STEP, 1.2, .values = 1, .scale = 0.1, .spacing = 0.1,
      .negligible = 2e-5, .offer = offer_factor, .apply = apply_clock_rate,
      .describe = describe_clock_rate, .fix = STEP_FIX, .is_convention = is_within_clock_doubt},
     {SLOT_TIME_STEP, CAUSE_TIME_STEP, 1.3, .values = 1, .scale = 0.1, .spacing = 0.1,
-     .offer = offer_factor, .apply = apply_travel, .describe = describe_travel, .fix = STEP_FIX},
+     .offer = offer_factor, .apply = apply_travel, .describe = describe_travel,
+     .extra_cost = cost_beside_units, .fix = STEP_FIX},
     {SLOT_TIME_STEP, CAUSE_TIME_STEP, 1.2, .values = 1, .scale = 10, .spacing = 1,
      .offer = offer_fixed_step, .apply = apply_fixed_step, .describe = describe_fixed_step,
      .fix = STEP_FIX},
