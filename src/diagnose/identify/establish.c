@@ -68,8 +68,8 @@ static bool needs_exact_fit(const bref_premises *premises, const bref_setting *s
     const bool is_odd =
         term && term->extra_cost && term->extra_cost(premises, setting) >= BREF_IMPLAUSIBLE;
 
-    return is_odd ||
-           (term && term->traits & TRAIT_EXACT && bref_setting_discount(setting) < ROUND_DISCOUNT);
+    return is_odd || (term && term->traits & TRAIT_EXACT &&
+                      bref_setting_discount(setting) < 2 * ROUND_DISCOUNT);
 }
 
 /* ---- Whether a fault keeps its value ---- */
@@ -223,7 +223,9 @@ static bool is_established(establisher *e, const bref_candidate *known)
     const bref_slots added = bref_candidate_faults(fitter->premises, &best->candidate) &
                              bref_candidate_difference(&best->candidate, known);
 
-    if (added && (bref_selection_rival(fitter, &e->selection, RIVAL_MARGIN / 2) ||
+    if (added && (bref_selection_rival(fitter, &e->selection,
+                                       added < BREF_SLOT(SLOT_GRAVITY) ? BREF_TIE_MARGIN
+                                                                       : RIVAL_MARGIN / 2) ||
                   bref_is_curve_fitting(fitter, best))) {
         return false;
     }

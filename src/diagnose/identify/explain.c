@@ -10,10 +10,10 @@
 /* If many rows refute what few rows gave, the selection is made again on this many. */
 enum { MORE_ROWS = 256 };
 
-/* A rival within the first margin of cost is as likely, and neither is named. One within the
- * second is told as a doubt. */
-static const double TIE_MARGIN = 0.08;
+/* A rival within this of the best cost is told as a doubt. */
 static const double DOUBT_MARGIN = 0.45;
+/* What many rows may add to the cost of what few rows gave: one small fault. */
+static const double FURTHER_COST = 1.3;
 /* A cut moves each part by half a quantum at most, which is taken as its sd. Mere printing gives
  * twice that. */
 static const double CUT_PEAK = 1.3;
@@ -30,6 +30,8 @@ typedef struct explainer {
     bref_selection selection;
     bref_candidate nearest;
     bref_noises noises;
+    bool has_fallback;
+    bref_conclusion fallback; /* what holds beside a polynomial force, if one meets the noise */
 } explainer;
 
 /* With round values for those that earn this discount. The launch is rounded only if it earns one.
@@ -70,10 +72,24 @@ static bref_status confirm(explainer *e, bool *confirmed, bref_error *err)
     return bref_fitter_open(fitter, e->premises, &noise, rows, err);
 }
 
+/* The explanation is no such thing if it has a polynomial force, but the rest of it may stand. */
+static void set_flexible_aside(explainer *e)
+{
+    const bref_scored *best = e->selection.explanations;
+
+    e->out->explained = false;
+    if (!e->has_fallback && !bref_selection_rival(e->fitter, &e->selection, DOUBT_MARGIN / 2) &&
+        !bref_is_curve_fitting(e->fitter, best)) {
+        e->has_fallback = true;
+        e->fallback = *e->out;
+        e->fallback.smooth = e->fallback.candidate.at[SLOT_FLEXIBLE];
+        bref_candidate_clear(&e->fallback.candidate, BREF_SLOT(SLOT_FLEXIBLE));
+    }
+}
+
 static bref_status select_under(explainer *e, const bref_noise *noise, bref_error *err)
 {
-
-    bool *explained = &e->out->explained;
+    bref_conclusion *out = e->out;
 
     BREF_TRY(bref_fitter_open(e->fitter, e->premises, noise, BREF_FEW_ROWS, err));
     const bref_candidate first = bref_fitter_first(e->fitter);
@@ -82,15 +98,18 @@ static bref_status select_under(explainer *e, const bref_noise *noise, bref_erro
     if (e->selection.count == 0) {
         return BREF_OK;
     }
-    BREF_TRY(confirm(e, explained, err));
-    if (*explained) {
-        return BREF_OK;
+    BREF_TRY(confirm(e, &out->explained, err));
+    if (!out->explained && !e->selection.nearest.candidate.at[SLOT_FLEXIBLE].term) {
+        const bref_candidate refuted = e->selection.nearest.candidate;
+        BREF_TRY(bref_fitter_open(e->fitter, e->premises, noise, MORE_ROWS, err));
+        BREF_TRY(bref_select(e->fitter, &refuted, BREF_ALL_SLOTS,
+                             e->selection.nearest.cost + FURTHER_COST, &e->selection, err));
+        BREF_TRY(e->selection.count > 0 ? confirm(e, &out->explained, err) : BREF_OK);
     }
-    const bref_candidate refuted = e->selection.explanations[0].candidate;
-    BREF_TRY(bref_fitter_open(e->fitter, e->premises, noise, MORE_ROWS, err));
-    BREF_TRY(
-        bref_select(e->fitter, &refuted, BREF_ALL_SLOTS, BREF_GREATEST_COST, &e->selection, err));
-    return e->selection.count > 0 ? confirm(e, explained, err) : BREF_OK;
+    if (out->explained && out->candidate.at[SLOT_FLEXIBLE].term) {
+        set_flexible_aside(e);
+    }
+    return BREF_OK;
 }
 
 /* A cut state is rough enough to stop the descent early. So descend again, under a noise that
@@ -120,7 +139,8 @@ static bref_status try_other_noises(explainer *e, bref_error *err)
     bref_fitter *fitter = e->fitter;
     double misfits[BREF_MOST_NOISES];
 
-    BREF_TRY(bref_fitter_open(fitter, e->premises, &e->out->noise, MORE_ROWS, err));
+    const bref_noise plain = bref_noise_plain(e->premises);
+    BREF_TRY(bref_fitter_open(fitter, e->premises, &plain, MORE_ROWS, err));
     BREF_TRY(bref_noises_find(fitter, &e->nearest, &e->noises, err));
     BREF_TRY(descend_under_cuts(e, err));
     for (size_t i = 0; i < e->noises.count; i++) {
@@ -150,7 +170,7 @@ static bref_status try_other_noises(explainer *e, bref_error *err)
 /* Velocities may be logged at another moment of the tick than the positions, or never updated. */
 static bref_status try_positions_alone(explainer *e, bref_error *err)
 {
-    bref_noise noise = e->out->noise;
+    bref_noise noise = bref_noise_plain(e->premises);
     const bref_position_rule *measured = &e->premises->position_rule;
     const bool is_a_scheme =
         measured->alpha > -measured->tolerance && measured->alpha < 1 + measured->tolerance;
@@ -208,13 +228,12 @@ static void keep_common(explainer *e, const bref_candidate *rival)
 static bref_status weigh_rivals(explainer *e, bref_error *err)
 {
     bref_conclusion *out = e->out;
-    const bref_scored *tie = bref_selection_rival(e->fitter, &e->selection, TIE_MARGIN);
+    const bref_scored *tie = bref_selection_rival(e->fitter, &e->selection, BREF_TIE_MARGIN);
     const bref_scored *rival = bref_selection_rival(e->fitter, &e->selection, DOUBT_MARGIN);
 
     if (bref_is_curve_fitting(e->fitter, &e->selection.explanations[0])) {
         out->explained = false;
-        out->alike[0] = out->candidate;
-        out->alike_count = out->candidate.at[SLOT_FLEXIBLE].term ? 0 : 1;
+        out->alike[out->alike_count++] = out->candidate;
         return bref_establish(e->fitter, out, err);
     }
     if (tie) {
@@ -222,11 +241,7 @@ static bref_status weigh_rivals(explainer *e, bref_error *err)
     } else if (rival) {
         out->alike[out->alike_count++] = rival->candidate;
     }
-    if (out->candidate.at[SLOT_FLEXIBLE].term) {
-        bref_candidate_clear(&out->candidate, BREF_SLOT(SLOT_FLEXIBLE));
-        out->explained = false;
-        out->alike_count = 0;
-    }
+
     if (out->explained && bref_noise_has_cut(&out->noise)) {
         BREF_TRY(bref_fitter_open(e->fitter, e->premises, &out->noise, BREF_MANY_ROWS, err));
         prefer_round_values(e);
@@ -250,6 +265,11 @@ static bref_status explain(explainer *e, bref_error *err)
     if (out->explained) {
         return weigh_rivals(e, err);
     }
+    if (e->has_fallback) {
+        *out = e->fallback;
+        return BREF_OK;
+    }
+    out->noise = plain;
     for (size_t i = 0; i < e->noises.count; i++) {
         out->noise = e->noises.at[i].is_measured ? e->noises.at[i] : out->noise;
     }

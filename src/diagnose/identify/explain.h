@@ -12,6 +12,7 @@ typedef struct bref_conclusion {
     bref_candidate candidate; /* if not, it holds only what the rows establish */
     bref_noise noise;
     bref_disturbance unknown; /* the force beside which they establish it */
+    bref_setting smooth;      /* or the polynomial force, which the candidate then lacks */
     size_t alike_count;
     bref_candidate alike[2]; /* explanations that fit, but that the data do not single out */
 } bref_conclusion;

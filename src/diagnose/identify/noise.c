@@ -3,7 +3,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
-enum { QUANTUM_ROWS = 64, LEAST_ROWS = 8, LONGEST_PERIOD = 6 };
+enum { QUANTUM_ROWS = 64, LEAST_ROWS = 8, FLOAT32_DIGITS = 9, LONGEST_PERIOD = 6 };
 
 /* A tick rounds each sum, a product and often a constant factor. */
 static const double ROUNDINGS_A_STEP = 2;
@@ -30,7 +30,7 @@ static bool could_be_float32(const bref_track *track)
     const bref_column *column = &track->channels[largest].column;
 
     return bref_track_could_be_float32(track) ||
-           (column->values && column->digits > 8 &&
+           (column->values && column->digits >= FLOAT32_DIGITS &&
             bref_column_could_be_float32(column, track->count));
 }
 
@@ -177,8 +177,10 @@ static void add_rough_noises(const bref_fitter *fitter, const bref_state *flight
         BREF_FLOAT32_ROUNDING * vec3_norm(bref_track_world(fitter->premises->track, middle->row));
     bref_noise scattered = sample->noise;
     bool is_scattered = false;
-    bool is_like_float32 = has_other_unit || (sample->noise.float32_roundings == 0 &&
-                                              could_be_float32(fitter->premises->track));
+    bool is_like_float32 =
+        has_other_unit || (sample->noise.float32_roundings == 0 &&
+                           (could_be_float32(fitter->premises->track) ||
+                            fitter->premises->track->channels[1].column.digits <= FLOAT32_DIGITS));
 
     for (int figure = 0; figure < BREF_STATE_SIZE; figure++) {
         const double printing = middle->measurement_sd[figure];

@@ -81,13 +81,14 @@ static void set_measurement_noise(const bref_track *track, const bref_model *mod
     for (int i = 0; i < BREF_STATE_SIZE; i++) {
         const bool is_velocity = i >= BREF_VELOCITY_AT;
         const bool is_sideways = i % BREF_VELOCITY_AT == 2;
-        const bool is_cut = (is_velocity ? noise->velocity : noise->position).size > 0;
+        const double quantum = (is_velocity ? noise->velocity : noise->position).size;
         /* A spin drift may or may not be in the logged velocity. */
         const bool unknown = (is_velocity && (!track->has_velocity || noise->ignores_velocities)) ||
                              (is_sideways && bref_track_is_flat(track)) ||
                              (is_velocity && is_sideways && model->bullet.twist != 0);
         /* Digits that end at the quantum lose nothing. */
-        const double printing = is_cut && late == 0 ? 0 : UNIFORM_SD * bounds[i];
+        const double printing =
+            quantum > 0 && quantum < 3 * bounds[i] && late == 0 ? 0 : UNIFORM_SD * bounds[i];
         at->measurement_sd[i] = unknown ? INFINITY : hypot(printing, noise->scatter[i]);
     }
 }

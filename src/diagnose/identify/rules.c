@@ -104,7 +104,9 @@ void bref_rules_name(bref_fitter *fitter, const bref_conclusion *conclusion, bre
     naming n = {.fitter = fitter, .conclusion = conclusion, .check = check};
 
     bref_fitter_allow(fitter, conclusion->unknown);
-    n.best = bref_fitter_fit(fitter, &fitter->strict, &conclusion->candidate);
+    bref_candidate whole = conclusion->candidate;
+    whole.at[SLOT_FLEXIBLE] = conclusion->smooth;
+    n.best = bref_fitter_fit(fitter, &fitter->strict, &whole);
     bref_setup_build(fitter->premises, &conclusion->candidate, &n.found);
     const bref_rule *own = &n.found.game.rule;
 

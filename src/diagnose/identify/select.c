@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_ROUNDS = 8, MOST_REFINEMENTS = 4, MOST_FORKS = 3 };
+enum { MOST_ROUNDS = 8, MOST_REFINEMENTS = 4, MOST_FORKS = 3, MOST_PRUNED = 4 };
 
 /* Rivals are sought up to this much above the best cost; a round value takes off less. */
 static const double RIVAL_MARGIN = 0.45;
@@ -151,11 +151,8 @@ static bref_status descend(selector *s, bref_error *err)
         BREF_TRY(descend_from(s, &out->nearest, s->most_cost, true, err));
     }
     for (bref_scored *fork = s->forks; fork < s->forks + s->fork_count; fork++) {
-        const double most_cost =
-            out->count ? out->explanations[0].cost - RIVAL_MARGIN : s->most_cost;
-        if (fork->cost < most_cost) {
-            BREF_TRY(descend_from(s, fork, most_cost + RIVAL_MARGIN, false, err));
-        }
+        BREF_TRY(descend_from(s, fork, out->count ? out->explanations[0].cost : s->most_cost, false,
+                              err));
     }
     return BREF_OK;
 }
@@ -180,7 +177,8 @@ static void try_damping_laws(selector *s, const bref_candidate *best)
 /* Takes out each term of the best explanation in turn, and looks for what else would do. */
 static bref_status challenge(selector *s, const bref_scored *best, bref_error *err)
 {
-    const bref_slots faults = bref_candidate_faults(s->fitter->premises, &best->candidate);
+    const bref_slots faults =
+        bref_candidate_faults(s->fitter->premises, &best->candidate) | BREF_SLOT(SLOT_FLEXIBLE);
     bref_screen_limits limits = {s->open, BREF_MOST_CHANGES, best->cost + RIVAL_MARGIN,
                                  PROMISING_FORECAST, NULL};
     double gain = 0;
@@ -225,6 +223,24 @@ static bref_status try_each_kind_of_scheme(selector *s, const bref_scored *from,
     return BREF_OK;
 }
 
+/* A runner-up may be the cheapest, once it is rid of a term that it does not need. */
+static void prune_runners_up(selector *s)
+{
+    for (size_t i = 1; i < s->out->count && i <= MOST_PRUNED; i++) {
+        const bref_candidate runner_up = s->out->explanations[i].candidate;
+        const bref_slots faults = bref_candidate_faults(s->fitter->premises, &runner_up) & s->open;
+        const bref_slots own =
+            bref_candidate_difference(&runner_up, &s->out->explanations[0].candidate);
+        for (bref_slot slot = 0; slot < SLOT_COUNT && faults & own; slot++) {
+            bref_candidate without = runner_up;
+            bref_candidate_clear(&without, BREF_SLOT(slot));
+            if (faults & ~own & BREF_SLOT(slot)) {
+                confirm(s, &without);
+            }
+        }
+    }
+}
+
 static bref_status refine(selector *s, bref_error *err)
 {
     const double crowded = 0.4; /* a mean square that a further fault could lower enough */
@@ -246,6 +262,7 @@ static bref_status refine(selector *s, bref_error *err)
                                                                    best.cost + RIVAL_MARGIN,
                                                                    PROMISING_FORECAST, NULL},
                                              err));
+            prune_runners_up(s);
         }
         if (!(bref_candidate_difference(&best.candidate, &s->out->explanations[0].candidate) &
               ~BREF_SLOT(SLOT_DAMPING_LAW))) {

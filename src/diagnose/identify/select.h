@@ -10,6 +10,9 @@ enum { BREF_MOST_EXPLANATIONS = 12 };
 /* No game is explained by more than this cost: the rest would be curve fitting. */
 #define BREF_GREATEST_COST 7.5
 
+/* A rival within this of the best cost is as likely, and neither is named. */
+#define BREF_TIE_MARGIN 0.08
+
 /* A misfit of 100 sd stands well above the noise, and is still within the linear model's reach. */
 #define BREF_LOOSE_MEAN_SQUARE 1e4
 

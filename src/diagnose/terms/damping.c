@@ -72,6 +72,7 @@ static void apply_second_damping(BREF_APPLY_PARAMETERS)
 
     model->damping = kept * setting->nominal + added;
     model->drag.scale *= kept;
+    setup->game.rule.quirks.push = vec3_scale(setup->game.rule.quirks.push, kept);
     model->earth.gravity = vec3_scale(model->earth.gravity, kept);
     model->earth.twice_omega = vec3_scale(model->earth.twice_omega, kept);
 }

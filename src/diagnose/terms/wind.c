@@ -150,6 +150,13 @@ static void apply_drift(BREF_APPLY_PARAMETERS)
     setup->game.rule.quirks.drift = (bref_vec3){setting->value[0], 0, setting->value[1]};
 }
 
+/* A drift this slow (m/s) is more likely the rounding of the positions. */
+static double cost_of_slow_drift(BREF_SETTING_PARAMETERS)
+{
+    const double slow = 0.3;
+    return hypot(setting->value[0], setting->value[1]) < slow ? BREF_IMPLAUSIBLE : 0;
+}
+
 static void describe_drift(BREF_DESCRIBE_PARAMETERS)
 {
     say_wind(whole->game.rule.quirks.drift, "m/s", out);
@@ -192,7 +199,8 @@ static const bref_term ROWS[] = {
      .spacing = -1, .traits = TRAIT_EXACT, .offer = offer_misuse, .apply = apply_misuse,
      .describe = describe_misuse, .fix = USE_FIX, .extra_cost = cost_of_both},
     {SLOT_WIND, CAUSE_WIND, 1.9, .values = 2, .scale = 5, .offer = offer_drift,
-     .apply = apply_drift, .describe = describe_drift, .fix = USE_FIX},
+     .apply = apply_drift, .describe = describe_drift, .extra_cost = cost_of_slow_drift,
+     .fix = USE_FIX},
     {SLOT_WIND, CAUSE_WIND, 0.7, .traits = TRAIT_SLIP, .offer = offer_slip, .apply = apply_slip,
      .describe = describe_slip, .fix = USE_FIX},
 };
