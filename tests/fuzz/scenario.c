@@ -10,7 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         bref_scenario *copy = bref_scenario_copy(scenario);
         for (size_t i = 0; bref_key_at(i); i++) {
             const char *name = bref_key_at(i)->name;
-            REQUIRE(!bref_key_at(i)->numeric || isfinite(bref_scenario_number(copy, name)));
+            REQUIRE(!bref_key_at(i)->numeric || !bref_scenario_has(copy, name) ||
+                    isfinite(bref_scenario_number(copy, name)));
         }
         bref_scenario_free(copy);
     }

@@ -1,0 +1,100 @@
+/* The cards of real calculators, against what their source code shows: see cards/README.md. */
+#include "../support/support.h"
+
+#include <stdlib.h>
+
+enum { CARDS = 32, CARDS_WITH_THEIR_CAUSE = 31 };
+
+typedef struct truth {
+    const char *card, *verdict, *cause, *also_true, *columns;
+} truth;
+
+static truth truth_of(int index)
+{
+    char *rest = NULL;
+    char *line = strtok_r(
+        keep(strdup(read_file(source_path("tests/corpus/cards/truth.tsv"))), free), "\n", &rest);
+    for (int i = 0; i <= index; i++) {
+        line = strtok_r(NULL, "\n", &rest);
+    }
+    ck_assert(line && (index == CARDS - 1) == !*rest);
+    const char *cells[5];
+    for (int i = 0; i < COUNT(cells); i++) {
+        cells[i] = strtok_r(i == 0 ? line : NULL, "\t", &rest);
+    }
+    return (truth){cells[0], cells[1], cells[2], cells[3], cells[4]};
+}
+
+static void free_check(void *check)
+{
+    bref_check_free(check);
+}
+
+static const bref_check *check_of(truth known)
+{
+    const char *card = source_path(text_of("tests/corpus/cards/%s", known.card));
+    const bref_check_options options = {.columns =
+                                            strcmp(known.columns, "-") != 0 ? known.columns : NULL};
+    bref_scenario *scenario = bref_scenario_new();
+    bref_check *check = NULL;
+    bref_error err = {""};
+
+    bref_scenario_read(scenario, text_of("%.*s.ini", (int)(strrchr(card, '.') - card), card), &err);
+    ck_assert_msg(bref_check_log(scenario, card, &options, &check, &err) == BREF_OK, "%s",
+                  err.message);
+    bref_scenario_free(scenario);
+    return keep(check, free_check);
+}
+
+/* `causes` has commas between them, and each may go on to some of the finding's words. */
+static bool is_among(const bref_finding *finding, const char *causes)
+{
+    const char *named = text_of("%s: %s", finding->cause, finding->words);
+    for (; *causes; causes += strspn(causes, ", ")) {
+        const size_t length = strcspn(causes, ",");
+        if (strncmp(named, causes, length) == 0) {
+            return true;
+        }
+        causes += length;
+    }
+    return false;
+}
+
+START_TEST(a_card_gets_its_verdict_and_no_false_cause)
+{
+    const truth known = truth_of(_i);
+    const bref_check *check = check_of(known);
+
+    ck_assert_msg(strcmp(known.verdict, check->pass ? "fail" : "pass") != 0, "%s should %s",
+                  known.card, known.verdict);
+    for (const bref_finding *found = check->findings;
+         found < check->findings + check->finding_count; found++) {
+        ck_assert_msg(is_among(found, known.cause) || is_among(found, known.also_true),
+                      "%s: '%s %s' is false", known.card, found->cause, found->words);
+    }
+}
+END_TEST
+
+START_TEST(the_causes_that_have_a_name_are_named)
+{
+    const char *missed = "";
+    int named = 0;
+    for (int i = 0; i < CARDS; i++) {
+        const truth known = truth_of(i);
+        const bref_check *check = strcmp(known.cause, "-") != 0 ? check_of(known) : NULL;
+        bool found = !check;
+        for (size_t k = 0; check && k < check->finding_count; k++) {
+            found = found || is_among(&check->findings[k], known.cause);
+        }
+        named += found;
+        missed = found ? missed : text_of("%s %s", missed, known.card);
+    }
+    ck_assert_msg(named >= CARDS_WITH_THEIR_CAUSE, "%d of %d; missed:%s", named, CARDS, missed);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_card_gets_its_verdict_and_no_false_cause, 0, CARDS);
+    tcase_add_test(tests, the_causes_that_have_a_name_are_named);
+}
