@@ -16,7 +16,7 @@
 /* No clock suits chords whose speeds are rougher than this: one tick too many in eight. */
 #define ROUGH 0.1
 
-/* A first step that turns by more than this into the second (rad) was not flown. */
+/* A step that turns by more than this from the last (rad) is not of the same free flight. */
 #define OFF_THE_FLIGHT 0.1
 
 enum {
@@ -45,6 +45,14 @@ static size_t end_of_run(const bref_track *track, size_t first)
     return end;
 }
 
+/* A game may also hold a position for the tick in which it bounces. */
+static bool flies_on(const bref_track *track, size_t first, size_t end)
+{
+    return is_clear_step(track, end) &&
+           vec3_dot(vec3_unit(bref_track_chord(track, first - 1, first)),
+                    vec3_unit(bref_track_chord(track, first, end))) > cos(OFF_THE_FLIGHT);
+}
+
 /* How many positions in mid-flight are held for several rows, and the most rows of any. One may be
  * a tick that the game skipped, unless the time is held too. */
 static size_t count_held(const bref_track *track, size_t *longest)
@@ -54,7 +62,7 @@ static size_t count_held(const bref_track *track, size_t *longest)
     for (size_t first = end_of_run(track, 0), end = 0; first < track->count; first = end) {
         end = end_of_run(track, first);
         if (end > first + 1 && end < track->count && is_clear_step(track, first) &&
-            is_clear_step(track, end)) {
+            flies_on(track, first, end)) {
             held += track->clock.times[first] == track->clock.times[end - 1] ? 2 : 1;
             *longest = end - first > *longest ? end - first : *longest;
         }

@@ -151,7 +151,7 @@ static bool is_near_corner(const bref_track *track, size_t row)
     const double *times = track->clock.times;
     const bref_vec3 way = bref_track_chord(track, row - 1, row + 1);
     bref_vec3 gap = {0, 0, 0};
-    double variance = 1;
+    double noise = noise_of(track, row);
 
     for (size_t j = row - 2; j <= row + 2; j++) {
         double weight = j != row; /* Lagrange's */
@@ -159,10 +159,10 @@ static bool is_near_corner(const bref_track *track, size_t row)
             weight *= k == row || k == j ? 1 : (times[row] - times[k]) / (times[j] - times[k]);
         }
         gap = vec3_add_scaled(gap, bref_track_chord(track, row, j), weight);
-        variance += weight * weight;
+        noise += fabs(weight) * noise_of(track, j);
     }
     const double sag = part_across(bref_track_chord(track, row - 1, row), way);
-    return part_across(gap, way) > fmax(noise_of(track, row) * sqrt(variance), CORNER_SHARE * sag);
+    return part_across(gap, way) > fmax(noise, CORNER_SHARE * sag);
 }
 
 static size_t count_near_corners(const bref_track *track, size_t rows)
@@ -196,7 +196,7 @@ static bool is_on_line(broken_line *line, size_t near_corners, bool is_stated)
         is_stated && rows > FRAMES_A_STATED_TICK * ticks && !has_even_frames(line->track);
 
     if (!(LEAST_FRAMES_A_TICK * ticks < rows && fmin(ticks, rows - ticks) > LEAST_FREEDOM) ||
-        !((double)near_corners > CORNERS_SHOWN * ticks || is_vouched_for)) {
+        !((double)near_corners > fmax(CORNERS_SHOWN * ticks, LEAST_FREEDOM) || is_vouched_for)) {
         return false;
     }
     fit_from_launch(line);
