@@ -30,7 +30,7 @@ static const struct {
     {" target range duration ground ", "elevation=1deg", NULL},
     {" target ", "", NULL},
     {" cant zero-temperature zero-pressure zero-altitude zero-incline zero-offset ", ZEROED, NULL},
-    {" arc ", "zero=2000m", NULL},
+    {" arc ", "zero=2000m|duration=3s", NULL},
     {" step-cap ", GAME, "15m"},
     {" precision ", GAME "|world-offset=1km", NULL},
     {" powder-temperature ", RANGED "|powder-sensitivity=1fps/F", NULL},
