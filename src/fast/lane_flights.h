@@ -102,7 +102,7 @@ BREF_KERNEL void load_goals(bref_form form, flights *f)
         (real_sqrt(f->closing * f->closing + 2 * pull * f->level) - f->closing) / pull;
     f->least_closing = real_pick(by_range & ~returns, zero, real_of(-INFINITY));
     f->longest_horizon = real_pick(returns & (pull > 0), in_vacuum, f->end_time);
-    f->spanning = ~returns & ((real_mask){LIST(f->tasks, without_spans)} == 0);
+    f->spanning = ~returns & ((real_mask){LIST(f->tasks, careful)} == 0);
 }
 
 /* Starts the flights of f->tasks, of which `count` are wanted. */

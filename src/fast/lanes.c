@@ -107,22 +107,13 @@ BREF_KERNEL void take_stage(bref_form form, int stage, flights *f)
     }
 }
 
-BREF_KERNEL void find_data(const flights *f, real_mask cell, const bref_piece_data *data[])
-{
-    BREF_UNROLLED
-    for (int lane = 0; lane < BREF_LANES; lane++) {
-        data[lane] = f->data + cell[lane];
-    }
-}
-
-BREF_KERNEL void choose_next_cell(bref_form form, flights *f)
+BREF_KERNEL void choose_next_cell(bref_form form, flights *f, bool uniform)
 {
     const packet *p = &f->physics;
     const real_mask falling = f->at->mach_rate < 0;
     const real bending = form == FORM_GENERAL ? norm1(form, f->flow.rest) : p->forces.gravity;
-    const bref_piece_data *now[BREF_LANES];
+    POINT_INTO(bref_piece_data, now, f->data, p->cell, uniform)
 
-    find_data(f, p->cell, now);
     f->flat = f->spanning & drag_dominates(f->at, bending);
     const real_mask spans =
         f->flat & takes_span(f->at, EACH(now, span_length), EACH(now, span_error),
@@ -143,7 +134,19 @@ BREF_KERNEL void end_step(bref_form form, flights *f)
         to->r[i] = f->at->r[i] + f->step * weighed(END_WEIGHTS, STAGES, f->v, i);
     }
     flow_at(form, &f->physics.forces, to->r, to->v, &f->flow);
-    choose_next_cell(form, f);
+    if (is_uniform(f->physics.cell)) {
+        choose_next_cell(form, f, true);
+    } else {
+        choose_next_cell(form, f, false);
+    }
+}
+
+BREF_KERNEL void gather_next(flights *f, bool uniform)
+{
+    POINT_INTO(bref_piece_data, next, f->data, f->next_cell, uniform)
+
+    gather_cd(&f->physics, f->next_cell, uniform, &f->next);
+    f->next_error_constant = EACH(next, error_constant);
 }
 
 /* Sets the step's local error, as it will be at the end of the flight. */
@@ -151,7 +154,6 @@ BREF_KERNEL void estimate_error(bref_form form, flights *f)
 {
     real position[3];
     real velocity[3];
-    const bref_piece_data *next[BREF_LANES];
 
     f->drag_rate = point_complete(form, &f->physics.forces, &f->flow, f->to);
     BREF_UNROLLED
@@ -163,9 +165,11 @@ BREF_KERNEL void estimate_error(bref_form form, flights *f)
         real_max(least_speed_error(&f->physics.forces.cd, f->at, f->to, f->step),
                  f->step * norm1(form, velocity));
     f->error = f->step * norm1(form, position) + speed_error * real_max(f->horizon, f->step);
-    find_data(f, f->next_cell, next);
-    gather_cd(&f->physics, f->next_cell, &f->next);
-    f->next_error_constant = EACH(next, error_constant);
+    if (is_uniform(f->next_cell)) {
+        gather_next(f, true);
+    } else {
+        gather_next(f, false);
+    }
 }
 
 BREF_KERNEL void update_step_size(flights *f, real_mask crosses, real allowed)
@@ -271,10 +275,10 @@ BREF_KERNEL void judge(bref_form form, flights *f, bool watching)
         measure_gap(form, f, f->to, &gap, &closing);
     }
     f->time = real_pick(f->step >= f->end_time - f->time, f->end_time, f->time + f->step);
-    f->error_sum += f->error + real_pick(crosses, knot.error * f->horizon, real_of(0));
     COPY_WHERE(crosses, p->forces.cd, f->next)
     p->cell = mask_pick(crosses, f->next_cell, p->cell);
     if (watching) {
+        f->error_sum += f->error + real_pick(crosses, knot.error * f->horizon, real_of(0));
         take_crossing(form, f, &edge, stands);
         measure_gap(form, f, f->to, &gap, &closing);
     }
@@ -317,6 +321,7 @@ BREF_KERNEL void fly(bref_form form, queue waiting)
 
     for (int i = 0; i < PACKETS; i++) {
         packets[i].flying = (real_mask){0};
+        packet_clear(&packets[i].physics);
         busy[i] = &packets[i];
     }
     while (count > 0) {
@@ -370,7 +375,7 @@ static void fly_declined(bref_lane_task tasks[], size_t count, const bref_spans 
         queues[form] = (queue){sorted[form], sorted[form], spans, watching};
     }
     for (bref_lane_task *task = tasks; task < tasks + count; task++) {
-        if (task->model && task->outcome == LANES_DECLINED) {
+        if (task->model && task->outcome == LANES_DECLINED && (watching || !task->careful)) {
             queue *waiting = &queues[form_of(task)];
             *waiting->end++ = task;
             waiting->watching = watching || bref_model_has_bands_or_wind_lists(task->model);
@@ -390,7 +395,7 @@ void BREF_FOR_CPU(bref_lanes)(bref_lane_task tasks[], size_t count, const bref_s
     }
     fly_declined(tasks, count, spans, false);
     for (size_t i = 0; i < count; i++) {
-        tasks[i].without_spans |= tasks[i].outcome == LANES_DECLINED;
+        tasks[i].careful |= tasks[i].outcome == LANES_DECLINED;
     }
     fly_declined(tasks, count, spans, true);
 }

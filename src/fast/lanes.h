@@ -18,7 +18,7 @@ typedef struct bref_lane_task {
     bref_vec3 velocity;           /* at the muzzle */
     bref_goal goal;               /* a range of 0 is met on the way back to it */
     double tolerance;
-    bool without_spans;
+    bool careful; /* it takes no spans, and sums up its error */
 
     bref_lane_outcome outcome;
     unsigned notes; /* bref_note bits */
@@ -38,10 +38,10 @@ static inline void bref_lane_task_set(bref_lane_task *task, const bref_model *mo
     task->game = game;
     task->velocity = velocity;
     task->goal = goal;
-    task->without_spans = false;
+    task->careful = false;
 }
 
-enum { BREF_MAX_LANE_TASKS = 128 };
+enum { BREF_MAX_LANE_TASKS = 64 };
 
 /* `spans` are those of the models' drag. */
 typedef void bref_lanes(bref_lane_task tasks[], size_t count, const bref_spans *spans);

@@ -76,55 +76,76 @@ static void find_speeds(bref_fast_chunk *chunk)
     }
 }
 
-/* The first step takes the slope of the miss as 1, which is off by the square of the bore's angle.
- * So the first flight need be no better than that share of its fall. */
-static double trial_tolerance(const bref_flat_aim *search, const bref_aim_task *aim,
-                              const bref_lane_task *task)
-{
-    const double hold = fabs(vec3_dot(search->bore, search->up));
-    const double condition =
-        aim->needs_time ? 1 : bref_condition_guess(aim->model, task->velocity, &task->goal);
+typedef struct aim_search {
+    bref_flat_aim flat;
+    double condition; /* of the last flight, or a guess */
+} aim_search;
 
-    return GSL_MAX(aim->tolerance / (2 * condition),
-                   search->flights == 0 ? hold * hold * hold * search->goal.range : 0);
+static double final_tolerance(const aim_search *search, const bref_aim_task *aim)
+{
+    return aim->tolerance / (2 * (aim->needs_time ? 1 : search->condition));
+}
+
+/* A flight need be no better than the miss that is to follow it. The first step takes the slope of
+ * the miss as 1, which is off by the square of the hold. The second multiplies that by the miss. */
+static double trial_tolerance(const aim_search *search, const bref_aim_task *aim)
+{
+    const bref_flat_aim *flat = &search->flat;
+    const double hold = fabs(vec3_dot(flat->bore, flat->up));
+    const double miss = flat->flights == 0   ? hold
+                        : flat->flights == 1 ? flat->miss[0] * flat->miss[0]
+                                             : 0;
+
+    return GSL_MAX(final_tolerance(search, aim),
+                   miss * hold * hold * flat->goal.range / search->condition);
 }
 
 /* Sets the task of the search's next flight, if it has one. A flight that falls below the target by
  * half of its distance is no flat fire. */
-static bool fire(const bref_flat_aim *search, const bref_fast_shot *shot, bref_solved_aim *aim,
+static bool fire(aim_search *search, const bref_fast_shot *shot, bref_solved_aim *aim,
                  bref_lane_task *task)
 {
     const bref_model *model = aim->task.model;
-    bref_goal goal = search->goal;
 
-    if (!bref_flat_aim_goes_on(search)) {
+    if (!bref_flat_aim_goes_on(&search->flat)) {
         return false;
     }
-    goal.floor = fmin(aim->task.target.y, 0) - goal.range / 2;
-    aim->aim.direction = vec3_unit(search->bore);
-    bref_lane_task_set(
-        task, model, shot->game,
-        vec3_add_scaled(model->shooter_velocity, aim->aim.direction, aim->task.speed), goal);
-    task->tolerance = trial_tolerance(search, &aim->task, task);
+    aim->aim.direction = vec3_unit(search->flat.bore);
+    const bref_vec3 velocity =
+        vec3_add_scaled(model->shooter_velocity, aim->aim.direction, aim->task.speed);
+    if (search->flat.flights == 0) {
+        search->condition = bref_condition_guess(model, velocity, &search->flat.goal);
+    }
+    bref_lane_task_set(task, model, shot->game, velocity, search->flat.goal);
+    task->goal.floor = GSL_MIN(aim->task.target.y, 0) - task->goal.range / 2;
+    task->tolerance = trial_tolerance(search, &aim->task);
     return true;
 }
 
-/* Takes in a flight. Returns whether it hit. */
-static bool hits(bref_flat_aim *search, const bref_fast_shot *shot, bref_solved_aim *aim,
+/* Takes in a flight. Returns whether it hit, which only one at the final tolerance can. */
+static bool hits(aim_search *search, const bref_fast_shot *shot, bref_solved_aim *aim,
                  const bref_lane_task *task)
 {
+    const double enough = search->flat.enough;
     bref_vec3 seen = task->state.position;
 
     if (!shot->game) {
         seen.z += bref_spin_drift(bref_model_spin_scale(task->model, task->velocity), task->time);
     }
+    const double condition =
+        bref_condition(task->model, task->velocity, &task->goal, BREF_END_RANGE, &task->state);
+    search->condition =
+        bref_condition_exceeds(condition, search->condition) ? condition : search->condition;
     aim->aim.time = task->time;
-    return bref_flat_aim_hits(search, seen, false);
+    search->flat.enough = task->tolerance <= final_tolerance(search, &aim->task) ? enough : 0;
+    const bool hit = bref_flat_aim_hits(&search->flat, seen, false);
+    search->flat.enough = enough;
+    return hit;
 }
 
 static void find_aims(bref_fast_chunk *chunk)
 {
-    bref_flat_aim searches[BREF_MAX_LANE_TASKS];
+    aim_search searches[BREF_MAX_LANE_TASKS];
     bool in_doubt[BREF_MAX_LANE_TASKS];
 
     for (size_t i = 0; i < chunk->count; i++) {
@@ -138,7 +159,8 @@ static void find_aims(bref_fast_chunk *chunk)
             in_doubt[i] = false;
         }
         if (in_doubt[i] && aim->task.arc == BREF_LOW_ARC) {
-            searches[i] = bref_flat_aim_start(&aim->task);
+            aim->task.needs_time = aim->task.needs_time && chunk->with_bound;
+            searches[i].flat = bref_flat_aim_start(&aim->task);
             fire(&searches[i], shot, aim, &chunk->tasks[i]);
         }
     }

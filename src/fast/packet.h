@@ -49,16 +49,28 @@ typedef struct packet {
     bref_event_function functions[BY_MACH];
     real low[BY_MACH], high[BY_MACH];
     bref_held_piece held[BREF_LANES];
+    bref_air_cache muzzle_air;
 } packet;
 
-BREF_KERNEL void gather_cd(const packet *p, real_mask cell, cd_piece *out)
+/* Neighbours in a sweep are mostly in one cell, and a broadcast is far quicker than a gather. */
+BREF_KERNEL bool is_uniform(real_mask cell)
 {
-    const bref_drag_piece *pieces[BREF_LANES];
+    return !mask_any(cell != cell[0]);
+}
 
-    BREF_UNROLLED
-    for (int lane = 0; lane < BREF_LANES; lane++) {
-        pieces[lane] = p->pieces + cell[lane];
+/* Declares `name`, each lane's pointer to its cell of an array. Where `uniform` is constantly true,
+ * the compiler sees that they are one. */
+#define POINT_INTO(type, name, array, cell, uniform)                                               \
+    const type *name[BREF_LANES];                                                                  \
+    BREF_UNROLLED                                                                                  \
+    for (int lane = 0; lane < BREF_LANES; lane++) {                                                \
+        (name)[lane] = (array) + (cell)[(uniform) ? 0 : lane];                                     \
     }
+
+BREF_KERNEL void gather_cd(const packet *p, real_mask cell, bool uniform, cd_piece *out)
+{
+    POINT_INTO(bref_drag_piece, pieces, p->pieces, cell, uniform)
+
     out->start = EACH(pieces, start);
     out->end = EACH(pieces, end);
     BREF_UNROLLED
@@ -127,6 +139,12 @@ static void load_general_forces(const bref_model *const models[], general_forces
     }
 }
 
+/* Before its first load. */
+BREF_KERNEL void packet_clear(packet *p)
+{
+    p->muzzle_air.layer.temperature = 0;
+}
+
 /* The models have the same words: one drag curve, one Earth, the same bands and lists of winds. The
  * lanes then need packet_follow(). `watching`: for discontinuities besides the knots. */
 BREF_KERNEL void packet_load(bref_form form, packet *p, const bref_model *const models[],
@@ -135,7 +153,7 @@ BREF_KERNEL void packet_load(bref_form form, packet *p, const bref_model *const 
     const bref_drag *drag = &models[0]->drag;
 
     for (int lane = 0; lane < BREF_LANES; lane++) {
-        bref_piece_start(&p->held[lane], models[lane], lane ? &p->held[lane - 1] : NULL, watching);
+        bref_piece_start(&p->held[lane], models[lane], &p->muzzle_air, watching);
     }
     p->function_count = 0;
     for (bref_event_function function = 0; watching && function < BY_MACH; function++) {
@@ -174,17 +192,14 @@ BREF_KERNEL real packet_read(const packet *p, int i, real x, real height, real a
     }
 }
 
-/* Moves the lanes of `mask` to the cell of their Mach number. The search starts from the lane's
- * own, or if that is the first, from its neighbour's. */
-BREF_KERNEL void packet_follow_mach(packet *p, real_mask mask, real mach)
+/* The search for a cell starts from the lane's own, or if that is the first, from its neighbour's.
+ */
+static __attribute__((noinline)) void packet_search_cells(packet *p, real_mask mask, real mach)
 {
     int64_t cell = 0;
 
-    if (!mask_any(mask & ((mach < p->forces.cd.start) | (mach >= p->forces.cd.end)))) {
-        return;
-    }
     for (int lane = 0; lane < BREF_LANES; lane++) {
-        cell = p->cell[lane] || !mask[lane] ? p->cell[lane] : cell % p->cells;
+        cell = p->cell[lane] || !mask[lane] ? p->cell[lane] : cell < p->cells ? cell : 0;
         while (mask[lane] && cell + 1 < p->cells && mach[lane] >= p->pieces[cell].end) {
             cell++;
         }
@@ -193,7 +208,25 @@ BREF_KERNEL void packet_follow_mach(packet *p, real_mask mask, real mach)
         }
         p->cell[lane] = cell;
     }
-    gather_cd(p, p->cell, &p->forces.cd);
+    gather_cd(p, p->cell, false, &p->forces.cd);
+}
+
+/* Moves the lanes of `mask` to the cell of their Mach number, which is mostly the next below. */
+BREF_KERNEL void packet_follow_mach(packet *p, real_mask mask, real mach)
+{
+    const real_mask below = mask & (mach < p->forces.cd.start);
+
+    if (mask_any(below)) {
+        p->cell += below;
+        if (is_uniform(p->cell)) {
+            gather_cd(p, p->cell, true, &p->forces.cd);
+        } else {
+            gather_cd(p, p->cell, false, &p->forces.cd);
+        }
+    }
+    if (mask_any(mask & ((mach < p->forces.cd.start) | (mach >= p->forces.cd.end)))) {
+        packet_search_cells(p, mask, mach);
+    }
 }
 
 /* Moves the lanes of `mask` to the smooth piece of a state, and gives its flow. It keeps their

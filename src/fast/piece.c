@@ -25,19 +25,23 @@ static void hold_drag(bref_held_piece *piece)
     }
 }
 
-static bool have_same_air(const bref_model *a, const bref_model *b)
+static bool is_same_layer(const bref_air_layer *a, const bref_air_layer *b)
 {
-    return a->air.altitude == b->air.altitude && a->air.layer.density == b->air.layer.density &&
-           a->air.layer.temperature == b->air.layer.temperature &&
-           a->air.layer.slowness == b->air.layer.slowness &&
-           bref_model_needs_layers(a) == bref_model_needs_layers(b);
+    return a->temperature == b->temperature && a->geopotential == b->geopotential &&
+           a->density == b->density && a->slowness == b->slowness;
 }
 
-void bref_piece_start(bref_held_piece *piece, const bref_model *model, const bref_held_piece *like,
+void bref_piece_start(bref_held_piece *piece, const bref_model *model, bref_air_cache *cache,
                       bool watching)
 {
-    piece->air =
-        like && have_same_air(model, like->core.model) ? like->air : bref_model_air_series(model);
+    if (bref_model_needs_layers(model) && is_same_layer(&cache->layer, &model->air.layer)) {
+        piece->air = cache->series;
+    } else {
+        piece->air = bref_model_air_series(model);
+        if (bref_model_needs_layers(model)) {
+            *cache = (bref_air_cache){model->air.layer, piece->air};
+        }
+    }
     if (watching) {
         bref_forces_init(&piece->core, model);
     } else {

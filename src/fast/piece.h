@@ -11,9 +11,15 @@ typedef struct bref_held_piece {
     bref_forces core;                    /* its interval of the Mach number is not used */
 } bref_held_piece;
 
-/* In the muzzle's layer of the air, and the first interval of the other event functions. It copies
- * what it can from `like`, which may be NULL. Without `watching` it has no intervals. */
-void bref_piece_start(bref_held_piece *piece, const bref_model *model, const bref_held_piece *like,
+/* The series about the last muzzle, which the next shot is likely to share. */
+typedef struct bref_air_cache {
+    bref_air_layer layer;
+    bref_air_series series;
+} bref_air_cache;
+
+/* In the muzzle's layer of the air, and the first interval of the other event functions. Without
+ * `watching` it has no intervals. */
+void bref_piece_start(bref_held_piece *piece, const bref_model *model, bref_air_cache *cache,
                       bool watching);
 
 /* To the next interval below (-1) or above (+1), or to that of a value. */

@@ -156,7 +156,8 @@ BREF_KERNEL int64_t cell_ahead(const flight *shot, bool flat, double left, doubl
     return now->below + (spans ? shot->cells : 0);
 }
 
-BREF_KERNEL void go_back(bref_form form, flight *shot, double limit)
+/* Gives GSL the state of shot->at, and limits the next step. */
+BREF_KERNEL void set_state(bref_form form, flight *shot, double limit)
 {
     double *velocity = shot->state + bref_form_axes(form);
 
@@ -227,8 +228,8 @@ BREF_KERNEL outcome try_step(bref_form form, flight *shot, bref_node *node)
                                             real_max(horizon - step, 0), allowed)
                            : next_step4(shot->step4, step, share);
     if (!(share <= 1) || knot.overshoots || knot.turns) {
-        go_back(form, shot,
-                share <= 1 ? retry_step(step, knot.overshoots ? knot.late : step) : INFINITY);
+        set_state(form, shot,
+                  share <= 1 ? retry_step(step, knot.overshoots ? knot.late : step) : INFINITY);
         return shot->limit > LEAST_RETRY ? STEP_REFUSED : STEP_UNFIT;
     }
     BREF_UNROLLED
@@ -248,6 +249,9 @@ BREF_KERNEL outcome try_step(bref_form form, flight *shot, bref_node *node)
     }
     shot->at = to;
     shot->limit = INFINITY;
+    if (knot.mended) {
+        set_state(form, shot, INFINITY);
+    }
     return node[1].time > node->time ? STEP_TAKEN : STEP_UNFIT;
 }
 
@@ -286,7 +290,7 @@ BREF_KERNEL bool take_off(bref_form form, flight *shot, const bref_state *start)
     }
     forces->cd = cd_of(&shot->pieces[shot->cell]);
     point_complete(form, forces, &flow, &shot->at);
-    go_back(form, shot, INFINITY);
+    set_state(form, shot, INFINITY);
     shot->step4 = first_step4(flow.airspeed, norm1(form, shot->at.a), shot->allowed);
 
     const bref_vec3 acceleration = vector_of(form, shot->at.a);

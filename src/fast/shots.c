@@ -30,8 +30,8 @@ static void fill_row(bref_fast_shot *shot, const bref_lane_task *task)
 
     bref_row_fill_shot(model, task->velocity, bref_model_spin_scale(model, task->velocity),
                        task->time, &task->state, shot->row);
-    if (task->goal.range < INFINITY) {
-        bref_row_snap(model, task->goal.range, shot->row);
+    if (shot->spec.range > 0) {
+        bref_row_snap(model, shot->spec.range, shot->row);
     }
     shot->notes = task->notes;
 }
@@ -85,7 +85,7 @@ static void fly_to_bound(bref_fast_chunk *chunk)
             task->model = unmet && pass + 1 < MAX_PASSES ? shot->model : NULL;
             shot->model = unmet && !task->model ? NULL : shot->model;
             task->tolerance = task->model ? task->tolerance / BREF_BOUND_REFINEMENT : 0;
-            task->without_spans = true;
+            task->careful = true;
         }
         bref_fast_fly_tasks(chunk);
         for (size_t i = 0; i < chunk->count; i++) {
@@ -96,24 +96,35 @@ static void fly_to_bound(bref_fast_chunk *chunk)
     }
 }
 
-void bref_fast_fly(bref_fast_chunk *chunk, bool with_bound)
+/* A shot that ends at its target has been flown already. As at a range, its time is a little looser
+ * than its position. */
+static bool ends_with_its_aim(const bref_fast_chunk *chunk, const bref_shot_spec *spec)
+{
+    return spec->aiming == BREF_BY_TARGET && spec->range == 0 && spec->duration == 0 &&
+           !chunk->with_bound;
+}
+
+void bref_fast_fly(bref_fast_chunk *chunk)
 {
     double conditions[BREF_MAX_LANE_TASKS];
 
     for (size_t i = 0; i < chunk->count; i++) {
-        const bref_fast_shot *shot = &chunk->shots[i];
+        bref_fast_shot *shot = &chunk->shots[i];
         bref_lane_task *task = &chunk->tasks[i];
         task->model = NULL;
-        if (shot->model) {
+        if (shot->model && ends_with_its_aim(chunk, &shot->spec)) {
+            fill_row(shot, task);
+        } else if (shot->model) {
+            const double guess =
+                bref_condition_guess(shot->model, shot->plan.launch.velocity, &shot->plan.goal);
             bref_lane_task_set(task, shot->model, NULL, shot->plan.launch.velocity,
                                shot->plan.goal);
-            conditions[i] = bref_condition_guess(shot->model, task->velocity, &task->goal);
-            conditions[i] = with_bound && conditions[i] < 1 ? 1 : conditions[i];
+            conditions[i] = chunk->with_bound && guess < 1 ? 1 : guess;
             task->tolerance = shot->spec.tolerance / conditions[i];
         }
     }
     fly_to_tolerance(chunk, conditions);
-    if (with_bound) {
+    if (chunk->with_bound) {
         fly_to_bound(chunk);
     }
 }

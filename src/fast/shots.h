@@ -19,6 +19,7 @@ typedef struct bref_fast_shot {
 typedef struct bref_fast_chunk {
     bref_lanes *lanes;
     const bref_spans *spans;
+    bool with_bound;
     size_t count;
     bref_fast_shot shots[BREF_MAX_LANE_TASKS];
     bref_lane_task tasks[BREF_MAX_LANE_TASKS];
@@ -39,11 +40,12 @@ static inline bool bref_fast_fly_tasks(bref_fast_chunk *chunk)
     return first < chunk->count;
 }
 
-/* Sets each shot's plan, from its model and spec. */
+/* Sets each shot's plan, from its model and spec. An aim leaves its last flight in the shot's task.
+ */
 void bref_fast_plan(bref_fast_chunk *chunk);
 
 /* Sets the row and notes of each planned shot. */
-void bref_fast_fly(bref_fast_chunk *chunk, bool with_bound);
+void bref_fast_fly(bref_fast_chunk *chunk);
 
 /* For bref_fast_plan(): of the aims that are `in_doubt`, marks those that are surely out of reach.
  */

@@ -18,7 +18,7 @@ enum { MAX_CELLS = 24, MAX_MISSES = 2, GAUSS_POINTS = 6, TERMS = 4, FIT_PASSES =
 /* The parts of a step's allowed error that a span's own may take, and that of a step through it.
  * By trial, as in step_control.h. */
 #define SPAN_SHARE 0.1
-#define STEP_SHARE 0.8
+#define STEP_SHARE 0.9
 
 /* An error in speed, on average, has this share of the range left in which to grow. */
 #define MEAN_LEVER 0.75

@@ -197,9 +197,34 @@ typedef struct knot_verdict {
     real_mask crosses;    /* the step ends so near the knot that the next piece may take over */
     real_mask overshoots; /* it ran past the knot, by about the time `late` */
     real_mask turns;      /* the Mach number turned round near a knot, and may have passed it */
+    real_mask mended;     /* it crosses, with a change to its velocity */
     real late;
     real error; /* in velocity, of crossing there */
 } knot_verdict;
+
+/* A step that ends off its knot has flown the time `late` on the wrong piece. Where that matters,
+ * this adds to the velocity what the two pieces differ by half way, which leaves a smaller error.
+ */
+BREF_KERNEL void mend_crossing(bref_form form, const cd_piece *cd, const cd_piece *next,
+                               fast_point *to, const fast_flow *flow, real_mask wanted, real jump,
+                               real harmless, knot_verdict *verdict)
+{
+    const real middle = to->mach - 0.5 * verdict->late * to->mach_rate;
+    const real mean_jump = (force_cubic(next->cubic, middle - next->start) -
+                            force_cubic(cd->cubic, middle - cd->start)) *
+                           to->density * to->airspeed;
+    const real left = real_abs((jump - mean_jump) * to->airspeed * verdict->late) +
+                      MOST_LATENESS * verdict->error;
+
+    verdict->mended = wanted & (left <= harmless);
+    verdict->error = real_pick(verdict->mended, left, verdict->error);
+    const real share = real_pick(verdict->mended, mean_jump * verdict->late, real_of(0));
+    BREF_UNROLLED
+    for (int i = 0; i < bref_form_axes(form); i++) {
+        to->v[i] -= share * flow->u[i];
+    }
+    to->airspeed -= share * to->airspeed;
+}
 
 /* Judges the end of a step, whose drag rate by the present piece is `drag_rate`. If it crosses to
  * `next`, then `to` gets that piece's forces. An error up to `harmless` (m/s) does not matter. */
@@ -213,11 +238,16 @@ BREF_KERNEL knot_verdict judge_knot(bref_form form, const cd_piece *cd, const cd
     const real gap = to->mach - knot;
     const real_mask steady = from->mach_rate * to->mach_rate > 0;
     knot_verdict verdict = {.late = gap / to->mach_rate, .turns = mask_not(steady)};
+    const real_mask near = steady & (knot > 0) &
+                           (real_abs(verdict.late) <= MOST_LATENESS * step + instant) &
+                           (real_abs(gap) <= MOST_OVERLAP * (next->end - next->start));
 
     verdict.error = real_abs((next_rate - drag_rate) * to->airspeed * verdict.late);
-    verdict.crosses = steady & (verdict.error <= harmless) & (knot > 0) &
-                      (real_abs(verdict.late) <= MOST_LATENESS * step + instant) &
-                      (real_abs(gap) <= MOST_OVERLAP * (next->end - next->start));
+    if (__builtin_expect(mask_any(near & (verdict.error > harmless)), 0)) {
+        mend_crossing(form, cd, next, to, flow, near & (verdict.error > harmless),
+                      next_rate - drag_rate, harmless, &verdict);
+    }
+    verdict.crosses = near & (verdict.error <= harmless);
     verdict.overshoots = steady & (verdict.late > 0) & mask_not(verdict.crosses);
     if (mask_any(verdict.turns)) {
         const real reach = from->mach + from->mach_rate * step; /* twice a parabola's or more */

@@ -257,6 +257,7 @@ void BREF_FOR_CPU(bref_ticks)(bref_lane_task tasks[], size_t count, const bref_s
     }
     for (int i = 0; i < PACKETS; i++) {
         tickers[i].flying = (real_mask){0};
+        packet_clear(&tickers[i].physics);
     }
     for (bool busy = true; busy;) {
         busy = false;

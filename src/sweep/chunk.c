@@ -37,10 +37,11 @@ static void fly_references(bref_worker *worker, const bref_shots *shots)
 
     chunk->lanes = worker->batch->lanes;
     chunk->spans = worker->batch->spans;
+    chunk->with_bound = worker->batch->options.bound;
     chunk->count = shots->count;
     build_shots(worker, shots);
     bref_fast_plan(chunk);
-    bref_fast_fly(chunk, worker->batch->options.bound);
+    bref_fast_fly(chunk);
 
     const unsigned notes = bref_model_notes(&worker->scenario);
     for (size_t i = 0; i < shots->count; i++) {
