@@ -678,7 +678,10 @@ bref_value_rule bref_key_limits(bref_key_id key)
 
 bref_status bref_key_check(bref_key_id key, double value, bref_error *err)
 {
-    BREF_TRY(bref_value_check(bref_key_limits(key), value, err));
+    /* A sweep checks each shot's values, and most are well within their limits. */
+    if (!(value > BREF_KEYS[key].least && value < BREF_KEYS[key].most)) {
+        BREF_TRY(bref_value_check(bref_key_limits(key), value, err));
+    }
     if ((key == KEY_SUBSTEPS || key == KEY_SHOTS || key == KEY_SEED || key == KEY_DRAG_EVERY ||
          key == KEY_DRAG_PHASE) &&
         value != floor(value)) {
