@@ -238,12 +238,13 @@ bref_status bref_card_take(const bref_columns *columns, bref_card *out, bref_rem
 bref_card_cell bref_card_cell_at(const bref_card *card, const bref_card_series *series, size_t row)
 {
     const bref_card_row *at = &card->rows[row];
-    const double printed = series ? series->column->values[at->index] : NAN;
 
     /* An angle says nothing at the muzzle. */
-    if (!isfinite(printed) || (series->form != CARD_AS_IS && at->range == 0)) {
+    if (!series || !isfinite(series->column->values[at->index]) ||
+        (series->form != CARD_AS_IS && at->range == 0)) {
         return (bref_card_cell){NAN, NAN};
     }
+    const double printed = series->column->values[at->index];
     const double value = printed * series->scale;
     const double rounding = bref_column_rounding(series->column, printed) * fabs(series->scale);
     if (series->form == CARD_AS_IS) {

@@ -125,16 +125,9 @@ static bref_status read_card(card_check *job, bref_error *err)
 /* Without a speed in the scenario, the launch is fitted beside the causes, and is no fault. */
 static bref_card_hypothesis open_launch(const card_check *job)
 {
-    static const bref_card_cause speed = {.fitted = 1,
-                                          .start = 1,
-                                          .scale = 0.02,
-                                          .least = 0.5,
-                                          .most = 2,
-                                          .change = bref_card_scale_speed};
-    static const bref_card_cause elevation = {.fitted = 1,
-                                              .scale = 1e-3,
-                                              .least = -M_PI / 2,
-                                              .most = M_PI / 2,
+    static const bref_card_cause speed = {FITTED(1, 0.02, 0.5, 2), .change = bref_card_scale_key,
+                                          .key = KEY_SPEED};
+    static const bref_card_cause elevation = {FITTED(0, 1e-3, -M_PI / 2, M_PI / 2),
                                               .change = bref_card_raise_bore};
     bref_card_hypothesis start = {0};
 

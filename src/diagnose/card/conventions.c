@@ -1,101 +1,69 @@
 /* The ways in which right calculators differ from each other. */
 #include "diagnose/card/causes.h"
 
-static bool has_drag(const bref_card_facts *facts, const double *numbers)
+static void add_drag(const bref_card_trial *trial, bref_card_shot *shot)
 {
-    const bref_scenario *scenario = facts->scenario;
-    (void)numbers;
-    return scenario->bc != 0 || scenario->cd != 0 || scenario->curve;
+    bref_card_scale_drag(shot, 1 + trial->numbers[0]);
 }
 
-static void add_drag(const bref_card_facts *facts, const double *numbers, bref_card_shot *shot)
+static void describe_drag(const bref_card_trial *trial, bref_finding *finding)
 {
-    bref_card_scale_drag(facts, (const double[]){1 + numbers[0]}, shot);
-}
+    const double added = trial->numbers[0];
 
-static void describe_drag(const bref_card_facts *facts, const bref_card_flight *flight,
-                          const double *numbers, bref_finding *finding)
-{
-    (void)facts, (void)flight;
-    finding->value = 1 + numbers[0];
+    finding->value = 1 + added;
     BREF_SAY(finding, remark, "%.2g %% %s, as calculators' constants and tables differ",
-             100 * fabs(numbers[0]), numbers[0] > 0 ? "more" : "less");
+             100 * fabs(added), added > 0 ? "more" : "less");
 }
 
-static bool is_aimed(const bref_card_facts *facts, const double *numbers)
+static void describe_aim(const bref_card_trial *trial, bref_finding *finding)
 {
-    (void)numbers;
-    return bref_given(facts->scenario, KEY_ZERO) || bref_given(facts->scenario, KEY_TARGET) ||
-           facts->card->aims_each_row;
-}
+    const double raised = trial->numbers[0];
 
-static void describe_aim(const bref_card_facts *facts, const bref_card_flight *flight,
-                         const double *numbers, bref_finding *finding)
-{
     finding->dimension = BREF_ANGLE;
-    finding->value = (facts->card->aims_each_row ? 0 : flight->launch.elevation) + numbers[0];
+    finding->value =
+        (trial->facts->has[HAS_OWN_SHOTS] ? 0 : trial->flight->launch.elevation) + raised;
     BREF_SAY(finding, remark, "%.2g mrad %s, as where a search for the zero stops when it is near",
-             1e3 * fabs(numbers[0]), numbers[0] > 0 ? "high" : "low");
+             1e3 * fabs(raised), raised > 0 ? "high" : "low");
 }
 
-static void swap_interpolation(const bref_card_facts *facts, const double *numbers,
-                               bref_card_shot *shot)
+/* A switch is named if the card has more than half of its effect. */
+static void name_setting(const bref_card_trial *trial, const char *setting, bref_finding *finding)
 {
-    (void)numbers;
-    shot->scenario.drag_interpolation =
-        facts->scenario->drag_interpolation == BREF_LINEAR ? BREF_STEFFEN : BREF_LINEAR;
+    BREF_SAY(finding, words, "%s", trial->numbers[0] > 0.5 ? setting : "its own");
 }
 
-/* A convention that is on or off is named if the card has more than half of its effect. */
-static bool is_on(const double *numbers)
+static bool is_linear(const bref_card_trial *trial)
 {
-    return numbers[0] > 0.5;
+    return trial->facts->scenario->drag_interpolation == BREF_LINEAR;
 }
 
-static void describe_interpolation(const bref_card_facts *facts, const bref_card_flight *flight,
-                                   const double *numbers, bref_finding *finding)
+static void swap_interpolation(const bref_card_trial *trial, bref_card_shot *shot)
 {
-    (void)flight;
-    BREF_SAY(finding, words, "%s",
-             !is_on(numbers)                                      ? "its own"
-             : facts->scenario->drag_interpolation == BREF_LINEAR ? "steffen"
-                                                                  : "linear");
+    shot->scenario.drag_interpolation = is_linear(trial) ? BREF_STEFFEN : BREF_LINEAR;
 }
 
-static bool is_humid(const bref_card_facts *facts, const double *numbers)
+static void describe_interpolation(const bref_card_trial *trial, bref_finding *finding)
 {
-    return facts->air.humidity > 0 && bref_card_has_curve(facts, numbers);
+    name_setting(trial, is_linear(trial) ? "steffen" : "linear", finding);
 }
 
-static void swap_humid_sound(const bref_card_facts *facts, const double *numbers,
-                             bref_card_shot *shot)
+static void swap_humid_sound(const bref_card_trial *trial, bref_card_shot *shot)
 {
-    (void)numbers;
-    shot->scenario.humid_sound = facts->scenario->humid_sound ? BREF_OFF : BREF_ON;
+    shot->scenario.humid_sound = trial->facts->scenario->humid_sound ? BREF_OFF : BREF_ON;
 }
 
-static void describe_humid_sound(const bref_card_facts *facts, const bref_card_flight *flight,
-                                 const double *numbers, bref_finding *finding)
+static void describe_humid_sound(const bref_card_trial *trial, bref_finding *finding)
 {
-    (void)flight;
-    BREF_SAY(finding, words, "%s",
-             !is_on(numbers)                ? "its own"
-             : facts->scenario->humid_sound ? "off"
-                                            : "on");
+    name_setting(trial, trial->facts->scenario->humid_sound ? "off" : "on", finding);
 }
 
-static bool has_tilted_sights(const bref_card_facts *facts, const double *numbers)
+static void read_upright_sights(const bref_card_trial *trial, const bref_card_place *place,
+                                double values[CARD_QUANTITIES])
 {
-    return bref_card_is_inclined(facts, numbers) && facts->scenario->sight_height != 0 &&
-           !facts->card->aims_each_row;
-}
+    const bref_scenario *scenario = trial->facts->scenario;
 
-static void read_upright_sights(const bref_card_place *place, const double *numbers,
-                                bref_card_values *values)
-{
-    const bref_scenario *scenario = place->facts->scenario;
-    (void)numbers;
-    values->of[CARD_PATH] += scenario->sight_height * (1 - cos(scenario->incline));
+    (void)place;
+    values[CARD_PATH] += scenario->sight_height * (1 - cos(scenario->incline));
 }
 
 /* Up to 2.5 standard deviations are allowed: 0.25 % of drag, which covers the constants and tables
@@ -104,15 +72,35 @@ static void read_upright_sights(const bref_card_place *place, const double *numb
 #define SWITCH .start = 1, .scale = 0.6
 
 const bref_card_cause BREF_CARD_CONVENTION[BREF_CARD_CONVENTIONS] = {
-    {CAUSE_DRAG_SCALE, .start = 1e-3, .scale = 1, .applies = has_drag, .change = add_drag,
+    {.name = CAUSE_DRAG_SCALE,
+     .start = 1e-3,
+     .scale = 1,
+     .needs = {HAS_DRAG},
+     .change = add_drag,
      .describe = describe_drag},
-    {CAUSE_DRAG_INTERPOLATION, NULL, "between the knots of the drag table", SWITCH,
-     .applies = bref_card_has_curve, .change = swap_interpolation,
+    {.name = CAUSE_DRAG_INTERPOLATION,
+     .remark = "between the knots of the drag table",
+     SWITCH,
+     .needs = {HAS_CURVE},
+     .change = swap_interpolation,
      .describe = describe_interpolation},
-    {CAUSE_ELEVATION, .start = 5e-6, .scale = 1, .applies = is_aimed,
-     .change = bref_card_raise_bore, .describe = describe_aim},
-    {CAUSE_HUMID_SOUND, NULL, "whether humidity raises the speed of sound", SWITCH,
-     .applies = is_humid, .change = swap_humid_sound, .describe = describe_humid_sound},
-    {CAUSE_SIGHT_LINE, "sights straight above the muzzle", "not at right angles to the slope",
-     SWITCH, .applies = has_tilted_sights, .read = read_upright_sights},
+    {.name = CAUSE_ELEVATION,
+     .start = 5e-6,
+     .scale = 1,
+     .needs = {HAS_AIM},
+     .change = bref_card_raise_bore,
+     .describe = describe_aim},
+    {.name = CAUSE_HUMID_SOUND,
+     .remark = "whether humidity raises the speed of sound",
+     SWITCH,
+     .needs = {HAS_CURVE, HAS_HUMIDITY},
+     .change = swap_humid_sound,
+     .describe = describe_humid_sound},
+    {.name = CAUSE_SIGHT_LINE,
+     .words = "sights straight above the muzzle",
+     .remark = "not at right angles to the slope",
+     SWITCH,
+     .needs = {HAS_INCLINE, HAS_SIGHT_HEIGHT},
+     .lacks = HAS_OWN_SHOTS,
+     .read = read_upright_sights},
 };

@@ -133,6 +133,9 @@ bref_status bref_card_fly(bref_card_flight *flight, bref_error *err)
         shot->level_ranges ? LEVEL_RANGE_MARGIN / cos(shot->scenario.incline) : 1;
 
     bref_card_flight_release(flight);
+    if (shot->is_absurd) {
+        return bref_fail(err, BREF_ERR_INPUT, "no such shot");
+    }
     if (shot->reshaped) {
         flight->curve = shot->scenario.curve ? reshape(shot->scenario.curve, shot) : NULL;
         if (!flight->curve) {

@@ -21,6 +21,7 @@ typedef struct bref_card_shot {
     double raise;        /* rad, added to the elevation */
     double range_factor; /* on the card's ranges */
     double range_offset; /* m: the muzzle is this far along them */
+    bool is_absurd;      /* a key is past its limits */
     bool level_ranges;   /* they are horizontal */
 
     /* These reshape the drag curve. */

@@ -1,18 +1,15 @@
 #include "diagnose/card/reading.h"
 
-#include "base/constants.h"
 #include "diagnose/causes.h"
 
 #include <string.h>
-
-#define IPHY (BREF_INCH / (100 * BREF_YARD))
 
 const bref_angle_namesake BREF_ANGLE_NAMESAKE[BREF_ANGLE_NAMESAKES] = {
     {"mil6400", "mils of 1/6400 turn", 1e-3, 2 * M_PI / 6400},
     {"mil6000", "mils of 1/6000 turn", 1e-3, 2 * M_PI / 6000},
     {"mil6300", "mils of 1/6300 turn", 1e-3, 2 * M_PI / 6300},
-    {"iphy", "inches per 100 yd", BREF_MOA, IPHY},
-    {"MOA", "true minutes of angle", IPHY, BREF_MOA},
+    {"iphy", "inches per 100 yd", BREF_MOA, BREF_IPHY},
+    {"MOA", "true minutes of angle", BREF_IPHY, BREF_MOA},
 };
 
 /* The clicks that sights are sold with. */
@@ -21,7 +18,7 @@ static const struct {
     double size;
 } CLICKS[] = {{"0.1mrad", 1e-4},         {"0.25MOA", BREF_MOA / 4}, {"0.125MOA", BREF_MOA / 8},
               {"0.5MOA", BREF_MOA / 2},  {"1MOA", BREF_MOA},        {"0.05mrad", 5e-5},
-              {"0.2mrad", 2e-4},         {"0.25mrad", 2.5e-4},      {"0.25iphy", IPHY / 4},
+              {"0.2mrad", 2e-4},         {"0.25mrad", 2.5e-4},      {"0.25iphy", BREF_IPHY / 4},
               {"0.333MOA", BREF_MOA / 3}};
 
 /* Two columns of one card may be worked out with constants of five digits, such as 1.0472. */
@@ -33,8 +30,10 @@ bool bref_card_is_in_unit(const bref_card_series *series, double size)
            fabs(fabs(series->scale) / size - 1) < 1e-9;
 }
 
-double bref_card_distance(const bref_card *card, const bref_card_series *series,
-                          const bref_card_values *flight)
+/* How far a series is from a flight, with most weight near the muzzle, where the flight's own
+ * faults are least and a wrong reading stands out. */
+static double near_weighted_gap(const bref_card *card, const bref_card_series *series,
+                                const bref_card_values *flight)
 {
     const double millimetre = 1e-3;
     double sum = 0;
@@ -92,15 +91,16 @@ static bool take_if_nearer(const bref_card_reading *reading, bref_card_series *s
     } else if (reading->reference && other->quantity == series->quantity) {
         nearer = total_gap(reading, other) < total_gap(reading, series) / 2;
     } else if (reading->reference) {
-        nearer = bref_card_distance(card, other, reading->reference) <
-                 bref_card_distance(card, series, reading->reference) /
+        nearer = near_weighted_gap(card, other, reading->reference) <
+                 near_weighted_gap(card, series, reading->reference) /
                      (series->quantity == CARD_WINDAGE ? 2 : 1);
     }
     *series = nearer ? *other : *series;
     return nearer;
 }
 
-bref_card_series bref_card_counted_upward(const bref_card *card, bref_card_series series)
+/* The series with the sign that makes its path bend down. */
+static bref_card_series counted_upward(const bref_card *card, bref_card_series series)
 {
     size_t first = 0;
     size_t last = card->row_count - 1;
@@ -138,7 +138,7 @@ static void settle_vertical(const bref_card_reading *reading, bref_card_series *
         !series->column->sign_is_given && !(is_height && series->form == CARD_AS_IS);
 
     if (sign_is_open) {
-        *series = bref_card_counted_upward(card, *series);
+        *series = counted_upward(card, *series);
     }
     if (series->role == ROLE_DROP) {
         bref_card_series as_path = *series;

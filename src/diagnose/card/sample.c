@@ -37,20 +37,23 @@ static const bref_scenario *with_drag(bref_card_sample *sample, const char *drag
 
 static bool fly(bref_card_sample *sample, const bref_card_hypothesis *hypothesis)
 {
-    const bref_card_term *end = hypothesis->terms + hypothesis->count;
+
     const bref_scenario *scenario = sample->facts.scenario;
     bref_card_shot *shot = &sample->flight.shot;
 
-    for (const bref_card_term *term = hypothesis->terms; term < end; term++) {
-        scenario = term->cause->drag ? with_drag(sample, term->cause->drag) : scenario;
+    for (size_t k = 0; k < hypothesis->count; k++) {
+        const char *drag = hypothesis->terms[k].cause->drag;
+        scenario = drag ? with_drag(sample, drag) : scenario;
     }
     if (!scenario) {
         return false;
     }
     *shot = bref_card_shot_of(scenario);
-    for (const bref_card_term *term = hypothesis->terms; term < end; term++) {
+    for (size_t k = 0; k < hypothesis->count; k++) {
+        const bref_card_term *term = &hypothesis->terms[k];
         if (term->cause->change) {
-            term->cause->change(&sample->facts, term->numbers, shot);
+            term->cause->change(
+                &(bref_card_trial){&sample->facts, term->cause, term->numbers, NULL}, shot);
         }
     }
     return bref_card_fly(&sample->flight, NULL) == BREF_OK;
@@ -62,14 +65,16 @@ static void part_windage(bref_card_values *values)
 }
 
 /* A plain cause is how the card shows a flight, so it reads after those that change the flight. */
-static void read_row(const bref_card_hypothesis *hypothesis, const bref_card_place *place,
-                     bref_card_values *values)
+static void read_row(const bref_card_sample *sample, const bref_card_hypothesis *hypothesis,
+                     const bref_card_place *place, bref_card_values *values)
 {
     for (int plain = 0; plain < 2; plain++) {
         for (size_t k = 0; k < hypothesis->count; k++) {
             const bref_card_term *term = &hypothesis->terms[k];
             if (term->cause->read && (term->cause->kind == CAUSE_IS_PLAIN) == plain) {
-                term->cause->read(place, term->numbers, values);
+                const bref_card_trial trial = {&sample->facts, term->cause, term->numbers,
+                                               &sample->flight};
+                term->cause->read(&trial, place, values->of);
             }
         }
     }
@@ -82,14 +87,11 @@ bool bref_card_predict(bref_card_sample *sample, const bref_card_hypothesis *hyp
 
     for (size_t i = 0; flown && i < sample->count; i++) {
         bref_row row;
-        const bref_card_place place = {&sample->facts,
-                                       &sample->flight,
-                                       &row,
-                                       &sample->rotation[i],
-                                       {&sample->stepping[0][i], &sample->stepping[1][i]}};
+        const bref_card_place place = {
+            &row, &sample->rotation[i], {&sample->stepping[0][i], &sample->stepping[1][i]}};
         flown = bref_card_flight_at(&sample->flight, sample->rows[i], &row, &sample->predicted[i]);
         if (flown) {
-            read_row(hypothesis, &place, &sample->predicted[i]);
+            read_row(sample, hypothesis, &place, &sample->predicted[i]);
         }
     }
     return flown;
@@ -125,7 +127,7 @@ static bool measure(bref_card_sample *sample, bref_card_hypothesis hypothesis,
     const size_t last = sample->count - 1;
 
     hypothesis.terms[hypothesis.count++] = bref_card_term_of(cause, 0);
-    const bool acts = cause->applies(&sample->facts, &cause->start) &&
+    const bool acts = bref_card_cause_applies(cause, &sample->facts) &&
                       bref_card_predict(sample, &hypothesis) &&
                       (sample->predicted[last].of[CARD_PATH] != base[last].of[CARD_PATH] ||
                        sample->predicted[last].of[CARD_WINDAGE] != base[last].of[CARD_WINDAGE]);
@@ -150,9 +152,9 @@ void bref_card_measure_conventions(bref_card_sample *sample, const bref_card_hyp
     }
 }
 
-static void stop_rotation(const bref_card_facts *facts, const double *numbers, bref_card_shot *shot)
+static void stop_rotation(const bref_card_trial *trial, bref_card_shot *shot)
 {
-    (void)facts, (void)numbers;
+    (void)trial;
     shot->scenario.rotation = BREF_OFF;
 }
 
@@ -180,9 +182,10 @@ static void measure_stepping(bref_card_sample *sample, const char *scheme, bref_
 void bref_card_sample_prepare(bref_card_sample *sample)
 {
     static const bref_card_cause no_rotation = {
-        .scale = -1, .applies = bref_card_has_rotation, .change = stop_rotation};
+        .scale = -1, .needs = {HAS_ROTATION}, .change = stop_rotation};
     static const char *const schemes[BREF_CARD_SCHEMES] = {"euler", "semi-implicit"};
 
+    bref_card_find_traits(&sample->facts);
     measure(sample, (bref_card_hypothesis){0}, &no_rotation, sample->reference, sample->rotation);
     for (size_t i = 0; i < sample->count; i++) {
         sample->facts.rotation_drift += sample->rotation[i].of[CARD_WINDAGE];

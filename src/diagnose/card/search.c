@@ -18,8 +18,9 @@ enum {
     MOST_RUNS = 2500 /* of the solver in a stage; past these, only the best parents are extended */
 };
 
-static const bref_card_causes *const TABLES[] = {&BREF_DRAG_CAUSES, &BREF_PATH_CAUSES,
-                                                 &BREF_WINDAGE_CAUSES};
+static const bref_card_causes *const TABLES[] = {&BREF_UNKNOWN_CAUSES, &BREF_DRAG_CAUSES,
+                                                 &BREF_AIR_CAUSES,     &BREF_SIGHT_CAUSES,
+                                                 &BREF_UNIT_CAUSES,    &BREF_WINDAGE_CAUSES};
 
 typedef struct search {
     bref_card_sample *sample;
@@ -55,13 +56,13 @@ static bool exclude_each_other(const bref_card_term *a, const bref_card_term *b)
     const bref_card_cause *second = b->cause;
 
     /* A flight that has been levelled has no slope to be viewed from. */
-    const bool both_of_slope = first->applies == bref_card_is_inclined &&
-                               second->applies == first->applies &&
+    const bool both_of_slope = first->needs[0] == HAS_INCLINE && second->needs[0] == HAS_INCLINE &&
                                (first->name == CAUSE_INCLINE || second->name == CAUSE_INCLINE);
 
-    return first == second || both_of_slope || (first->change && first->change == second->change) ||
-           (first->read && first->read == second->read) || (first->drag && second->drag) ||
-           hides(a, b) || hides(b, a);
+    return first == second || both_of_slope || (first->key && first->key == second->key) ||
+           (first->change && first->change == second->change && first->key == second->key) ||
+           (first->read && first->read == second->read && first->stages & second->stages) ||
+           (first->drag && second->drag) || hides(a, b) || hides(b, a);
 }
 
 static bool may_add(const search *job, const bref_card_hypothesis *parent,
@@ -82,7 +83,7 @@ static bool may_add(const search *job, const bref_card_hypothesis *parent,
                    !is_settled &&
                    !(facts->card->aims_each_row && cause->read && cause->name != CAUSE_UNITS &&
                      cause->kind != CAUSE_IS_UNKNOWN) &&
-                   (!cause->applies || cause->applies(facts, term->numbers));
+                   bref_card_cause_applies(cause, facts);
 
     for (size_t k = 0; allowed && k < parent->count; k++) {
         allowed = !exclude_each_other(&parent->terms[k], term);
