@@ -149,9 +149,8 @@ START_TEST(speeds_alone_do_not_blame_gravity)
     const bref_check *check =
         check_table("drag=G1|bc=0.068|speed=1760fps",
                     "range_yd,velocity_fps\n0,1760\n50,1310\n100,1040\n125,965\n");
-    ck_assert(check->finding_count == 0 && check->reasons == BREF_REASON_SPEED);
-    assert_contains(check->doubts.text[0], "Army Standard Metro");
-    ck_assert(!strstr(check->doubts.text[0], "gravity"));
+    ck_assert(check->finding_count == 1 && check->reasons == BREF_REASON_SPEED);
+    ck_assert_str_eq(check->findings[0].words, "Army Standard Metro");
 }
 END_TEST
 

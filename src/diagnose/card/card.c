@@ -22,6 +22,16 @@ bref_dimension bref_card_dimension(bref_card_quantity quantity)
     return quantity < CARD_PATH ? dimensions[quantity] : BREF_LENGTH;
 }
 
+bref_card_values bref_card_difference(double factor, const bref_card_values *a,
+                                      const bref_card_values *b)
+{
+    bref_card_values difference;
+    for (bref_card_quantity quantity = 0; quantity < CARD_QUANTITIES; quantity++) {
+        difference.of[quantity] = factor * (a->of[quantity] - b->of[quantity]);
+    }
+    return difference;
+}
+
 static bref_status unit_of(const bref_table *table, const bref_column *column,
                            bref_dimension dimension, bref_unit *unit, bref_error *err)
 {
@@ -74,7 +84,8 @@ static bref_status take_ranges(const bref_columns *columns, bref_card *card, bre
                              table->path, table->lines[i], printed, FARTHEST);
         }
         const double rounding = exact || range == 0 ? 0 : bref_column_rounding(column, printed);
-        card->rows[i] = (bref_card_row){i, table->lines[i], range, rounding * unit.scale, range};
+        card->rows[i] =
+            (bref_card_row){i, table->lines[i], range, rounding * unit.scale, .lever = range};
     }
     qsort(card->rows, card->row_count, sizeof *card->rows, by_range);
     return BREF_OK;

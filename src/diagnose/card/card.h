@@ -29,11 +29,19 @@ typedef struct bref_card_values {
     double of[CARD_QUANTITIES];
 } bref_card_values;
 
+/* factor (a - b) */
+bref_card_values bref_card_difference(double factor, const bref_card_values *a,
+                                      const bref_card_values *b);
+
 typedef struct bref_card_row {
     size_t index; /* in the table */
     int line;
     double range, range_rounding;
     double lever; /* m of offset for each radian: the range, unless each row is a shot of its own */
+
+    /* The scenario's own shot to such a row; the slope is 0 until that is known. */
+    double elevation, bearing;
+    double slope; /* m of path for each radian of elevation */
 } bref_card_row;
 
 /* In the order in which they are trusted, where a card gives one thing in several. */

@@ -62,7 +62,7 @@ struct bref_card_cause {
     bref_card_trait needs[2], lacks;
 
     /* What it does. Two causes exclude each other if they do the same to the same key. */
-    bref_key_id key;
+    bref_key_id key;  /* 0 for none */
     const char *drag; /* NULL, or another value of that key */
     void (*change)(const bref_card_trial *trial, bref_card_shot *shot);
     void (*read)(const bref_card_trial *trial, const bref_card_place *place,

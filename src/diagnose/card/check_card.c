@@ -10,13 +10,16 @@
 /* The least share of a stated range that a card must reach. */
 static const double LEAST_COVERAGE = 0.9;
 
-/* Aiming costs some twenty flights, so fewer rows are fitted where each is aimed. */
+/* Aiming costs several flights, so where each row is aimed, fewer are fitted, and less finely (m).
+ */
+static const double AIMED_TOLERANCE = 1e-3;
 enum { AIMED_FIT_ROWS = 6, MOST_AIMED_ROWS = 2000 };
 
 typedef struct card_check {
     bref_inquiry *inquiry;
     bref_card card;
     bref_scenario scenario; /* a borrowing copy, which has a speed in any case */
+    bref_scenario searched; /* the same, at the search's tolerance */
     bref_card_sample whole, fitted;
     bref_card_answers answers;
 } card_check;
@@ -92,7 +95,7 @@ static bref_status take_levers(card_check *job, bref_error *err)
     card->aims_each_row = true;
     for (size_t i = 0; i < card->row_count; i++) {
         flight.shot = bref_card_shot_of(&job->scenario);
-        card->rows[i].lever = bref_card_flight_lever(&flight, i);
+        bref_card_aim_row(&flight, &card->rows[i]);
     }
     for (size_t k = 0; k < card->series_count; k++) {
         card->series[k].linear = true;
@@ -143,8 +146,10 @@ static bref_card_hypothesis open_launch(const card_check *job)
 
 static bref_status search(card_check *job, const bref_card_hypothesis *start, bref_error *err)
 {
+    job->searched = job->scenario;
+    job->searched.tolerance = job->card.aims_each_row ? AIMED_TOLERANCE : job->scenario.tolerance;
     bref_card_sample_release(&job->fitted);
-    BREF_TRY(bref_card_sample_take(&job->card, &job->scenario,
+    BREF_TRY(bref_card_sample_take(&job->card, &job->searched,
                                    job->card.aims_each_row ? AIMED_FIT_ROWS : BREF_FIT_ROWS,
                                    &job->fitted, err));
     bref_card_sample_prepare(&job->fitted);

@@ -5,6 +5,8 @@
 
 #include "base/least_squares.h"
 
+#include <string.h>
+
 /* What a right calculator's own steps add to a cell, as a share of the drop or of the figure. The
  * coarse share is that of Euler steps of a millisecond. */
 static const double OWN_STEPS = 1e-4;
@@ -181,24 +183,37 @@ static bool residuals_at(const double *x, void *context, double *residuals)
     return true;
 }
 
+/* The variance of a number, with those before it free and those after it held. The product of these
+ * is the determinant of the covariance. */
+static double sequential_variance(const double *jacobian, size_t rows, size_t columns, size_t index)
+{
+    const size_t count = index + 1;
+    double part[MOST_RESIDUALS * MOST_NUMBERS];
+    double covariance[MOST_NUMBERS * MOST_NUMBERS];
+
+    for (size_t i = 0; i < rows; i++) {
+        memcpy(&part[i * count], &jacobian[i * columns], count * sizeof *part);
+    }
+    return bref_fit_linear(part, NULL, rows, count, &(bref_linear_fit){.covariance = covariance}) ==
+                   BREF_OK
+               ? covariance[count * count - 1]
+               : NAN;
+}
+
 /* Moves x to the best fit, and returns what its freedom costs; NaN if there is no fit. */
 static double fit_numbers(fitting *fit, size_t residual_count, double *x)
 {
     const size_t count = fit->number_count;
     double steps[MOST_NUMBERS];
     double jacobian[MOST_RESIDUALS * MOST_NUMBERS];
-    double covariance[MOST_NUMBERS * MOST_NUMBERS];
     const bref_nonlinear_problem problem = {
-        residuals_at,   fit, residual_count, count, steps, .max_iterations = 20, .least_gain = 0.02,
-        .low_enough = 0};
+        residuals_at, fit, residual_count, count, steps, .max_iterations = 20, .least_gain = 0.02};
     double cost = 0;
 
     for (size_t k = 0; k < count; k++) {
         steps[k] = 1e-2;
     }
-    if (bref_fit_nonlinear(&problem, x, &(bref_nonlinear_fit){.jacobian = jacobian}) != BREF_OK ||
-        bref_fit_linear(jacobian, NULL, residual_count, count,
-                        &(bref_linear_fit){.covariance = covariance}) != BREF_OK) {
+    if (bref_fit_nonlinear(&problem, x, &(bref_nonlinear_fit){.jacobian = jacobian}) != BREF_OK) {
         return NAN;
     }
     for (size_t k = 0; k < count; k++) {
@@ -206,7 +221,8 @@ static double fit_numbers(fitting *fit, size_t residual_count, double *x)
         for (size_t i = 0; i < count; i++) {
             size = fit->numbers[i].cause == fit->numbers[k].cause ? fmax(size, fabs(x[i])) : size;
         }
-        cost += NUMBER_COST + log1p(size * size / covariance[k * count + k]);
+        cost += NUMBER_COST +
+                log1p(size * size / sequential_variance(jacobian, residual_count, count, k));
     }
     return cost;
 }

@@ -165,17 +165,56 @@ static bool row_at_level_range(const bref_card_flight *flight, double range, bre
     return true;
 }
 
-static bool fly_own_shot(bref_card_flight *flight, double range, bref_row *at)
+static bool fly_at_angles(bref_card_flight *flight, double range, double elevation, double bearing,
+                          bref_row *at)
 {
-    const size_t runs_to_aim = 10;
+    return point_bore(&flight->shot.scenario, elevation, bearing, NULL) == BREF_OK &&
+           run(flight, range, NULL) == BREF_OK &&
+           bref_solver_row_at_range(flight->solver, range, at);
+}
 
+/* The secant method from the scenario's own shot is many times quicker than a full aim. It gives up
+ * where the slope changes its sign, as that is the other arc. */
+static bool follow_own_shot(bref_card_flight *flight, const bref_card_row *row, double range,
+                            bref_row *at)
+{
+    const double settled = fmax(1e-8, flight->shot.scenario.tolerance / range); /* rad */
+    const int most_steps = 8;
+    double elevation = row->elevation;
+    double bearing = row->bearing;
+    double slope = row->slope;
+    double step = 0;
+    double last_path = 0;
+
+    for (int i = 0; i < most_steps && fly_at_angles(flight, range, elevation, bearing, at); i++) {
+        const double turn = -at->windage / range * cos(elevation);
+        slope = fabs(step) > settled ? (at->path - last_path) / step : slope;
+        step = -at->path / slope;
+        if (!(slope * row->slope > 0) || hypot(step, turn) < settled) {
+            return slope * row->slope > 0;
+        }
+        last_path = at->path;
+        elevation += step;
+        bearing += turn;
+    }
+    return false;
+}
+
+static bool fly_own_shot(bref_card_flight *flight, const bref_card_row *row, double range,
+                         bref_row *at)
+{
+    const size_t runs_to_aim = 30;
+
+    if (row->slope != 0 && follow_own_shot(flight, row, range, at)) {
+        return true;
+    }
     flight->runs += runs_to_aim;
     aim_at(&flight->shot.scenario, range);
     return run(flight, range, NULL) == BREF_OK &&
            bref_solver_row_at_range(flight->solver, range, at);
 }
 
-static bref_card_values values_of(const bref_card_flight *flight, const bref_row *row)
+bref_card_values bref_card_values_of(const bref_card_flight *flight, const bref_row *row)
 {
     return (bref_card_values){{
         [CARD_SPEED] = row->speed,
@@ -197,13 +236,13 @@ bool bref_card_flight_at(bref_card_flight *flight, size_t row, bref_row *at,
 
     if (is_own_shot && range == 0) {
         *at = (bref_row){.speed = flight->shot.scenario.speed};
-    } else if (!(is_own_shot ? fly_own_shot(flight, range, at)
+    } else if (!(is_own_shot ? fly_own_shot(flight, wanted, range, at)
                  : flight->shot.level_ranges
                      ? row_at_level_range(flight, range, at)
                      : bref_solver_row_at_range(flight->solver, range, at))) {
         return false;
     }
-    *values = values_of(flight, at);
+    *values = bref_card_values_of(flight, at);
     if (is_own_shot) {
         values->of[CARD_PATH] = (flight->launch.elevation + flight->shot.raise) * wanted->lever;
         values->of[CARD_WINDAGE] = -flight->launch.bearing * wanted->lever;
@@ -215,65 +254,23 @@ bool bref_card_flight_at(bref_card_flight *flight, size_t row, bref_row *at,
  * So the lever is never less than this share of the range. */
 static const double LEAST_LEVER = 0.1;
 
-double bref_card_flight_lever(bref_card_flight *flight, size_t row)
+void bref_card_aim_row(bref_card_flight *flight, bref_card_row *row)
 {
     const double nudge = 1e-4;
-    const double range = flight->card->rows[row].range;
-    bref_scenario *scenario = &flight->shot.scenario;
     bref_row hit;
     bref_row other;
 
-    if (range == 0 || !fly_own_shot(flight, range, &hit) ||
-        point_bore(scenario, flight->launch.elevation - nudge, flight->launch.bearing, NULL) !=
-            BREF_OK ||
-        run(flight, range, NULL) != BREF_OK ||
-        !bref_solver_row_at_range(flight->solver, range, &other)) {
-        return LEAST_LEVER * range;
+    row->lever = LEAST_LEVER * row->range;
+    if (row->range == 0 || !fly_own_shot(flight, row, row->range, &hit)) {
+        return;
     }
-    const double miss = fabs(other.path - hit.path) * bref_card_miss_per_path(scenario, &hit);
-    return fmax(miss / nudge, LEAST_LEVER * range);
-}
-
-bref_trajectory *bref_card_play(bref_card_flight *flight, const bref_scenario *scenario,
-                                const char *scheme, double step)
-{
-    const bref_card *card = flight->card;
-    bref_scenario *game = bref_scenario_copy(scenario);
-    bref_trajectory *ticks = NULL;
-
-    for (bref_key_id key = KEY_MODEL; game && key < BREF_KEY_COUNT; key++) {
-        bref_scenario_clear(game, key);
+    row->elevation = flight->launch.elevation;
+    row->bearing = flight->launch.bearing;
+    if (fly_at_angles(flight, row->range, row->elevation - nudge, row->bearing, &other)) {
+        row->slope = (hit.path - other.path) / nudge;
+        row->lever = fmax(row->lever,
+                          fabs(row->slope) * bref_card_miss_per_path(&flight->shot.scenario, &hit));
     }
-    if (game && bref_scenario_set(game, "model", scheme, NULL) == BREF_OK &&
-        bref_scenario_put(game, KEY_TICK_RATE, 1 / step, NULL) == BREF_OK &&
-        bref_scenario_put(game, KEY_RANGE, card->rows[card->row_count - 1].range, NULL) ==
-            BREF_OK) {
-        bref_solver_tick(flight->solver, game, &ticks, NULL);
-    }
-    bref_scenario_free(game);
-    if (ticks && ticks->row_count < 2) {
-        bref_trajectory_free(ticks);
-        return NULL;
-    }
-    return ticks;
-}
-
-bref_card_values bref_card_between_ticks(const bref_card_flight *flight,
-                                         const bref_trajectory *ticks, size_t row, size_t *tick)
-{
-    const double range = flight->card->rows[row].range;
-
-    while (*tick + 2 < ticks->row_count && ticks->rows[*tick + 1].range < range) {
-        ++*tick;
-    }
-    const bref_row *before = &ticks->rows[*tick];
-    const double share = (range - before->range) / (before[1].range - before->range);
-    const bref_card_values after = values_of(flight, before + 1);
-    bref_card_values values = values_of(flight, before);
-    for (bref_card_quantity quantity = 0; quantity < CARD_QUANTITIES; quantity++) {
-        values.of[quantity] += share * (after.of[quantity] - values.of[quantity]);
-    }
-    return values;
 }
 
 double bref_card_miss_per_path(const bref_scenario *scenario, const bref_row *row)

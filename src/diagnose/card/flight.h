@@ -54,17 +54,10 @@ bref_status bref_card_fly(bref_card_flight *flight, bref_error *err);
 bool bref_card_flight_at(bref_card_flight *flight, size_t row, bref_row *at,
                          bref_card_values *values);
 
-/* For such a row: by how much (m) the shot misses for each radian of elevation. */
-double bref_card_flight_lever(bref_card_flight *flight, size_t row);
+/* Fills in such a row's lever, by how much (m) its shot misses for each radian, and that shot. */
+void bref_card_aim_row(bref_card_flight *flight, bref_card_row *row);
 
-/* The scenario's shot by a game's scheme, aimed by that scheme; NULL if it cannot be played. The
- * caller frees it. */
-bref_trajectory *bref_card_play(bref_card_flight *flight, const bref_scenario *scenario,
-                                const char *scheme, double step);
-
-/* Such a shot at a row of the card, on the chord from tick *tick or a later one. */
-bref_card_values bref_card_between_ticks(const bref_card_flight *flight,
-                                         const bref_trajectory *ticks, size_t row, size_t *tick);
+bref_card_values bref_card_values_of(const bref_card_flight *flight, const bref_row *row);
 
 /* The miss for each metre of a gap in the path: less than 1 where the flight is so steep that a
  * miss is taken at equal height (game/miss.h). */

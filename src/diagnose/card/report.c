@@ -116,21 +116,21 @@ static void add_conventions(const bref_card_sample *whole, const bref_card_hypot
                             bref_check *check)
 {
     const size_t row = check->worst_row;
+    const bref_card_values none = {{0}};
 
     for (size_t k = 0; k < BREF_CARD_CONVENTIONS; k++) {
         const bref_card_cause *convention = &BREF_CARD_CONVENTION[k];
         const double amount = found->conventions[k];
-        bref_card_values effect = whole->effects[k][row];
+        const bref_card_values effect =
+            bref_card_difference(amount, &whole->effects[k][row], &none);
         if (amount == 0) {
             continue;
         }
-        for (bref_card_quantity quantity = 0; quantity < CARD_QUANTITIES; quantity++) {
-            effect.of[quantity] *= amount;
-        }
+
         bref_finding finding = bref_card_describe(
             whole, convention, &(double){amount * convention->scale * convention->start});
         *finding.fix = '\0';
-        finding.share = bref_card_miss(whole, row, &effect, &(bref_card_values){{0}});
+        finding.share = bref_card_miss(whole, row, &effect, &none);
         bref_check_add_finding(check, &finding, false);
     }
 }

@@ -1,5 +1,7 @@
 #include "diagnose/card/sample.h"
 
+#include "diagnose/card/stepping.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,15 +111,6 @@ void bref_card_add_conventions(bref_card_sample *sample, const bref_card_hypothe
     }
 }
 
-/* effect = factor (flight - base) */
-static void set_effect(bref_card_values *effect, double factor, const bref_card_values *flight,
-                       const bref_card_values *base)
-{
-    for (bref_card_quantity quantity = 0; quantity < CARD_QUANTITIES; quantity++) {
-        effect->of[quantity] = factor * (flight->of[quantity] - base->of[quantity]);
-    }
-}
-
 /* Puts in `effect` what a cause adds to a hypothesis, whose own prediction is `base`. False,
  * with `effect` as it was, if it adds nothing. */
 static bool measure(bref_card_sample *sample, bref_card_hypothesis hypothesis,
@@ -133,7 +126,7 @@ static bool measure(bref_card_sample *sample, bref_card_hypothesis hypothesis,
                        sample->predicted[last].of[CARD_WINDAGE] != base[last].of[CARD_WINDAGE]);
 
     for (size_t i = 0; acts && i < sample->count; i++) {
-        set_effect(&effect[i], cause->scale, &sample->predicted[i], &base[i]);
+        effect[i] = bref_card_difference(cause->scale, &sample->predicted[i], &base[i]);
     }
     return acts;
 }
@@ -158,27 +151,6 @@ static void stop_rotation(const bref_card_trial *trial, bref_card_shot *shot)
     shot->scenario.rotation = BREF_OFF;
 }
 
-/* The error of a first-order scheme goes with its step, so two short steps measure it for all. */
-static void measure_stepping(bref_card_sample *sample, const char *scheme, bref_card_values *effect)
-{
-    const double step = sample->reference_rows[sample->count - 1].time / 500;
-    bref_card_flight *flight = &sample->flight;
-    bref_trajectory *fine = bref_card_play(flight, sample->facts.scenario, scheme, step);
-    bref_trajectory *coarse = bref_card_play(flight, sample->facts.scenario, scheme, 2 * step);
-    size_t fine_tick = 0;
-    size_t coarse_tick = 0;
-
-    for (size_t i = 0; fine && coarse && i < sample->count; i++) {
-        const bref_card_values base =
-            bref_card_between_ticks(flight, fine, sample->rows[i], &fine_tick);
-        const bref_card_values doubled =
-            bref_card_between_ticks(flight, coarse, sample->rows[i], &coarse_tick);
-        set_effect(&effect[i], 1 / step, &doubled, &base);
-    }
-    bref_trajectory_free(fine);
-    bref_trajectory_free(coarse);
-}
-
 void bref_card_sample_prepare(bref_card_sample *sample)
 {
     static const bref_card_cause no_rotation = {
@@ -191,7 +163,7 @@ void bref_card_sample_prepare(bref_card_sample *sample)
         sample->facts.rotation_drift += sample->rotation[i].of[CARD_WINDAGE];
     }
     for (size_t k = 0; k < BREF_CARD_SCHEMES && !sample->facts.card->aims_each_row; k++) {
-        measure_stepping(sample, schemes[k], sample->stepping[k]);
+        bref_card_measure_stepping(sample, schemes[k], sample->stepping[k]);
     }
 }
 

@@ -177,8 +177,7 @@ static void run_stage(search *job, const bref_card_answers *earlier,
         job->nearest.count = 0;
         for (size_t i = 0; i < parents.count; i++) {
             const bool is_first = added == 0 && i == 0;
-            const bool is_cheap = i == 0 && !job->sample->facts.card->aims_each_row;
-            if (is_first || is_cheap || job->sample->flight.runs < last_run) {
+            if (i == 0 || job->sample->flight.runs < last_run) {
                 extend(job, &parents.list[i], is_first);
             } else if (added == 0) {
                 is_even = false;
