@@ -64,7 +64,7 @@ START_TEST(any_table_gives_an_interval_or_a_message)
             LAUNCHES[gsl_rng_uniform_int(source, COUNT(LAUNCHES))]);
         fitted += calibrate(text_of("%s\n", text), known, target) == BREF_OK;
     }
-    ck_assert_int_gt(fitted, 0);
+    ck_assert_int_ge(fitted, sample_size(100) / 20);
 }
 END_TEST
 
