@@ -77,7 +77,7 @@ int bref_air_layer_index(const bref_air *air, double height)
 
 bref_air_layer bref_air_layer_at(const bref_air *air, int index)
 {
-    return walk(air->layer, air->muzzle_layer, index);
+    return index == air->muzzle_layer ? air->layer : walk(air->layer, air->muzzle_layer, index);
 }
 
 bref_air_sample bref_air_in_layer(const bref_air *air, const bref_air_layer *layer, double height)
