@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK = 1 << 16 };
+enum { CHUNK = 1 << 16, MOST_KEPT_BYTES = 32 << 20 };
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
@@ -51,6 +51,10 @@ static bool has_more(const bref_lines *lines)
 
 static bref_status read_more(bref_lines *lines, bref_error *err)
 {
+    if (lines->rewinds && lines->end > MOST_KEPT_BYTES) {
+        return bref_fail(err, BREF_ERR_INPUT, " no table starts in its first %d MiB",
+                         MOST_KEPT_BYTES >> 20);
+    }
     if (!lines->rewinds) {
         lines->end -= lines->start;
         memmove(lines->buffer, lines->buffer + lines->start, lines->end);

@@ -32,6 +32,8 @@ static const struct {
     {"echo frame-times =; yes ' 1ms,' | head -n 8193", "run -", "the limit is 8192 frames"},
     {"echo mach,cd; seq -f '%ge-3,0.3' 5001", "run --drag /dev/stdin " BALL, "5000"},
     {"yes 1,0.3", "run --drag /dev/stdin " BALL, "more than 5000000 lines"},
+    {"yes \"#$(printf %999s)\"", "run --drag /dev/stdin " BALL, "in its first 32 MiB"},
+    {"(printf [; yes [1,2],)", "run --drag /dev/stdin " BALL, "a JSON document may have 32 MiB"},
     {"yes ''", "run --drag /dev/stdin " BALL, "more than 5000000 lines"},
     {"yes 1 | tr -d '\\n'", "run --drag /dev/stdin " BALL, "longer than 128 KiB"},
     {"yes $(seq -s, 300) | head", "run --drag /dev/stdin " BALL, "256"},

@@ -172,6 +172,28 @@ START_TEST(so_does_any_flight)
 }
 END_TEST
 
+/* Under the sanitizers this also finds any reading out of bounds. */
+START_TEST(a_damaged_log_gives_rows_in_order_or_a_reason)
+{
+    static const char MARKS[] = "\"'()[]{}<>=:,;|#\n\r\t -.e1x\x1B\xE2";
+    gsl_rng *source = random_source((unsigned long)_i);
+    for (int trial = 0; trial < sample_size(30); trial++) {
+        char *text = keep(strdup(printed(LAYOUTS[_i], FLIGHT)), free);
+        for (unsigned long damage = 1 + gsl_rng_uniform_int(source, 20); damage > 0; damage--) {
+            text[gsl_rng_uniform_int(source, strlen(text))] =
+                MARKS[gsl_rng_uniform_int(source, sizeof MARKS - 1)];
+        }
+        const results *read = try_results(text, NULL);
+        const bref_table *table = &read->columns.table;
+        ck_assert(read->status == BREF_OK ? table->row_count > 0
+                                          : strncmp(read->err.message, "text", 4) == 0);
+        for (size_t row = 1; row < table->row_count; row++) {
+            ck_assert_int_gt(table->lines[row], table->lines[row - 1]);
+        }
+    }
+}
+END_TEST
+
 START_TEST(json_may_hold_the_log_by_columns)
 {
     const bref_columns *columns = results_of("{\"t\": [0, 0.02, 0.04, 0.06, 0.08], \"pos\": [[2, "
@@ -302,6 +324,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_flight_reads_the_same_however_it_was_printed, 0, COUNT(LAYOUTS));
     tcase_add_loop_test(tests, so_does_any_flight, 0, COUNT(LAYOUTS));
+    tcase_add_loop_test(tests, a_damaged_log_gives_rows_in_order_or_a_reason, 0, COUNT(LAYOUTS));
     tcase_add_test(tests, json_may_hold_the_log_by_columns);
     tcase_add_test(tests, rows_are_found_below_thousands_of_an_editors_lines);
     tcase_add_loop_test(tests, whole_numbers_or_no_time_at_all_count_ticks, 0, COUNT(COUNTED));
