@@ -92,7 +92,7 @@ START_TEST(the_bc_is_unbiased_and_its_interval_holds_9_times_in_10)
 }
 END_TEST
 
-/* Plain least squares makes this track's bc a quarter too high. */
+/* Plain least squares makes this track's bc 22 % too high. */
 START_TEST(the_rows_that_counted_little_are_named)
 {
     const outcome run = ballref("fit --to bc --drag G7 --measured '%s' --plot track.svg",
