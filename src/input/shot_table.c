@@ -155,14 +155,19 @@ static bref_status set_cell(const bref_shot_table *shots, size_t row, size_t ind
     return status;
 }
 
+/* A long table has few different words, and each may cost a drag curve to try. */
 static bref_status check_words(const bref_shot_table *shots, size_t index, bref_error *err)
 {
+    const char *accepted[16] = {0};
     bref_scenario *trial = bref_scenario_new();
     bref_status status = trial ? BREF_OK : bref_fail_memory(err);
     for (size_t row = 0; row < shots->row_count && status == BREF_OK; row++) {
-        if (row == 0 || bref_shot_table_cell(shots, row, index) !=
-                            bref_shot_table_cell(shots, row - 1, index)) {
+        const char *cell = bref_shot_table_cell(shots, row, index);
+        const char **known =
+            &accepted[bref_hash_text(BREF_HASH_START, cell, strlen(cell)) % BREF_COUNT(accepted)];
+        if (!*known || strcmp(*known, cell) != 0) {
             status = set_cell(shots, row, index, trial, err);
+            *known = cell;
         }
     }
     bref_scenario_free(trial);
