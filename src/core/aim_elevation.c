@@ -18,10 +18,12 @@
 #define NEAR_GREATEST 0.02
 #define LEAST_ROUGH_DISTANCE 300
 
-/* Elevations (rad): how near the first search comes to the best one, and how near the second. The
- * reach falls off as twice the square of that, so the second costs 1e-11 of it. */
+/* The first search comes this near (rad) to the best elevation. Two parabolas then come within
+ * about the square of the second's spacing, and the reach falls off as twice the square of that.
+ * Their flights are good to a share of the reach. */
 #define FIRST_WIDTH 0.02
-#define FINE_WIDTH 2e-6
+static const double PARABOLA_SPACINGS[] = {1e-2, 5e-4};
+#define PARABOLA_ERROR 1e-8
 
 enum { MAX_BEARINGS = 12 };
 
@@ -161,15 +163,19 @@ bool bref_reach_by_elevation(const bref_aim_task *task, double *distance, bref_a
     if (!find_best(&search, -INFINITY, &best)) {
         return false;
     }
-    search.flight_tolerance = search.side_tolerance = task->tolerance / 2;
-    bref_sample low = {best.x - 2 * FIRST_WIDTH, 0};
-    bref_sample high = {best.x + 2 * FIRST_WIDTH, 0};
-    low.y = shortfall(low.x, &search);
-    high.y = shortfall(high.x, &search);
-    best.y = shortfall(best.x, &search);
-    if (!bref_find_minimum(shortfall, &search, low, high, FINE_WIDTH, -INFINITY, &best)) {
-        return false;
+    search.flight_tolerance = search.side_tolerance = PARABOLA_ERROR * -best.y;
+    for (size_t i = 0; i < BREF_COUNT(PARABOLA_SPACINGS); i++) {
+        const double spacing = PARABOLA_SPACINGS[i];
+        const double below = shortfall(best.x - spacing, &search);
+        const double middle = shortfall(best.x, &search);
+        const double above = shortfall(best.x + spacing, &search);
+        const double shift = spacing / 2 * (below - above) / (below - 2 * middle + above);
+        if (!(below + above > 2 * middle && fabs(shift) < 2 * spacing)) {
+            return false;
+        }
+        best.x += shift;
     }
+    search.flight_tolerance = search.side_tolerance = task->tolerance / 2;
     *distance = -shortfall(best.x, &search);
     *out = search.aim;
     return *distance > 0;

@@ -13,6 +13,10 @@ enum { MAX_FLAT_FLIGHTS = 10, MAX_NEWTON_STEPS = 20 };
 #define WIDEST_TURN 0.2
 #define GOOD_CONTRACTION 0.05
 
+/* Until the end, its flights need only be good to a share of the distance, and of the last miss. */
+#define FIRST_SHARE 1e-6
+#define SHARE_OF_MISS 1e-4
+
 /* Starts from the hold for a vacuum. */
 bref_flat_aim bref_flat_aim_start(const bref_aim_task *task)
 {
@@ -79,13 +83,13 @@ bool bref_aim_flat(const bref_aim_task *task, bref_aim *out)
 }
 
 /* The shot's position less the target's, and its velocity, at the aim's time. NaN on failure. */
-static bref_state miss_of(const bref_aim_task *task, bref_aim aim)
+static bref_state miss_of(const bref_aim_task *task, bref_aim aim, double tolerance)
 {
     const bref_goal goal = bref_goal_at_time(aim.time);
     const bref_path *path = task->flyer->scratch;
 
     if (!(aim.time > 0 && aim.time <= BREF_MAX_FLIGHT_TIME && vec3_is_finite(aim.direction)) ||
-        bref_aim_fire(task, aim.direction, &goal, task->tolerance / 2, NULL) != BREF_OK) {
+        bref_aim_fire(task, aim.direction, &goal, tolerance, NULL) != BREF_OK) {
         return (bref_state){{NAN, NAN, NAN}, {NAN, NAN, NAN}};
     }
     return (bref_state){vec3_sub(bref_path_seen(path, aim.time), task->target),
@@ -94,14 +98,14 @@ static bref_state miss_of(const bref_aim_task *task, bref_aim aim)
 
 /* How the miss changes as the bore turns along each axis, by forward differences. */
 static void measure_slopes(const bref_aim_task *task, bref_aim aim, bref_vec3 miss,
-                           bref_vec3 axes[2], bref_vec3 slopes[2])
+                           double tolerance, bref_vec3 axes[2], bref_vec3 slopes[2])
 {
-    const double turn = sqrt(task->tolerance / (task->speed * aim.time));
+    const double turn = sqrt(tolerance / (task->speed * aim.time));
 
     vec3_basis(aim.direction, &axes[0], &axes[1]);
     for (int i = 0; i < 2; i++) {
         const bref_aim moved = {vec3_unit(vec3_add_scaled(aim.direction, axes[i], turn)), aim.time};
-        slopes[i] = vec3_scale(vec3_sub(miss_of(task, moved).position, miss), 1 / turn);
+        slopes[i] = vec3_scale(vec3_sub(miss_of(task, moved, tolerance).position, miss), 1 / turn);
     }
 }
 
@@ -113,17 +117,22 @@ static double triple_product(bref_vec3 a, bref_vec3 b, bref_vec3 c)
 /* Damped Newton steps in the two angles and the time, solved by Cramer's rule. */
 bool bref_aim_refine(const bref_aim_task *task, bref_aim *aim)
 {
-    bref_state miss = miss_of(task, *aim);
+    const double finest = task->tolerance / 2;
+    double tolerance = fmax(finest, FIRST_SHARE * vec3_norm(task->target)); /* of `miss` */
+    bref_state miss = miss_of(task, *aim, tolerance);
     bref_vec3 axes[2];
     bref_vec3 slopes[2];
     double damping = 1;
     bool stale = true;
 
-    for (int i = 0; i < MAX_NEWTON_STEPS && vec3_norm(miss.position) > task->tolerance / 2; i++) {
+    for (int i = 0; i < MAX_NEWTON_STEPS && vec3_is_finite(miss.position); i++) {
+        if (tolerance == finest && vec3_norm(miss.position) <= finest) {
+            return true;
+        }
         const bref_vec3 r = miss.position;
         const bref_vec3 v = miss.velocity;
         if (stale) {
-            measure_slopes(task, *aim, r, axes, slopes);
+            measure_slopes(task, *aim, r, tolerance, axes, slopes);
         }
         const double determinant = -triple_product(slopes[0], slopes[1], v);
         const double up = triple_product(r, slopes[1], v) / determinant;
@@ -132,15 +141,17 @@ bool bref_aim_refine(const bref_aim_task *task, bref_aim *aim)
         const double share = damping * fmin(1, WIDEST_TURN / hypot(up, right));
         const bref_aim next = {bref_aim_turned(aim->direction, axes, share * up, share * right),
                                aim->time + share * later};
-        const bref_state next_miss = miss_of(task, next);
+        const double finer = fmax(finest, fmin(tolerance, SHARE_OF_MISS * vec3_norm(r)));
+        const bref_state next_miss = miss_of(task, next, finer);
         const double contraction = vec3_norm(next_miss.position) / vec3_norm(r);
 
-        if (contraction < 1) {
+        if (contraction < 1 || vec3_norm(r) < tolerance) {
+            tolerance = finer;
             *aim = next;
             miss = next_miss;
         }
         damping = contraction < 1 ? 1 : damping / 2;
         stale = !(contraction < GOOD_CONTRACTION);
     }
-    return vec3_norm(miss.position) <= task->tolerance / 2;
+    return false;
 }

@@ -19,31 +19,15 @@ static const double LAPSE[BREF_AIR_EDGE_COUNT + 1] = {0, -6.5e-3, 0,     1e-3, 2
                                                       0, -2.8e-3, -2e-3, 0};
 enum { TROPOSPHERE = 1 };
 
-static double geopotential(double altitude)
-{
-    return EARTH_RADIUS * altitude / (EARTH_RADIUS + altitude);
-}
-
-/* The temperature at an altitude over that at the layer's own point. */
-static double temperature_ratio(const bref_air_layer *layer, double altitude)
-{
-    return 1 + layer->lapse / layer->temperature * (geopotential(altitude) - layer->geopotential);
-}
-
-/* An ideal gas in hydrostatic balance. */
 bref_air_layer bref_air_layer_through(const bref_air_layer *layer, double altitude)
 {
-    bref_air_layer moved = *layer;
-    if (layer->weight > 0) {
-        const double ratio = temperature_ratio(layer, altitude);
-        moved.geopotential = geopotential(altitude);
-        const double rise = moved.geopotential - layer->geopotential;
-        moved.temperature *= ratio;
-        moved.slowness /= sqrt(ratio);
-        moved.density *= layer->lapse != 0 ? pow(ratio, -layer->weight / layer->lapse - 1)
-                                           : exp(-layer->weight * rise / layer->temperature);
-    }
-    return moved;
+    const bref_air_sample there = bref_air_by_law(layer, altitude);
+    return (bref_air_layer){bref_geopotential(altitude),
+                            layer->temperature * bref_air_temperature_ratio(layer, altitude),
+                            there.density,
+                            there.slowness,
+                            layer->lapse,
+                            layer->weight};
 }
 
 /* Carries the law of layer `from` over each boundary on the way to layer `to`. */
@@ -78,17 +62,6 @@ int bref_air_layer_index(const bref_air *air, double height)
 bref_air_layer bref_air_layer_at(const bref_air *air, int index)
 {
     return index == air->muzzle_layer ? air->layer : walk(air->layer, air->muzzle_layer, index);
-}
-
-bref_air_sample bref_air_in_layer(const bref_air *air, const bref_air_layer *layer, double height)
-{
-    const bref_air_layer there = bref_air_layer_through(layer, air->altitude + height);
-    return (bref_air_sample){there.density, there.slowness};
-}
-
-double bref_air_slowness(const bref_air *air, const bref_air_layer *layer, double height)
-{
-    return layer->slowness / sqrt(temperature_ratio(layer, air->altitude + height));
 }
 
 bref_air_sample bref_air_at(const bref_air *air, double height)
@@ -162,7 +135,7 @@ bref_status bref_air_new(const bref_weather *weather, bref_air *air, bref_error 
                    .altitude = weather->altitude,
                    .layered = !weather->uniform,
                    .muzzle_layer = layer,
-                   .layer = {geopotential(weather->altitude), kelvin, density, 1 / sound_speed,
+                   .layer = {bref_geopotential(weather->altitude), kelvin, density, 1 / sound_speed,
                              weather->uniform ? 0 : LAPSE[layer], weather->uniform ? 0 : WEIGHT}};
     return BREF_OK;
 }

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+#include <math.h>
+
 enum { BREF_AIR_EDGE_COUNT = 8 };
 
 /* The standard's radius of the Earth (m), for geopotential heights. */
@@ -58,11 +60,59 @@ bref_air_layer bref_air_layer_through(const bref_air_layer *layer, double altitu
 /* Heights are above the muzzle. */
 int bref_air_layer_index(const bref_air *air, double height);
 bref_air_layer bref_air_layer_at(const bref_air *air, int index);
-bref_air_sample bref_air_in_layer(const bref_air *air, const bref_air_layer *layer, double height);
-double bref_air_slowness(const bref_air *air, const bref_air_layer *layer, double height);
 bref_air_sample bref_air_at(const bref_air *air, double height);
 
 /* The whole state. Its humidity is the muzzle's. */
 bref_air_state bref_air_state_at(const bref_air *air, double height);
+
+static inline double bref_geopotential(double altitude)
+{
+    return BREF_AIR_EARTH_RADIUS * altitude / (BREF_AIR_EARTH_RADIUS + altitude);
+}
+
+/* The temperature at an altitude over that at the layer's own point. */
+static inline double bref_air_temperature_ratio(const bref_air_layer *layer, double altitude)
+{
+    return 1 +
+           layer->lapse / layer->temperature * (bref_geopotential(altitude) - layer->geopotential);
+}
+
+/* (1 + x)^n for the powers of the standard, which are below 36. In flat fire x is so small that the
+ * binomial series is exact to rounding by its fifth term, and it is far quicker than pow(). */
+static inline double bref_binomial(double x, double n)
+{
+    const double first = n * x;
+    const double second = (n - 1) * x * (1.0 / 2);
+    const double third = (n - 2) * x * (1.0 / 3);
+    const double fourth = (n - 3) * x * (1.0 / 4);
+    return fabs(first) < 3e-3 ? 1 + first * (1 + second * (1 + third * (1 + fourth)))
+                              : pow(1 + x, n);
+}
+
+/* An ideal gas in hydrostatic balance. */
+static inline bref_air_sample bref_air_by_law(const bref_air_layer *layer, double altitude)
+{
+    if (layer->weight == 0) {
+        return (bref_air_sample){layer->density, layer->slowness};
+    }
+    const double rise = bref_geopotential(altitude) - layer->geopotential;
+    const double ratio = bref_air_temperature_ratio(layer, altitude);
+    const double thinning = layer->lapse != 0
+                                ? bref_binomial(ratio - 1, -layer->weight / layer->lapse - 1)
+                                : exp(-layer->weight * rise / layer->temperature);
+    return (bref_air_sample){layer->density * thinning, layer->slowness / sqrt(ratio)};
+}
+
+static inline bref_air_sample bref_air_in_layer(const bref_air *air, const bref_air_layer *layer,
+                                                double height)
+{
+    return bref_air_by_law(layer, air->altitude + height);
+}
+
+static inline double bref_air_slowness(const bref_air *air, const bref_air_layer *layer,
+                                       double height)
+{
+    return layer->slowness / sqrt(bref_air_temperature_ratio(layer, air->altitude + height));
+}
 
 #endif

@@ -9,8 +9,8 @@
 
 #include "core/shot.h"
 
-/* Each pass is this much finer than the last: 2^7, which more than halves a fifth-order step. */
-#define BREF_BOUND_REFINEMENT 128
+/* Each pass is this much finer than the last: 2^6, which more than halves a fifth-order step. */
+#define BREF_BOUND_REFINEMENT 64
 
 /* Of a row that was found on that surface after so many steps. `stepping` is the first two terms.
  */

@@ -104,11 +104,14 @@ bref_discontinuity bref_discontinuity_locate(const bref_forces *forces, const br
                                              const bref_readings *before)
 {
     const bref_readings after = bref_forces_read(forces, &node[1].state, node[1].arriving);
-    search along = {forces, node, bref_segment_between(node, node + 1, false), 0, 0};
     bref_discontinuity first = {INFINITY, 0, 0};
 
-    for (; along.function < BREF_EVENT_FUNCTIONS; along.function++) {
-        if (forces->interval[along.function].count) {
+    for (bref_event_function function = 0; function < BREF_EVENT_FUNCTIONS; function++) {
+        const bref_interval *interval = &forces->interval[function];
+        const double end = after.value[function];
+        const bool turns = before->rate[function] * after.rate[function] < 0;
+        if (end < interval->low || end > interval->high || (turns && interval->count)) {
+            search along = {forces, node, bref_segment_between(node, node + 1, false), function, 0};
             const bref_discontinuity found = first_exit(&along, before, &after);
             first = found.time < first.time ? found : first;
         }

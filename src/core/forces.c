@@ -4,6 +4,8 @@
 #include "core/force_kernel.h"
 #include "core/power_bands.h"
 
+#include <gsl/gsl_errno.h>
+
 #define COMPONENTS(vector) ((const double[]){(vector).x, (vector).y, (vector).z})
 
 /* Stands in for an airspeed of zero (m/s), where drag over airspeed is 0 / 0. */
@@ -79,6 +81,21 @@ BREF_FLATTEN bref_vec3 bref_forces_acceleration(const bref_forces *forces, const
     return (bref_vec3){a[0], a[1], a[2]};
 }
 
+BREF_FLATTEN int bref_forces_derivative(double time, const double y[], double dydt[], void *forces)
+{
+    const bref_state state = {{y[0], y[1], y[2]}, {y[3], y[4], y[5]}};
+    const bref_vec3 a = bref_forces_acceleration(forces, &state);
+
+    (void)time;
+    dydt[0] = state.velocity.x;
+    dydt[1] = state.velocity.y;
+    dydt[2] = state.velocity.z;
+    dydt[3] = a.x;
+    dydt[4] = a.y;
+    dydt[5] = a.z;
+    return GSL_SUCCESS;
+}
+
 double bref_forces_drag_factor(const bref_forces *forces, const bref_state *state)
 {
     const bref_place place = bref_earth_place(&forces->model->earth, state->position);
@@ -88,8 +105,8 @@ double bref_forces_drag_factor(const bref_forces *forces, const bref_state *stat
     return drag_rate(forces, air, airspeed) / airspeed;
 }
 
-bref_readings bref_forces_read(const bref_forces *forces, const bref_state *state,
-                               bref_vec3 acceleration)
+BREF_FLATTEN bref_readings bref_forces_read(const bref_forces *forces, const bref_state *state,
+                                            bref_vec3 acceleration)
 {
     const bref_air *air = &forces->model->air;
     const bref_place place = bref_earth_place(&forces->model->earth, state->position);
@@ -104,9 +121,9 @@ bref_readings bref_forces_read(const bref_forces *forces, const bref_state *stat
         -slowness * forces->air.lapse * climb / (2 * forces->air.temperature);
 
     return (bref_readings){.value = {state->position.x, place.height, air->altitude + place.height,
-                                     airspeed, airspeed / BREF_FOOT, airspeed * slowness},
+                                     airspeed, airspeed * (1 / BREF_FOOT), airspeed * slowness},
                            .rate = {state->velocity.x, climb, climb, airspeed_rate,
-                                    airspeed_rate / BREF_FOOT,
+                                    airspeed_rate * (1 / BREF_FOOT),
                                     airspeed_rate * slowness + airspeed * slowness_rate}};
 }
 

@@ -66,6 +66,9 @@ bref_vec3 bref_forces_wind(const bref_forces *forces, bref_vec3 position);
 bref_readings bref_forces_read(const bref_forces *forces, const bref_state *state,
                                bref_vec3 acceleration);
 
+/* The system as GSL calls it: y is the position and the velocity, and `forces` a bref_forces. */
+int bref_forces_derivative(double time, const double y[], double dydt[], void *forces);
+
 /* The deceleration by drag over the airspeed squared (1/m). */
 double bref_forces_drag_factor(const bref_forces *forces, const bref_state *state);
 

@@ -6,7 +6,6 @@
 #include "core/step_size.h"
 
 #include <float.h>
-#include <gsl/gsl_errno.h>
 #include <gsl/gsl_minmax.h>
 
 /* `share` is the part of the tolerance that one step's error estimate may take. The estimate is of
@@ -22,7 +21,7 @@ typedef struct method {
 } method;
 
 static const method METHODS[] = {
-    [BREF_RKCK] = {&gsl_odeiv2_step_rkck, 5, 6, 0.2, 1},
+    [BREF_RKCK] = {&gsl_odeiv2_step_rkck, 5, 6, 0.25, 1},
     [BREF_RKF45] = {&gsl_odeiv2_step_rkf45, 5, 6, 0.02, 1},
     [BREF_RK8PD] = {&gsl_odeiv2_step_rk8pd, 8, 13, 0.05, 1},
     [BREF_RK4] = {&gsl_odeiv2_step_rk4, 5, 11, 0.003, 1},
@@ -41,6 +40,9 @@ static const method METHODS[] = {
  * the step is cut there by the dense output, whose error falls to zero at the step's end. */
 #define OVERSHOOT 1.01
 #define LATEST_CUT 0.95
+
+/* To reach it, a step may use up the error control's safety factor. */
+#define STRETCH 1.2
 
 /* As a share of the step that the error allows. A shorter one might move nothing but for rounding.
  */
@@ -112,18 +114,12 @@ static void unpack(bref_vec3 first, bref_vec3 second, double y[BREF_EQUATIONS])
     y[5] = second.z;
 }
 
-/* The system that GSL solves: y is the position and the velocity. */
-static int derivative(double time, const double y[], double dydt[], void *context)
+/* The system for steps that run over the discontinuities. */
+static int follow_derivative(double time, const double y[], double dydt[], void *forces)
 {
-    flight *run = context;
     const bref_state state = state_of(y);
-
-    (void)time;
-    if (!run->piecewise) {
-        bref_forces_follow(&run->forces, &state);
-    }
-    unpack(state.velocity, bref_forces_acceleration(&run->forces, &state), dydt);
-    return GSL_SUCCESS;
+    bref_forces_follow(forces, &state);
+    return bref_forces_derivative(time, y, dydt, forces);
 }
 
 /* A local error in metres, less what no shorter step would mend. rk4's estimate is a difference of
@@ -142,7 +138,8 @@ static double beyond_rounding(const flight *run, const bref_state *state, bref_l
 static bool take_step(flight *run, bref_node node[2], double allowed, double time_to_go,
                       bref_local_error *error)
 {
-    const gsl_odeiv2_system system = {derivative, NULL, BREF_EQUATIONS, run};
+    const gsl_odeiv2_system system = {run->piecewise ? bref_forces_derivative : follow_derivative,
+                                      NULL, BREF_EQUATIONS, &run->forces};
     const double step = node[1].time - node[0].time;
     double y[BREF_EQUATIONS];
     double y_error[BREF_EQUATIONS];
@@ -189,7 +186,7 @@ static double plan_step(const flight *run, const bref_node *node, const bref_rea
     if (run->piecewise) {
         const double due =
             OVERSHOOT * bref_discontinuity_predict(&run->forces, node, now, 2 * step);
-        step = due <= step ? GSL_MAX(due, LEAST_PLANNED * step) : GSL_MIN(due / 2, step);
+        step = due <= STRETCH * step ? GSL_MAX(due, LEAST_PLANNED * step) : GSL_MIN(due / 2, step);
     }
     return run->new_piece && run->integrator->first_cut > 0 ? step * run->integrator->first_cut
                                                             : step;

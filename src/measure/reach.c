@@ -1,6 +1,7 @@
 /* Greatest reach and point-blank range. */
 #include "base/constants.h"
 #include "base/search.h"
+#include "fast/single.h"
 #include "measure/solver.h"
 
 #include <float.h>
@@ -25,7 +26,7 @@ static bref_status load(const bref_scenario *scenario, const bref_flyer *flyer, 
 bref_status bref_solver_reach(bref_solver *solver, const bref_scenario *scenario, bref_reach *out,
                               bref_error *err)
 {
-    const bref_flyer flyer = bref_reference_flyer(&solver->integrator, &solver->spare[0]);
+    const bref_flyer flyer = bref_fast_flyer(&solver->integrator, &solver->spare[0]);
     bref_model model;
     bref_aim_task task = {.flyer = &flyer, .model = &model};
     bref_aim aim;
