@@ -36,7 +36,7 @@ static void play(int seed, game *out)
     *out = (game){source,
                   {speed, uniform(source, 0.02, 0.9), log_uniform(source, 0.05, 1) / speed, 0},
                   1 / rates[seed / 2 % COUNT(rates)],
-                  {6, false, seed % 2, uniform(source, -3, 3), {12.5, 1.75, -40}},
+                  {6, false, seed % 2, uniform(source, -3, 3), .muzzle = {12.5, 1.75, -40}},
                   .count = TICKS + 1};
     out->ticks[0] = launch_of(&out->shot);
     for (int i = 1; i <= TICKS; i++) {
@@ -186,25 +186,50 @@ START_TEST(a_wrong_launch_is_no_late_start)
 }
 END_TEST
 
+/* A wall stops the shot, or throws it back, in the tick after `last`. */
+static void meet_wall(game *played, int last, bool sticks)
+{
+    logged_row *row = &played->rows[last + 1];
+
+    row->position = vec3_add_scaled(row[-1].position, row->velocity, 0.4 * played->tick);
+    row->velocity.x *= -0.5;
+    row->velocity = vec3_scale(row->velocity, sticks ? 0 : 0.7);
+    for (row++; row <= &played->rows[TICKS]; row++) {
+        *row = sticks ? row[-1] : game_step(&played->shot, row[-1], played->tick);
+        row->time = row[-1].time + played->tick;
+    }
+}
+
 START_TEST(a_bounce_or_a_hit_ends_the_flight)
 {
     game played;
     play(_i, &played);
     const int last = 50 + (int)uniform(played.source, 0, 40);
-    const bool sticks = _i / 2 % 2;
-    logged_row *row = &played.rows[last + 1];
-
-    row->position = vec3_add_scaled(row[-1].position, row->velocity, 0.4 * played.tick);
-    row->velocity.x *= -0.5;
-    row->velocity = vec3_scale(row->velocity, sticks ? 0 : 0.7);
-    for (row++; row <= &played.rows[TICKS]; row++) {
-        *row = sticks ? row[-1] : game_step(&played.shot, row[-1], played.tick);
-        row->time = row[-1].time + played.tick;
-    }
+    meet_wall(&played, last, _i / 2 % 2);
     const bref_check *check = check_rows(&played, "");
     assert_as_clean(&played, check, 1e-5);
     ck_assert_int_eq(check->log.impact_line, last + 3);
     ck_assert(!(check->reasons & BREF_REASON_LAG));
+}
+END_TEST
+
+/* As Unity's Update prints it: two decimals, at each frame, and on past the bounce. */
+START_TEST(coarse_frames_give_the_tick_and_the_bounce)
+{
+    game played;
+    logged_row free_flight[TICKS + 1];
+
+    play(_i, &played);
+    played.style.digits = 2;
+    played.style.time_digits = 6;
+    memcpy(free_flight, played.ticks, sizeof free_flight);
+    meet_wall(&played, 80, false);
+    memcpy(played.ticks, played.rows, sizeof free_flight);
+    draw_frames(&played, played.tick * log_uniform(played.source, 0.3, 2), false);
+    memcpy(played.ticks, free_flight, sizeof free_flight);
+    const bref_check *check = check_rows(&played, "");
+    assert_as_clean(&played, check, 0.02);
+    ck_assert(check->log.impact_line > 0);
 }
 END_TEST
 
@@ -297,6 +322,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_late_first_row_is_put_on_the_flight, 0, seeds);
     tcase_add_loop_test(tests, a_wrong_launch_is_no_late_start, 0, seeds);
     tcase_add_loop_test(tests, a_bounce_or_a_hit_ends_the_flight, 0, seeds);
+    tcase_add_loop_test(tests, coarse_frames_give_the_tick_and_the_bounce, 0, seeds);
     tcase_add_loop_test(tests, a_fault_in_mid_flight_is_no_impact, 0, 2 * seeds);
     tcase_add_loop_test(tests, rows_before_the_shot_leaves_are_skipped, 0, seeds);
     tcase_add_loop_test(tests, shots_in_turn_are_told_apart, 0, seeds);

@@ -200,7 +200,7 @@ END_TEST
 START_TEST(two_tick_rates_part_as_the_closed_form_says)
 {
     const thrown shot = {100, 0, 0, 0};
-    const printer style = {9, false, true, 2.0, {100, 20, -7}};
+    const printer style = {9, false, true, 2.0, .muzzle = {100, 20, -7}};
     write_game_log("client.csv", &shot, 1.0 / 60, style);
     write_game_log("server.csv", &shot, 1.0 / 20, style);
     const outcome result =
@@ -219,7 +219,7 @@ START_TEST(a_client_differs_from_the_server_by_its_causes)
 {
     const thrown server = {400, 0.02, 0.001, 0};
     const thrown client = {400, 0.02, 0.0011, 0};
-    printer style = {9, false, true, 2.0, {100, 20, -7}};
+    printer style = {9, false, true, 2.0, .muzzle = {100, 20, -7}};
     write_game_log("server.csv", &server, 0.02, style);
     write_game_log("drag.csv", &client, 0.02, style);
     style.heading += 0.001;

@@ -77,7 +77,8 @@ const char *print_log(const printer *style, const logged_row *rows, int count)
 
     fputs(style->velocities ? "t,x,y,z,vx,vy,vz\n" : "t,x,y,z\n", out);
     for (int i = 0; i < count; i++) {
-        print_number(out, style, rows[i].time);
+        print_number(out, style->time_digits ? &(printer){.digits = style->time_digits} : style,
+                     rows[i].time);
         print_vector(out, style, rows[i].position, style->muzzle);
         if (style->velocities) {
             print_vector(out, style, rows[i].velocity, (bref_vec3){0, 0, 0});

@@ -20,6 +20,7 @@ typedef struct printer {
     bool velocities;
     double heading;
     bref_vec3 muzzle;
+    int time_digits; /* places after the point; 0 to print times as the rest */
 } printer;
 
 /* The scenario's keys, parted by bars. */

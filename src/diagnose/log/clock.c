@@ -85,7 +85,6 @@ static bool take_even_times(bref_track *track, const double *numbers, double sta
     const double slack = 2.001 * track->clock.printing + 2 * summed;
     double shortest = 0; /* the ticks that every row allows */
     double longest = INFINITY;
-    bool are_exact = last > 2; /* as 0.02, 0.04, 0.06 are: then their last place is no rounding */
 
     for (size_t i = 1; i <= last; i++) {
         const double step = numbers[i] - numbers[i - 1];
@@ -93,18 +92,14 @@ static bool take_even_times(bref_track *track, const double *numbers, double sta
             fabs(times[i] - times[i - 1] - step * tick) > 1.1 * slack + step * summed) {
             return false;
         }
-        are_exact = are_exact && fabs(times[i] - numbers[i] * tick) <= (2 + numbers[i]) * summed;
+
         shortest = fmax(shortest, (times[i] - slack) / numbers[i] - summed);
         longest = fmin(longest, (times[i] + slack) / numbers[i] + summed);
     }
     if (shortest > longest) {
         return false;
     }
-    if (are_exact) {
-        shortest = fmax(shortest, tick - 2 * summed);
-        longest = fmin(longest, tick + 2 * summed);
-        track->clock.printing = fmin(track->clock.printing, summed);
-    }
+
     const bool as_stated = stated > 0 && stated >= shortest && stated <= longest;
     set_tick(track, numbers, as_stated ? stated : (shortest + longest) / 2,
              as_stated ? 0 : (longest - shortest) / 2);
@@ -140,7 +135,7 @@ static bool take_fixed_tick(bref_track *track, double stated, double *numbers)
 static bool take_wall_clock(bref_track *track, const double *numbers, double stated)
 {
     const double *times = track->clock.times;
-    const size_t count = track->count;
+    const size_t count = bref_frames_before_turn(track);
     const double slack = WALL_CLOCK_SLACK * times[count - 1] / (double)(count - 1);
     double offset = 0;
     double tick = 0;
@@ -156,8 +151,9 @@ static bool take_wall_clock(bref_track *track, const double *numbers, double sta
     if (!(tick > 0) || (double)astray > HITCHES * (double)count) {
         return false;
     }
-    /* Jitter is far from independent: allow twice its size at each end. */
-    const double doubt = 4 * sqrt(squares / (double)count) / numbers[count - 1];
+    /* Jitter is far from independent: allow twice its size at each end. Frames near the tick's own
+     * rate may also slip by a whole tick unseen. */
+    const double doubt = (4 * sqrt(squares / (double)count) + tick) / numbers[count - 1];
     const bool as_stated = fabs(stated - tick) <= doubt + TIMER_SLACK * stated && stated > 0;
     set_tick(track, numbers, as_stated ? stated : tick, as_stated ? 0 : doubt);
     return true;
@@ -174,6 +170,18 @@ static void redate_first_frame(bref_track *track)
         bref_track_start_at(track, 0);
     }
     track->clock.numbers = NULL; /* they may count frames */
+}
+
+/* A shot that waited through uneven frames left within the last of them. */
+static void redate_launch(bref_track *track)
+{
+    double *times = track->clock.times;
+
+    if (track->count > 2) {
+        const double speed = vec3_norm(bref_track_chord_velocity(track, 1, 2));
+        times[0] = fmax(0, times[1] - vec3_norm(bref_track_chord(track, 0, 1)) / speed);
+        bref_track_start_at(track, 0);
+    }
 }
 
 static bref_status find_ticks(const bref_log_context *context, bref_repeats repeats,
@@ -202,6 +210,8 @@ static bref_status find_ticks(const bref_log_context *context, bref_repeats repe
                     "Each row is printed in mid-frame: its time was moved to its position%s.",
                     track->has_velocity ? ", and its velocity is not used" : "");
         bref_track_keep_positions(track);
+    } else if (repeats.waited) {
+        redate_launch(track);
     }
     return BREF_OK;
 }

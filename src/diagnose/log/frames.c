@@ -1,13 +1,13 @@
 /* Logs whose rows are drawn frames, or whose times are not the game's own. */
 #include "diagnose/log/stages.h"
 
-#include <stdint.h>
 #include <string.h>
 
 /* A position that repeats between steps this many times its rounding was not merely rounded. */
-#define CLEAR_STEP 10
+#define CLEAR_STEP 4
 
-/* A chord within this of a whole number of ticks' chords is taken as that many. */
+/* A chord within this of a whole number of ticks' chords is taken as that many. The slack
+ * grows with their number, since the speed changes meanwhile. */
 #define WHOLE_TICKS_SLACK 0.25
 
 /* One clock suits three chords better than another if their speeds are this much smoother. */
@@ -19,11 +19,15 @@
 /* A step that turns by more than this from the last (rad) is not of the same free flight. */
 #define OFF_THE_FLIGHT 0.1
 
+/* Two steps of an even clock differ by less than this share. */
+#define EVEN_CLOCK 1e-3
+
 enum {
     MOST_TICKS_A_FRAME = 8,
     FRAMES_AT_REST = 3, /* a last position held this many times as long as any other is no tick */
     VOTING_ROWS = 2000,
-    MAJORITY = 4 /* votes for another clock, to each one against it */
+    LEAST_FREE_ROWS = 8,
+    MAJORITY = 10 /* votes for another clock, or rows, to each vote against it */
 };
 
 static double step_to(const bref_track *track, size_t row)
@@ -45,25 +49,40 @@ static size_t end_of_run(const bref_track *track, size_t first)
     return end;
 }
 
-/* A game may also hold a position for the tick in which it bounces. */
-static bool flies_on(const bref_track *track, size_t first, size_t end)
+/* Whether the way from one row through a second to a third turns as no free flight does. */
+static bool turns_at(const bref_track *track, size_t from, size_t row, size_t to)
 {
-    return is_clear_step(track, end) &&
-           vec3_dot(vec3_unit(bref_track_chord(track, first - 1, first)),
-                    vec3_unit(bref_track_chord(track, first, end))) > cos(OFF_THE_FLIGHT);
+    const bref_vec3 in = bref_track_chord(track, from, row);
+    const bref_vec3 out = bref_track_chord(track, row, to);
+    const double blur = 2 * vec3_norm(bref_track_rounding(track, row, 0));
+
+    return !(vec3_distance(vec3_unit(in), vec3_unit(out)) <
+             OFF_THE_FLIGHT + blur / vec3_norm(in) + blur / vec3_norm(out));
 }
 
-/* How many positions in mid-flight are held for several rows, and the most rows of any. One may be
- * a tick that the game skipped, unless the time is held too. */
+size_t bref_frames_before_turn(const bref_track *track)
+{
+    for (size_t i = LEAST_FREE_ROWS; i + 1 < track->count && i < VOTING_ROWS; i++) {
+        if (turns_at(track, i - 1, i, i + 1) || bref_track_repeats(track, i, i + 1)) {
+            return i;
+        }
+    }
+    return track->count;
+}
+
+/* How many positions in mid-flight are held for several rows, and the most rows of any. On an even
+ * clock one may be a tick that the game skipped; and a game may hold one at a bounce. */
 static size_t count_held(const bref_track *track, size_t *longest)
 {
+    const double *times = track->clock.times;
     size_t held = 0;
     *longest = 1;
     for (size_t first = end_of_run(track, 0), end = 0; first < track->count; first = end) {
         end = end_of_run(track, first);
         if (end > first + 1 && end < track->count && is_clear_step(track, first) &&
-            flies_on(track, first, end)) {
-            held += track->clock.times[first] == track->clock.times[end - 1] ? 2 : 1;
+            is_clear_step(track, end) && !turns_at(track, first - 1, first, end)) {
+            const double frame = times[first] - times[first - 1];
+            held += fabs(times[first + 1] - times[first] - frame) > EVEN_CLOCK * frame ? 2 : 1;
             *longest = end - first > *longest ? end - first : *longest;
         }
     }
@@ -92,9 +111,7 @@ static void skip_spawn(const bref_log_context *context, bref_track *track)
 
     if (moved + 1 < track->count && vec3_norm1(bref_track_world(track, 0)) == 0 &&
         step_to(track, placed) > MOST_TICKS_A_FRAME * step_to(track, moved) &&
-        is_clear_step(track, moved) &&
-        vec3_dot(vec3_unit(bref_track_chord(track, 0, placed)),
-                 vec3_unit(bref_track_chord(track, placed, moved))) < cos(OFF_THE_FLIGHT)) {
+        is_clear_step(track, moved) && turns_at(track, 0, placed, moved)) {
         bref_track_skip(track, placed);
         bref_remark(context->assumptions,
                     "The shot is moved from (0, 0, 0) to the muzzle at line %d.", track->lines[0]);
@@ -115,7 +132,9 @@ bref_repeats bref_repeats_drop(const bref_log_context *context, bref_track *trac
         return found;
     }
     found.frames = count_held(track, &longest) >= 2;
-    if (resting > 1 && is_clear_step(track, resting)) {
+    const size_t second =
+        resting + 1 < track->count ? resting + 1 : resting; /* the first may be a part */
+    if (resting > 1 && (is_clear_step(track, resting) || is_clear_step(track, second))) {
         /* One idle tick of a body that has its velocity is an engine's first tick: a finding. */
         const bool idle_tick =
             resting == 2 && !found.frames && track->clock.times[1] > track->clock.times[0] &&
@@ -150,13 +169,14 @@ typedef struct ballot {
     size_t ayes, noes;
 } ballot;
 
-/* Each run of three chords votes on whether it is smoother by `clock` than by the log's times. A
- * count, unlike a sum, is not swayed by a bounce. */
+/* Each run of three chords votes on whether it is smoother by `clock` than by the log's times.  A
+ * count, unlike a sum, is not swayed by a hitch. */
 static ballot vote_on(const bref_track *track, const double *clock)
 {
+    const size_t rows = bref_frames_before_turn(track);
     const double *times = track->clock.times;
     ballot votes = {0};
-    for (size_t i = 0; i + 3 < track->count && i < VOTING_ROWS; i++) {
+    for (size_t i = 0; i + 3 < rows && i < VOTING_ROWS; i++) {
         const double steps[] = {step_to(track, i + 1), step_to(track, i + 2),
                                 step_to(track, i + 3)};
         const double noise = 8 * vec3_norm(bref_track_rounding(track, i + 3, 0)) / steps[1];
@@ -176,50 +196,57 @@ static bool is_carried(ballot votes)
 }
 
 /* Numbers the rows by the lengths of their chords, the first of which has `ticks`. Where a chord
- * is no whole number of ticks, as at a bounce, its time tells. */
+ * is no whole number of ticks, as at a bounce, its time tells; and after a bounce the count is
+ * kept near the clock. */
 static void number_by_chords(const bref_track *track, double ticks, double *numbers)
 {
     const double *times = track->clock.times;
+    const size_t free_rows = bref_frames_before_turn(track);
     double step_a_tick = step_to(track, 1) / ticks;
+    double rate = 0;
 
     numbers[0] = 0;
     for (size_t i = 1; i < track->count; i++) {
         const double step = step_to(track, i);
+        const double by_time = (times[i] - times[i - 1]) * rate;
         ticks = round(step / step_a_tick);
         if (i > 1 && !(ticks >= 1 && ticks <= MOST_TICKS_A_FRAME &&
-                       fabs(step / step_a_tick - ticks) < WHOLE_TICKS_SLACK)) {
-            ticks = round((times[i] - times[i - 1]) * numbers[i - 1] / times[i - 1]);
+                       (i < LEAST_FREE_ROWS || ticks < by_time + 2) &&
+                       fabs(step / step_a_tick - ticks) < WHOLE_TICKS_SLACK * sqrt(ticks))) {
+            ticks = round(by_time);
+        }
+        if (i > free_rows && fabs(numbers[i - 1] + ticks - times[i] * rate) > 2) {
+            ticks = round(times[i] * rate) - numbers[i - 1];
         }
         ticks = isfinite(ticks) ? fmax(ticks, 1) : 1;
+        rate = i < free_rows ? (numbers[i - 1] + ticks) / times[i] : rate;
         numbers[i] = numbers[i - 1] + ticks;
         step_a_tick = step / ticks;
     }
 }
 
-/* A tick a row if `first` is 0; otherwise by the chords, of which the first has so many ticks. */
-static ballot try_numbers(const bref_track *track, int first, double *numbers)
-{
-    for (size_t i = 0; i < track->count && first == 0; i++) {
-        numbers[i] = (double)i;
-    }
-    if (first > 0) {
-        number_by_chords(track, first, numbers);
-    }
-    return vote_on(track, numbers);
-}
-
 bool bref_frames_count_ticks(const bref_track *track, bool were_repeated, double *numbers)
 {
-    size_t fewest = SIZE_MAX;
-    int best = 0;
+    const size_t rows = bref_frames_before_turn(track);
+    ballot best = {.noes = (rows + MAJORITY - 1) / MAJORITY};
+    double fewest_ticks = INFINITY;
+    int chosen = 0;
 
-    for (int first = 0; first <= MOST_TICKS_A_FRAME / 2; first++) {
-        const size_t noes = try_numbers(track, first, numbers).noes;
-        best = noes < fewest ? first : best;
-        fewest = noes < fewest ? noes : fewest;
+    /* A shorter tick fits whatever a longer one does, so only the first chord's count is in doubt.
+     */
+    for (int first = 1; first <= MOST_TICKS_A_FRAME / 2; first++) {
+        number_by_chords(track, first, numbers);
+        const ballot votes = vote_on(track, numbers);
+        if (votes.noes < best.noes && numbers[rows - 1] < fewest_ticks + MOST_TICKS_A_FRAME) {
+            fewest_ticks = fmin(fewest_ticks, numbers[rows - 1]);
+            best = votes;
+            chosen = first;
+        }
     }
-    const ballot votes = try_numbers(track, best, numbers);
-    return is_carried(votes) || (were_repeated && MAJORITY * votes.noes < track->count);
+    if (chosen) {
+        number_by_chords(track, chosen, numbers);
+    }
+    return chosen && (were_repeated || is_carried(best));
 }
 
 bool bref_frames_realign(bref_track *track, double *scratch)

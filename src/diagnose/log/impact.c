@@ -20,7 +20,7 @@
 /* The memory of past changes fades by this in each row: a force in every tenth tick is kept. */
 #define FADING 0.9
 
-enum { CLEAR_CHORD = 200, LEAST_CHORDS = 3 };
+enum { CLEAR_CHORD = 60, LEAST_CHORDS = 3, SPEED_CHORDS = 8 };
 
 /* The flight in chords of `stride` rows, which rise above their rounding. */
 typedef struct chords {
@@ -48,14 +48,17 @@ static double noise_on(const chords *flight, size_t index, double speed)
            (track->clock.times[to] - track->clock.times[row_at(flight, index)]);
 }
 
-/* No later speed may be more than the height lost could give, under up to `gravity`. */
+/* No later speed may be more than the height lost could give, under up to `gravity`. Speeds are
+ * taken over a few chords, since the ticks after an impact may be miscounted. */
 static bool gains_no_energy(const chords *flight, size_t index, double speed, double gravity)
 {
-    for (size_t i = index; i < flight->count; i++) {
-        const double fall =
-            -bref_track_chord(flight->track, row_at(flight, index), row_at(flight, i + 1)).y;
-        const double allowed = SPEED_SLACK * sqrt(speed * speed + 2 * gravity * fmax(fall, 0));
-        if (vec3_norm(velocity_on(flight, i)) > allowed) {
+    const size_t start = row_at(flight, index);
+
+    for (size_t i = index; i < flight->count; i += SPEED_CHORDS) {
+        const size_t end = row_at(flight, i + SPEED_CHORDS);
+        const double fall = fmax(0, -bref_track_chord(flight->track, start, end).y);
+        const bref_vec3 velocity = bref_track_chord_velocity(flight->track, row_at(flight, i), end);
+        if (vec3_norm(velocity) > SPEED_SLACK * sqrt(speed * speed + 2 * gravity * fall)) {
             return false;
         }
     }
@@ -110,9 +113,12 @@ static bool is_impact(const chords *flight, size_t index, double usual_change)
     if (vec3_norm(after) < STOPPED * speed) {
         return stops_by_a_hit(flight, index, before);
     }
-    const bool turns = vec3_distance(vec3_unit(after), vec3_unit(before)) > LEAST_CHANGE / 2;
-    const bool is_brief = vec3_distance(velocity_on(flight, index + 2), after) < jump / 2;
-    return jump > LEAST_CHANGE * speed && turns && is_brief;
+    const double turn = vec3_distance(vec3_unit(after), vec3_unit(before));
+    const bref_vec3 later = velocity_on(flight, index + 2);
+    const bool is_brief = vec3_distance(later, after) < jump / 2 ||
+                          vec3_distance(vec3_unit(later), vec3_unit(after)) < turn / 4;
+    return jump > fmax(LEAST_CHANGE * speed, ABRUPTNESS * usual_change) &&
+           turn > LEAST_CHANGE / 2 && is_brief;
 }
 
 /* The velocity may show the impact a row before the position does. */
@@ -126,6 +132,34 @@ static bool last_velocity_jumps(const bref_track *track, size_t last)
            vec3_norm(bref_track_velocity(track, last)) < SPEED_SLACK * vec3_norm(before);
 }
 
+/* Whether the row that starts the abrupt chord is already at the obstacle: the step to it is
+ * disturbed, or the one from it has the whole of the new velocity. */
+static bool starts_at_obstacle(const chords *flight, size_t index)
+{
+    bref_vec3 changes[4]; /* into the chord before the last free one, and the next three */
+
+    for (size_t i = 0; i < 4; i++) {
+        changes[i] =
+            vec3_sub(velocity_on(flight, index + i - 2), velocity_on(flight, index + i - 3));
+    }
+    const double noise = noise_on(flight, index - 1, vec3_norm(velocity_on(flight, index - 1)));
+    const bool is_disturbed =
+        vec3_distance(changes[1], changes[0]) > vec3_norm(changes[0]) / ABRUPTNESS + noise;
+
+    return flight->stride > 1 || is_disturbed ||
+           (index + 1 < flight->count &&
+            ABRUPTNESS * vec3_norm(changes[3]) < vec3_norm(changes[2]));
+}
+
+/* Chords rise above their rounding at the speed of the first quarter: a drop starts from rest. */
+static size_t stride_of(const bref_track *track)
+{
+    const size_t rows = (track->count + 3) / 4;
+    const double step = vec3_norm(bref_track_chord(track, 0, rows)) / (double)rows;
+    const double stride = ceil(CLEAR_CHORD * vec3_norm(bref_track_rounding(track, rows, 0)) / step);
+    return (size_t)fmax(1, fmin(stride, (double)bref_track_stride(track, CLEAR_CHORD)));
+}
+
 static void end_flight(bref_track *track, size_t count, int *line)
 {
     *line = track->lines[count];
@@ -135,7 +169,7 @@ static void end_flight(bref_track *track, size_t count, int *line)
 
 void bref_impact_find(bref_track *track)
 {
-    const size_t stride = bref_track_stride(track, CLEAR_CHORD);
+    const size_t stride = stride_of(track);
     const chords flight = {track, stride, (track->count - 1) / stride};
     bref_vec3 before = velocity_on(&flight, 0);
     const size_t rest = first_at_rest(track, track->count - 1);
@@ -148,7 +182,8 @@ void bref_impact_find(bref_track *track)
             i >= LEAST_CHORDS &&
             change > ABRUPTNESS * usual + noise_on(&flight, i, vec3_norm(before));
         if (is_abrupt && is_impact(&flight, i, usual)) {
-            end_flight(track, row_at(&flight, stride > 1 ? i - 1 : i) + 1, &track->impact_line);
+            end_flight(track, row_at(&flight, starts_at_obstacle(&flight, i) ? i - 1 : i) + 1,
+                       &track->impact_line);
             break;
         }
         if (is_abrupt && rest <= row_at(&flight, i + 1) && rest + 1 < track->count) {

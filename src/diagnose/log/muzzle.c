@@ -14,6 +14,9 @@
 #define NEARER_BY_CLOCK 0.45
 #define NEARER_BY_VELOCITY 0.1
 
+/* Where the clock does not start with the log, the speed may also show a fault in the drag. */
+#define NEARER_ON_A_RUNNING_CLOCK 0.6
+
 /* How closely a first row must show the fall of exactly one tick. */
 #define FALL_SLACK 0.02
 
@@ -176,8 +179,11 @@ static double time_by_velocity(first_row *first, const bref_track *track)
     const double climb_gap = fabs(first->seen.climb - late.climb) + first->noise / late.speed;
     const bool is_clear = first->span == 0 || time > 1.5 * bref_track_mean_tick(track);
 
-    return is_clear && speed_gap < NEARER_BY_VELOCITY * fabs(launch.speed - late.speed) &&
-                   climb_gap < NEARER_BY_VELOCITY * low.y
+    const double allowed = track->clock.start == 0
+                               ? NEARER_BY_VELOCITY * fabs(launch.speed - late.speed)
+                               : NEARER_ON_A_RUNNING_CLOCK * fabs(launch.speed - first->seen.speed);
+
+    return is_clear && speed_gap < allowed && climb_gap < NEARER_BY_VELOCITY * low.y
                ? at_whole_tick(track, time)
                : 0;
 }

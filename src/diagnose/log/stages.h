@@ -38,6 +38,9 @@ double bref_usual_tick_rate(size_t index);
 bref_status bref_interpolation_undo(const bref_log_context *context, bref_track *track, bool *found,
                                     bref_error *err);
 
+/* The rows before the path first turns sharply, as at a bounce: they alone show the clock. */
+size_t bref_frames_before_turn(const bref_track *track);
+
 /* Fills `numbers` with each row's tick if the positions advance evenly by tick, although the
  * log's times do not. */
 bool bref_frames_count_ticks(const bref_track *track, bool were_repeated, double *numbers);

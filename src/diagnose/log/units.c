@@ -152,6 +152,19 @@ static bref_status find_time_unit(const bref_log_context *context, bref_track *t
     return BREF_OK;
 }
 
+/* Times such as 0.02, 0.04, 0.06 are whole steps: their last place is no rounding. */
+static bool are_exact(const bref_track *track, double largest)
+{
+    const double *times = track->clock.times;
+    for (size_t i = 2; i < track->count; i++) {
+        if (fabs(times[i] - times[0] - (double)i * (times[1] - times[0])) >
+            0x1p-50 * (double)i * largest) {
+            return false;
+        }
+    }
+    return track->count > 3;
+}
+
 static void scale_times(const bref_column *time, double unit, bref_track *track)
 {
     bref_clock *clock = &track->clock;
@@ -166,7 +179,8 @@ static void scale_times(const bref_column *time, double unit, bref_track *track)
         const double summed = bref_column_could_be_float32(&own, track->count)
                                   ? BREF_FLOAT32_ROUNDING * sqrt((double)track->count) * largest / 2
                                   : 0;
-        clock->printing = unit * (bref_column_rounding(time, largest) + 0x1p-53 * largest);
+        const double printed = are_exact(track, largest) ? 0 : bref_column_rounding(time, largest);
+        clock->printing = unit * (printed + 0x1p-53 * largest);
         clock->rounding = clock->printing + unit * summed;
     }
     for (size_t i = 0; i < track->count; i++) {
