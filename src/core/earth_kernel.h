@@ -15,31 +15,31 @@ typedef struct earth_figure {
 /* The geodetic height above the muzzle's altitude, and the vertical there.
  *
  * It iterates on how far south of the centre the normal meets the axis, until that changes by less
- * than `settled` (m). Each pass gains a factor of 150, and the height errs by the square of what is
- * left over the radius. */
+ * than `settled` (m). Each pass gains a factor of 1/e2, or 150. The height errs by the square of
+ * the last change over the diameter, and the vertical takes that change to first order. */
 BREF_KERNEL real earth_height(const earth_figure *earth, real3 position, double settled, real3 *up)
 {
-    enum { MAX_PASSES = 5 };
+    enum { MAX_PASSES = 6 };
     const real3 from_centre = real3_add(earth->muzzle, position);
     const real e2 = earth->flattening * (2 - earth->flattening);
-    const real north = real3_dot(from_centre, earth->pole);
-    real shift = earth->axis_shift * north;
-    real_mask moving = e2 > 0;
+    real shift = earth->axis_shift * real3_dot(from_centre, earth->pole);
 
-    for (int pass = 0; pass < MAX_PASSES && mask_any(moving); pass++) {
+    for (int pass = 1;; pass++) {
         const real3 normal = real3_add_scaled(from_centre, earth->pole, shift);
-        const real rise = north + shift;
-        const real last = shift;
-        const real next =
-            e2 * earth->radius * rise / real_sqrt(real3_dot(normal, normal) - e2 * rise * rise);
-        shift = real_pick(moving, next, last);
-        moving = real_abs(shift - last) >= settled;
+        const real inverse_length = 1 / real_sqrt(real3_dot(normal, normal));
+        const real sine = real3_dot(normal, earth->pole) * inverse_length;
+        const real surface = earth->radius * real_sqrt(1 - e2 * sine * sine);
+        const real change = e2 * earth->radius * earth->radius * sine / surface - shift;
+        const real_mask moving = real_abs(change) >= settled;
+
+        if (pass == MAX_PASSES || !mask_any(moving)) {
+            const real3 vertical = real3_scale(normal, inverse_length);
+            const real3 northward = real3_add_scaled(earth->pole, vertical, -sine);
+            *up = real3_add_scaled(vertical, northward, change * inverse_length);
+            return real3_dot(from_centre, vertical) - surface - earth->altitude;
+        }
+        shift = real_pick(moving, shift + change, shift);
     }
-    const real3 normal = real3_add_scaled(from_centre, earth->pole, shift);
-    *up = real3_scale(normal, 1 / real_sqrt(real3_dot(normal, normal)));
-    const real sine = real3_dot(*up, earth->pole);
-    const real surface = earth->radius * real_sqrt(1 - e2 * sine * sine);
-    return real3_dot(from_centre, *up) - surface - earth->altitude;
 }
 
 /* Gravitation to J2, and the centrifugal term. */
