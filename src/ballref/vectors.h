@@ -21,6 +21,8 @@ typedef struct bref_vector {
     bref_trajectory *flight; /* with its bound */
     double effect;    /* from the baseline's last row to this one's; NaN without a baseline */
     double tolerance; /* the miss allowed in each row */
+    const char *drag_interpolation, *air;
+    char file_stem[64]; /* where a proved case keeps its name */
 } bref_vector;
 
 typedef struct bref_vectors {
@@ -32,6 +34,11 @@ typedef struct bref_vectors {
 /* Flies every case. `options` may be NULL. The caller frees *out, which is NULL on failure. */
 bref_status bref_solver_vectors(bref_solver *solver, const bref_vector_options *options,
                                 bref_vectors **out, bref_error *err);
+
+/* The same for the cases in `folder`, the installed validation/proved. Their rows hold the proved
+ * figures: range, time, position, velocity and what follows from them. `within` may be 0. */
+bref_status bref_solver_proved_vectors(bref_solver *solver, const char *folder, double within,
+                                       bref_vectors **out, bref_error *err);
 void bref_vectors_free(bref_vectors *vectors);
 
 typedef struct bref_convention {

@@ -1,6 +1,7 @@
 /* ballref vectors */
 #include "ballref/vectors.h"
 #include "cli/command.h"
+#include "output/data_folder.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,6 +29,7 @@ static const struct {
     {"length", "length", KIND_OFFSET},
     {"twist", "twist", KIND_OFFSET},
     {"altitude", "altitude", KIND_DISTANCE},
+    {"wind-up", "wind_up", KIND_SPEED},
 };
 enum { INPUT_COUNT = sizeof INPUTS / sizeof INPUTS[0] };
 
@@ -54,7 +56,7 @@ static sheet *new_case_sheet(void)
     return rows;
 }
 
-static void add_case(sheet *rows, const bref_vectors *all, const bref_vector *at)
+static void add_case(sheet *rows, const bref_vector *at)
 {
     const bref_air_state *air = &at->flight->air;
 
@@ -63,8 +65,8 @@ static void add_case(sheet *rows, const bref_vectors *all, const bref_vector *at
     sheet_add_text(rows, at->mirror);
     sheet_add_all(rows, (const double[]){at->effect, at->tolerance}, 2);
     sheet_add_text(rows, at->drag);
-    sheet_add_text(rows, all->options.drag_interpolation);
-    sheet_add_text(rows, all->options.air);
+    sheet_add_text(rows, at->drag_interpolation);
+    sheet_add_text(rows, at->air);
     sheet_add_all(rows,
                   (const double[]){at->flight->launch.elevation, air->temperature, air->pressure,
                                    air->humidity, air->density, air->sound_speed},
@@ -102,7 +104,7 @@ static void print_csv(const bref_vectors *all)
     add_row_columns(rows);
     for (const bref_vector *at = all->cases; at < all->cases + all->count; at++) {
         for (size_t i = 0; i < at->flight->row_count; i++) {
-            add_case(rows, all, at);
+            add_case(rows, at);
             add_row(rows, &at->flight->rows[i]);
         }
     }
@@ -138,7 +140,7 @@ static void print(const cli_request *request, const bref_vectors *all)
 {
     sheet *cases = new_case_sheet();
     for (size_t k = 0; k < all->count; k++) {
-        add_case(cases, all, &all->cases[k]);
+        add_case(cases, &all->cases[k]);
     }
     if (request->format == FORMAT_JSON) {
         print_json(all, cases);
@@ -178,20 +180,39 @@ static cli_exit draw(const cli_request *request, const bref_vector *all)
     return code;
 }
 
-static cli_exit vectors(const cli_request *request)
+static cli_exit make_cases(const cli_request *request, bref_solver *solver, bref_vectors **all)
 {
     bref_vector_options options = {0, cli_value(request, "drag-interpolation"),
                                    cli_value(request, "air")};
+    bref_error err;
+    const cli_exit code = cli_quantity(request, "within", BREF_LENGTH, &options.within);
+
+    if (code != EXIT_DONE) {
+        return code;
+    }
+    if (!cli_value(request, "proved")) {
+        return cli_report(bref_solver_vectors(solver, &options, all, &err), &err);
+    }
+    if (options.drag_interpolation || options.air || request->plot) {
+        return cli_fail(EXIT_BAD_INPUT,
+                        "--proved: it takes no --drag-interpolation, --air or --plot");
+    }
+    char *folder = data_path("validation/proved");
+    const bref_status status =
+        bref_solver_proved_vectors(solver, folder, options.within, all, &err);
+    free(folder);
+    return cli_report(status, &err);
+}
+
+static cli_exit vectors(const cli_request *request)
+{
     bref_solver *solver = must_have(bref_solver_new());
     bref_vectors *all = NULL;
-    bref_error err;
-    cli_exit code = cli_quantity(request, "within", BREF_LENGTH, &options.within);
+    cli_exit code = make_cases(request, solver, &all);
 
-    code = code == EXIT_DONE ? cli_report(bref_solver_vectors(solver, &options, &all, &err), &err)
-                             : code;
     if (all) {
         print(request, all);
-        code = draw(request, all->cases);
+        code = request->plot ? draw(request, all->cases) : code;
     }
     bref_vectors_free(all);
     bref_solver_free(solver);
@@ -203,11 +224,14 @@ const cli_command VECTORS_COMMAND = {
     "[--format json|csv]",
     "cases for your own test suite: each effect alone, and mirrored",
     "ballref vectors --format json\n"
+    "ballref vectors --proved --format json\n"
     "ballref vectors --format csv --drag-interpolation linear --air uniform --within 5mm\n",
     (const cli_option[]){
         {"within", "LENGTH", OPTION_PLAIN, "the greatest tolerance of any case (default 1cm)"},
         {"drag-interpolation", "KIND", OPTION_PLAIN, "steffen (the default) or linear"},
         {"air", "KIND", OPTION_PLAIN, "layered (the default) or uniform"},
+        {"proved", NULL, OPTION_PLAIN,
+         "the shots whose every digit is proved, in place of the usual cases"},
         {0}},
     false,
     vectors,

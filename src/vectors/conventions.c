@@ -5,13 +5,14 @@ static const bref_convention CONVENTIONS[] = {
     {"frame", "SI and radians. The origin is the muzzle: x is level and downrange, y up, z to the "
               "right. The Earth is flat."},
     {"motion", "dv/dt = -K |u| u - damping v + g - 2 Omega x v, where u = v - wind."},
-    {"drag", "K is air_friction for quadratic drag. For G1 and G7 it is (pi/8) density Cd(Mach) / "
+    {"drag", "K is air_friction for quadratic drag. For a family, such as G7, it is (pi/8) density "
+             "Cd(Mach) / "
              "(703.06958 bc), with Mach = |u| / the speed of sound."},
     {"air", "US 1976 standard air, through the muzzle's density and speed of sound as given. "
             "Layered air changes with height; uniform air stays the muzzle's."},
     {"wind",
      "wind_from is where it blows from, clockwise from downrange: 0 is a headwind, and pi/2 "
-     "comes from the right."},
+     "comes from the right. wind_up is its upward part."},
     {"rotation", "Omega = 7.292115e-5 (cos L cos A, sin L, -cos L sin A) rad/s, for latitude L and "
                  "azimuth A from north. Without a latitude it is zero."},
     {"sight", "The line of sight is tilted by incline, and passes sight_height above the muzzle. "

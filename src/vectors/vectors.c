@@ -1,13 +1,13 @@
 #include "ballref/vectors.h"
 
 #include "base/error.h"
+#include "vectors/usual.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define USUAL_TOLERANCE 0.01 /* m */
 /* A tolerance as large as the effect would pass code that lacks it, or reverses it. */
 #define EFFECT_OVER_TOLERANCE 5
 
@@ -66,8 +66,13 @@ static bref_status set_keys(bref_scenario *scenario, const char *keys, bref_erro
 static bref_status fly(bref_solver *solver, const bref_vector_options *options,
                        const struct vector_case *about, bref_vector *out, bref_error *err)
 {
-    *out = (bref_vector){about->name, about->drag, about->baseline, about->mirror,
-                         .scenario = bref_scenario_new()};
+    *out = (bref_vector){about->name,
+                         about->drag,
+                         about->baseline,
+                         about->mirror,
+                         .scenario = bref_scenario_new(),
+                         .drag_interpolation = options->drag_interpolation,
+                         .air = options->air};
     if (!out->scenario) {
         return bref_fail_memory(err);
     }
@@ -94,21 +99,8 @@ static double distance_to(const bref_vectors *all, const bref_vector *at, const 
     return NAN;
 }
 
-static bref_status fly_all(bref_solver *solver, bref_vector_options options, bref_vectors *all,
-                           bref_error *err)
+static bref_status fly_all(bref_solver *solver, bref_vectors *all, bref_error *err)
 {
-    all->options =
-        (bref_vector_options){options.within == 0 ? USUAL_TOLERANCE : options.within,
-                              options.drag_interpolation ? options.drag_interpolation : "steffen",
-                              options.air ? options.air : "layered"};
-    if (!(all->options.within > 0)) {
-        return bref_fail(err, BREF_ERR_INPUT, "within: it must be above zero");
-    }
-    all->cases = calloc(BREF_COUNT(CASES), sizeof *all->cases);
-    if (!all->cases) {
-        return bref_fail_memory(err);
-    }
-    all->count = BREF_COUNT(CASES);
     for (size_t k = 0; k < all->count; k++) {
         BREF_TRY(fly(solver, &all->options, &CASES[k], &all->cases[k], err));
     }
@@ -123,13 +115,38 @@ static bref_status fly_all(bref_solver *solver, bref_vector_options options, bre
 bref_status bref_solver_vectors(bref_solver *solver, const bref_vector_options *options,
                                 bref_vectors **out, bref_error *err)
 {
-    *out = calloc(1, sizeof **out);
-    const bref_status status =
-        *out ? fly_all(solver, options ? *options : (bref_vector_options){0}, *out, err)
-             : bref_fail_memory(err);
+    BREF_TRY(bref_vectors_new(options ? *options : (bref_vector_options){0}, BREF_COUNT(CASES), out,
+                              err));
+    return bref_vectors_kept(fly_all(solver, *out, err), out);
+}
+
+bref_status bref_vectors_new(bref_vector_options options, size_t count, bref_vectors **out,
+                             bref_error *err)
+{
+    *out = NULL;
+    if (!(options.within >= 0)) {
+        return bref_fail(err, BREF_ERR_INPUT, "within: it must be above zero");
+    }
+    bref_vector *cases = calloc(count, sizeof *cases);
+    *out = cases ? malloc(sizeof **out) : NULL;
+    if (!*out) {
+        free(cases);
+        return bref_fail_memory(err);
+    }
+    **out = (bref_vectors){
+        {options.within == 0 ? USUAL_TOLERANCE : options.within,
+         options.drag_interpolation ? options.drag_interpolation : USUAL_INTERPOLATION,
+         options.air ? options.air : USUAL_AIR},
+        count,
+        cases};
+    return BREF_OK;
+}
+
+bref_status bref_vectors_kept(bref_status status, bref_vectors **vectors)
+{
     if (status != BREF_OK) {
-        bref_vectors_free(*out);
-        *out = NULL;
+        bref_vectors_free(*vectors);
+        *vectors = NULL;
     }
     return status;
 }
