@@ -115,9 +115,9 @@ pageTest(
   async (page) => {
     await press(page, "Bullets that land low");
     await shown(page);
-    const utf16 = Buffer.from(`\ufeff${read(UNITY_LOG)}`, "utf16le");
+    const fromWindows = Buffer.from(`\ufeff${read(UNITY_LOG).replaceAll("\n", "\r\n")}`);
     assert.match(
-      await give(page, "drop", { "mine.csv": utf16 }),
+      await give(page, "drop", { "mine.csv": fromWindows }),
       /No shot is described.*semi-implicit at 50 Hz/s,
     );
   },
