@@ -238,6 +238,7 @@ START_TEST(a_fault_in_mid_flight_is_no_impact)
 {
     game played;
     play(_i / 4, &played);
+    played.style.muzzle.y = 500; /* far from a ground at 0 */
     for (int i = 60; i <= TICKS; i++) {
         logged_row *row = &played.rows[i];
         const bref_vec3 onward = vec3_sub(row->position, played.ticks[59].position);

@@ -118,7 +118,7 @@ static bool is_impact(const chords *flight, size_t index, double usual_change)
     const bool is_brief = vec3_distance(later, after) < jump / 2 ||
                           vec3_distance(vec3_unit(later), vec3_unit(after)) < turn / 4;
     return jump > fmax(LEAST_CHANGE * speed, ABRUPTNESS * usual_change) &&
-           turn > LEAST_CHANGE / 2 && is_brief;
+           turn > LEAST_CHANGE / 2 + 2 * usual_change / speed && is_brief;
 }
 
 /* The velocity may show the impact a row before the position does. */
