@@ -99,15 +99,15 @@ static void add_cubic(const bref_card_trial *trial, const bref_card_place *place
     }
 }
 
-#define UNKNOWN(columns)                                                                           \
-    CAUSE(CAUSE_COUNT, NULL, NULL, columns, COST_USUAL), .kind = CAUSE_IS_UNKNOWN
+#define UNKNOWN(columns, odds)                                                                     \
+    CAUSE(CAUSE_COUNT, NULL, NULL, columns, odds), .kind = CAUSE_IS_UNKNOWN
 #define CUBIC .fitted = 3, .scale = 1, .least = -INFINITY, .most = INFINITY, .read = add_cubic
 
 static const bref_card_cause ROWS[] = {
-    {UNKNOWN(STAGE_ANY), .needs = {HAS_CURVE}, .fitted = BREF_CD_NODES, .start = 1, .scale = 0.05,
-     .least = 0.1, .most = 10, .change = bend_curve, .describe = describe_curve},
-    {UNKNOWN(STAGE_PATH), CUBIC},
-    {UNKNOWN(STAGE_WINDAGE), CUBIC},
+    {UNKNOWN(STAGE_ANY, COST_COMMON), .needs = {HAS_CURVE}, .fitted = BREF_CD_NODES, .start = 1,
+     .scale = 0.05, .least = 0.1, .most = 10, .change = bend_curve, .describe = describe_curve},
+    {UNKNOWN(STAGE_PATH, COST_USUAL), CUBIC},
+    {UNKNOWN(STAGE_WINDAGE, COST_USUAL), CUBIC},
     {CAUSE(CAUSE_COUNT, NULL,
            "Coarse steps, rows taken a step late or digits cut off can leave 0.1 %.", STAGE_ANY,
            COST_COARSE),

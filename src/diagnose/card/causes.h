@@ -17,9 +17,9 @@ typedef enum bref_card_stage {
     STAGE_ANY = STAGE_SPEED | STAGE_TIME | STAGE_OFFSETS
 } bref_card_stage;
 
-/* Prior odds against a cause, as -2 ln p: a usual one is taken to be in one card in twenty, and a
- * rare one in ninety. */
-enum { COST_USUAL = 6, COST_RARE = 9, COST_COARSE = 12 };
+/* Prior odds against a cause, as -2 ln p: a common one is taken to be in one card in three, a usual
+ * one in one in twenty, and a rare one in one in ninety. */
+enum { COST_COMMON = 2, COST_USUAL = 6, COST_RARE = 9, COST_COARSE = 12 };
 
 typedef enum bref_card_cause_kind {
     CAUSE_IS_NAMED,

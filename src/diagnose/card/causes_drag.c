@@ -129,7 +129,7 @@ static const bref_card_cause ROWS[] = {
      .change = scale_powder},
 
     {CAUSE(CAUSE_DRAG_SCALE, NULL, "times the scenario's", STAGE_ANY, COST_USUAL),
-     FITTED(1, 0.05, -0.01, 100), .has_value = true, .change = scale_drag,
+     FITTED(1, 0.05, -0.01, 30), .has_value = true, .change = scale_drag,
      .describe = describe_drag_scale},
     {CAUSE(CAUSE_DRAG_SCALE, "one bc", "the fastest band's holds at every speed", STAGE_ANY,
            COST_USUAL),

@@ -51,9 +51,9 @@ static void describe_namesake(const bref_card_trial *trial, bref_finding *findin
 }
 
 #define UNITS(text, columns, factor)                                                               \
-    CAUSE(CAUSE_UNITS, text, "the heading names another unit", columns, COST_RARE), PLAIN,         \
+    CAUSE(CAUSE_UNITS, text, "the heading names another unit", columns, COST_RARE),                \
         .start = (factor)
-#define RANGES(text, factor) UNITS(text, STAGE_ANY, factor), .change = scale_ranges
+#define RANGES(text, factor) UNITS(text, STAGE_ANY, factor), PLAIN, .change = scale_ranges
 #define OFFSETS(text, stated, factor)                                                              \
     UNITS(text, STAGE_OFFSETS, factor), .needs = {stated}, .read = scale_offsets
 #define NAMESAKE(which, stated, odds)                                                              \

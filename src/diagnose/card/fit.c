@@ -169,6 +169,11 @@ static bool residuals_at(const double *x, void *context, double *residuals)
         const bref_card_cause *cause = fit->numbers[k].cause;
         *fit->numbers[k].value = cause->start + x[k] * cause->scale;
         *residuals++ = PULL * asinh(x[k]);
+        /* Far past its limits a flight is of no use, and can be slow. */
+        if (*fit->numbers[k].value < cause->least - 5 * cause->scale ||
+            *fit->numbers[k].value > cause->most + 5 * cause->scale) {
+            return false;
+        }
     }
     if (!bref_card_predict(fit->sample, fit->hypothesis) || !fit_conventions(fit)) {
         return false;

@@ -39,7 +39,6 @@ static const bref_scenario *with_drag(bref_card_sample *sample, const char *drag
 
 static bool fly(bref_card_sample *sample, const bref_card_hypothesis *hypothesis)
 {
-
     const bref_scenario *scenario = sample->facts.scenario;
     bref_card_shot *shot = &sample->flight.shot;
 
@@ -66,14 +65,16 @@ static void part_windage(bref_card_values *values)
     values->of[CARD_WIND_DRIFT] = values->of[CARD_WINDAGE] - values->of[CARD_SPIN_DRIFT];
 }
 
-/* A plain cause is how the card shows a flight, so it reads after those that change the flight. */
+/* A plain cause or a unit is how the card shows a flight, so it reads after those that change the
+ * flight. */
 static void read_row(const bref_card_sample *sample, const bref_card_hypothesis *hypothesis,
                      const bref_card_place *place, bref_card_values *values)
 {
     for (int plain = 0; plain < 2; plain++) {
         for (size_t k = 0; k < hypothesis->count; k++) {
             const bref_card_term *term = &hypothesis->terms[k];
-            if (term->cause->read && (term->cause->kind == CAUSE_IS_PLAIN) == plain) {
+            if (term->cause->read && (term->cause->kind == CAUSE_IS_PLAIN ||
+                                      term->cause->name == CAUSE_UNITS) == plain) {
                 const bref_card_trial trial = {&sample->facts, term->cause, term->numbers,
                                                &sample->flight};
                 term->cause->read(&trial, place, values->of);
@@ -113,13 +114,16 @@ void bref_card_add_conventions(bref_card_sample *sample, const bref_card_hypothe
 
 /* Puts in `effect` what a cause adds to a hypothesis, whose own prediction is `base`. False,
  * with `effect` as it was, if it adds nothing. */
-static bool measure(bref_card_sample *sample, bref_card_hypothesis hypothesis,
+static bool measure(bref_card_sample *sample, const bref_card_hypothesis *about,
                     const bref_card_cause *cause, const bref_card_values *base,
                     bref_card_values *effect)
 {
     const size_t last = sample->count - 1;
 
-    hypothesis.terms[hypothesis.count++] = bref_card_term_of(cause, 0);
+    bref_card_hypothesis hypothesis = {.count = about->count + 1};
+    for (size_t k = 0; k < hypothesis.count; k++) {
+        hypothesis.terms[k] = k < about->count ? about->terms[k] : bref_card_term_of(cause, 0);
+    }
     const bool acts = bref_card_cause_applies(cause, &sample->facts) &&
                       bref_card_predict(sample, &hypothesis) &&
                       (sample->predicted[last].of[CARD_PATH] != base[last].of[CARD_PATH] ||
@@ -140,7 +144,7 @@ void bref_card_measure_conventions(bref_card_sample *sample, const bref_card_hyp
 
     for (size_t k = 0; k < BREF_CARD_CONVENTIONS; k++) {
         const bool acts =
-            measure(sample, *about, &BREF_CARD_CONVENTION[k], sample->scratch, sample->effects[k]);
+            measure(sample, about, &BREF_CARD_CONVENTION[k], sample->scratch, sample->effects[k]);
         sample->conventions |= (unsigned)acts << k;
     }
 }
@@ -158,7 +162,7 @@ void bref_card_sample_prepare(bref_card_sample *sample)
     static const char *const schemes[BREF_CARD_SCHEMES] = {"euler", "semi-implicit"};
 
     bref_card_find_traits(&sample->facts);
-    measure(sample, (bref_card_hypothesis){0}, &no_rotation, sample->reference, sample->rotation);
+    measure(sample, &(bref_card_hypothesis){0}, &no_rotation, sample->reference, sample->rotation);
     for (size_t i = 0; i < sample->count; i++) {
         sample->facts.rotation_drift += sample->rotation[i].of[CARD_WINDAGE];
     }

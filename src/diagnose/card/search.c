@@ -221,7 +221,9 @@ static bool has_plain_winner(const search *job)
 {
     const bref_card_hypothesis *best = job->named.list;
 
-    if (job->stage < STAGE_PATH || job->named.count < 2) {
+    const size_t fewest_rows = 4;
+
+    if (job->stage < STAGE_PATH || job->named.count < 2 || job->sample->count < fewest_rows) {
         return false;
     }
     const bref_card_cause *cause = best->terms[best->count - 1].cause;
