@@ -38,6 +38,7 @@ static bref_game limit_of(const bref_game *game)
                              .quirks = rule->quirks};
     /* These quirks belong to the ticks; the rest are physics. */
     limit.rule.quirks.force_order = BREF_FORCES_TOGETHER;
+    limit.rule.quirks.extra_kick = 0;
     limit.rule.quirks.position_quantum = limit.rule.quirks.velocity_quantum = 0;
     limit.model.damping =
         bref_rule_is_formula(rule) ? game->model.damping + rule->extra_damping : damping_rate(game);

@@ -84,6 +84,12 @@ static bref_vec3 drag_excess(bref_ticker *ticker, const bref_state *state)
     case BREF_FORM_HORIZONTAL:
         drag.y = 0;
         break;
+    case BREF_FORM_LEVEL:
+        drag = vec3_scale((bref_vec3){u.x, 0, u.z}, -k * hypot(u.x, u.z));
+        break;
+    case BREF_FORM_LAUNCH_DIRECTION:
+        drag = vec3_scale(vec3_unit(ticker->launch.velocity), -k * airspeed * airspeed);
+        break;
     case BREF_FORM_GROUND_MACH:
         drag = vec3_scale(u, -bref_air_friction_at(&ticker->forces, state->position, speed) *
                                  airspeed);
@@ -97,6 +103,27 @@ static bref_vec3 drag_excess(bref_ticker *ticker, const bref_state *state)
     return vec3_sub(vec3_scale(drag, airspeed > 0 ? pow(airspeed, quirks->drag_power) : 0), proper);
 }
 
+static double sign_beyond(double value, double least)
+{
+    return (value > least) - (value < -least);
+}
+
+/* Engines' friction is a steady loss on each axis, or on the level velocity. */
+static bref_vec3 thrust_direction(const bref_ticker *ticker, bref_vec3 v)
+{
+    const bref_drag_form form = ticker->game->rule.quirks.drag_form;
+
+    if (form == BREF_FORM_PER_AXIS) {
+        const double least = 1e-6 * vec3_norm(v); /* a smaller part is the heading's rounding */
+        const bref_vec3 w = turn(ticker, v, 1);
+        return turn(
+            ticker,
+            (bref_vec3){sign_beyond(w.x, least), sign_beyond(w.y, least), sign_beyond(w.z, least)},
+            -1);
+    }
+    return vec3_unit((bref_vec3){v.x, form == BREF_FORM_LEVEL ? 0 : v.y, v.z});
+}
+
 static bref_vec3 all_but_gravity(bref_ticker *ticker, const bref_state *state)
 {
     const bref_quirks *quirks = &ticker->game->rule.quirks;
@@ -108,7 +135,10 @@ static bref_vec3 all_but_gravity(bref_ticker *ticker, const bref_state *state)
     if (quirks->drag_form == BREF_FORM_HORIZONTAL) {
         sum.y += ticker->model.damping * state->velocity.y;
     }
-    return vec3_add_scaled(vec3_add(sum, quirks->push), vec3_unit(state->velocity), quirks->thrust);
+    if (quirks->thrust != 0) {
+        sum = vec3_add_scaled(sum, thrust_direction(ticker, state->velocity), quirks->thrust);
+    }
+    return vec3_add(sum, quirks->push);
 }
 
 bref_vec3 bref_quirks_acceleration(bref_ticker *ticker, const bref_state *state)
@@ -170,6 +200,8 @@ void bref_quirks_finish_tick(bref_ticker *ticker, const bref_state *before, doub
         vec3_add_scaled(vec3_scale(quirks->drift, h), vec3_sub(now.position, before->position),
                         quirks->extra_travel);
 
+    shift =
+        vec3_add_scaled(shift, vec3_sub(now.velocity, before->velocity), quirks->extra_kick * h);
     shift.z += bref_spin_drift(ticker->extra_spin_scale, ticker->time + h) -
                bref_spin_drift(ticker->extra_spin_scale, ticker->time);
     const bref_vec3 position = cut_vector(ticker, vec3_add(now.position, shift),

@@ -94,6 +94,7 @@ typedef enum bref_key_id {
     KEY_EXTRA_EOTVOS,
     KEY_EXTRA_SPIN_DRIFT,
     KEY_EXTRA_TRAVEL,
+    KEY_EXTRA_KICK,
     KEY_FORCE_ORDER,
     KEY_DRAG_EVERY,
     KEY_DRAG_PHASE,

@@ -43,11 +43,13 @@ typedef enum bref_first_tick {
 
 /* With u the velocity through the air, v that over the ground, and k taken at |u|. */
 typedef enum bref_drag_form {
-    BREF_FORM_VECTOR,      /* -k |u| u */
-    BREF_FORM_PER_AXIS,    /* -k |ux| ux, and so on */
-    BREF_FORM_HORIZONTAL,  /* drag and damping leave vy alone */
-    BREF_FORM_GROUND_MACH, /* k is taken at |v| */
-    BREF_FORM_GROUND_SPEED /* its size is that at |v|, and its direction that of u */
+    BREF_FORM_VECTOR,          /* -k |u| u */
+    BREF_FORM_PER_AXIS,        /* -k |ux| ux, and so on */
+    BREF_FORM_HORIZONTAL,      /* drag and damping leave vy alone */
+    BREF_FORM_GROUND_MACH,     /* k is taken at |v| */
+    BREF_FORM_GROUND_SPEED,    /* its size is that at |v|, and its direction that of u */
+    BREF_FORM_LEVEL,           /* -k |u| u of the level part of u alone */
+    BREF_FORM_LAUNCH_DIRECTION /* its size is right, but it always points against the launch */
 } bref_drag_form;
 
 typedef enum bref_rounding { BREF_ROUND_NEAREST, BREF_ROUND_TOWARD_ZERO } bref_rounding;
@@ -61,13 +63,14 @@ typedef enum bref_force_order {
 /* What games' own scripts do to a flight. All zero is none of it. Each member is a key. "Drag" in
  * the timing means every force but gravity. */
 typedef struct bref_quirks {
-    bref_vec3 push;                      /* m/s2 */
-    bref_vec3 drift;                     /* m/s, added to the position alone */
-    double thrust;                       /* m/s2 along the velocity */
-    double drag_power;                   /* the drag is times (|u| / 1 m/s) to this power */
+    bref_vec3 push;    /* m/s2 */
+    bref_vec3 drift;   /* m/s, added to the position alone */
+    double thrust;     /* m/s2 along the velocity, or along each part of it by the drag_form */
+    double drag_power; /* the drag is times (|u| / 1 m/s) to this power */
     double extra_fall_gravity;           /* this and the next three are shares: -1 takes all away */
     double extra_coriolis, extra_eotvos; /* of the upright and the level part of the Earth's spin */
     double extra_travel;                 /* of each change of position */
+    double extra_kick;       /* the position gains this times the change of velocity, times h */
     double extra_spin_drift; /* a share of the scenario's, or in the tutorial of its own */
 
     double drag_every, drag_phase; /* it acts in the ticks n with n mod every = phase */
