@@ -217,3 +217,14 @@ pageTest("on a phone nothing but a table scrolls sideways", RIFLE, async (page) 
   await shown(page);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
+
+pageTest("each of several dropped logs has its verdict", "", async (page) => {
+  const files = {
+    "before.csv": readFileSync(UNITY_LOG),
+    "after.csv": readFileSync(source("examples/unity-shot-fixed.csv")),
+    "shot.ini": readFileSync(UNITY_SCENARIO),
+  };
+  await page.fill("#key-axes", "unity");
+  assert.match(await give(page, "drop", files), /before\.csv.*FAIL.*after\.csv.*PASS/s);
+  assert.equal(await page.locator(".problem").count(), 0);
+});

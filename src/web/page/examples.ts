@@ -33,8 +33,8 @@ export const EXAMPLES: readonly Example[] = [
   {
     view: "check",
     label: "A range card",
-    log: "tests/corpus/cards/sailfish-headwind.csv",
-    scenario: "tests/corpus/cards/sailfish-headwind.ini",
+    log: "tests/corpus/cards/jrf-crosswind.csv",
+    scenario: "tests/corpus/cards/jrf-crosswind.ini",
     values: {},
   },
   {

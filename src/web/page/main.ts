@@ -240,6 +240,13 @@ function listenToControls(): void {
   addEventListener("hashchange", readLink);
 }
 
+/** A browser compiles each function when it is first called. This spares the first drop that wait. */
+function warmUp(): void {
+  const files = { log: assets.examples[EXAMPLES[0]?.log ?? ""] ?? "" };
+  runner.run({ words: ["check", "--log", "log", "--plot", "log.svg"], files }).catch(() => {});
+}
+
 listenForLogs();
 listenToControls();
 readLink();
+warmUp();

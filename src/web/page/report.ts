@@ -7,6 +7,9 @@ const LABEL_STYLES: Record<string, Record<string, string>> = {
   "Assumed:": { class: "muted" },
 };
 
+/** Keeps a number on one line with its unit. */
+const unbroken = (text: string): string => text.replace(/(?<=\d) /g, "\u00a0");
+
 const cellsOf = (line: string): string[] => line.trim().split(COLUMN_GAP);
 
 /** Headings and rows, each of several columns. */
@@ -26,7 +29,7 @@ function statement(line: string): HTMLElement {
       attributes,
       element("strong", {}, verdict),
       " ",
-      element("span", {}, reason),
+      element("span", {}, unbroken(reason)),
     );
   }
   const [, label, rest = ""] = /^([A-Z][a-z -]{1,20}:)(.*)/.exec(line) ?? [];
@@ -41,6 +44,8 @@ function prose(lines: readonly string[]): HTMLElement[] {
     const last = blocks.at(-1);
     if (!line.startsWith(" ")) {
       blocks.push(statement(line));
+    } else if (last?.classList.contains("verdict")) {
+      last.lastElementChild?.append(element("small", {}, line.trim()));
     } else if (last instanceof HTMLParagraphElement && line.startsWith("     ")) {
       last.append(" ", line.trim());
     } else {
