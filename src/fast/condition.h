@@ -4,12 +4,14 @@
 #ifndef BREF_FAST_CONDITION_H
 #define BREF_FAST_CONDITION_H
 
-#include "core/path.h"
+#include "core/shot.h"
 
 #include <gsl/gsl_minmax.h>
 
-/* It sets how much looser than the position the time at a range may be, as the manual says. */
+/* The least condition number of a row sets how much looser than its position its time may be, as
+ * the manual says. The time of a zero's flights is not read. */
 #define BREF_LEAST_CONDITION 0.125
+#define BREF_LEAST_ZERO_CONDITION 0.02
 
 /* At the greatest, rounding sets the error. A guess stays low, as a high one costs steps. */
 #define GREATEST_CONDITION 1e6
@@ -36,9 +38,9 @@ static inline double bref_wind_greatest(const bref_wind *wind)
 
 /* An error along the path shows across it by the angle through which the path has turned, which a
  * wind adds to. Twice that is taken. */
-static inline double condition_of_turn(double turn)
+static inline double condition_of_turn(double turn, double least)
 {
-    return GSL_MAX(GSL_MIN(2 * turn, 1), BREF_LEAST_CONDITION);
+    return GSL_MAX(GSL_MIN(2 * turn, 1), least);
 }
 
 /* Lift may turn a path and turn it back. */
@@ -49,7 +51,7 @@ static inline bool errors_lie_along_path(const bref_model *model, const bref_goa
 
 /* Before the flight. */
 static inline double bref_condition_guess(const bref_model *model, bref_vec3 velocity,
-                                          const bref_goal *goal)
+                                          const bref_goal *goal, double least)
 {
     const double speed = vec3_norm(velocity);
     const double gravity = fabs(model->earth.gravity.y);
@@ -57,7 +59,8 @@ static inline double bref_condition_guess(const bref_model *model, bref_vec3 vel
     if (errors_lie_along_path(model, goal) && speed > 0) {
         return condition_of_turn(
             TURN_WITH_DRAG * (gravity * goal->range + bref_wind_greatest(&model->wind) * speed) /
-            (speed * speed));
+                (speed * speed),
+            least);
     }
     if (goal->range < INFINITY || goal->floor == -INFINITY) {
         return 1;
@@ -69,7 +72,7 @@ static inline double bref_condition_guess(const bref_model *model, bref_vec3 vel
 /* After it. */
 static inline double bref_condition(const bref_model *model, bref_vec3 velocity,
                                     const bref_goal *goal, bref_ending ending,
-                                    const bref_state *end)
+                                    const bref_state *end, double least)
 {
     if (ending == BREF_END_TIME) {
         return 1;
@@ -82,10 +85,19 @@ static inline double bref_condition(const bref_model *model, bref_vec3 velocity,
     if (ending == BREF_END_RANGE && errors_lie_along_path(model, goal)) {
         const bref_vec3 change =
             vec3_add_scaled(end->velocity, velocity, -speed / vec3_norm(velocity));
-        condition *=
-            condition_of_turn((vec3_norm1(change) + bref_wind_greatest(&model->wind)) / speed);
+        condition *= condition_of_turn(
+            (vec3_norm1(change) + bref_wind_greatest(&model->wind)) / speed, least);
     }
     return condition < GREATEST_CONDITION ? condition : GREATEST_CONDITION;
+}
+
+/* What is left of the tolerance for the flight itself. The miss of an aim at a target shows whole
+ * in the last row, and may be an eighth of it, twice: once in the aim and once in its own flight.
+ */
+static inline double bref_flight_tolerance(const bref_shot_spec *spec)
+{
+    const double after_aim = 0.75;
+    return spec->aiming == BREF_BY_TARGET ? after_aim * spec->tolerance : spec->tolerance;
 }
 
 /* Whether a flight that was stepped for the `guess` has to be flown again. The tolerance has this

@@ -79,7 +79,7 @@ BREF_KERNEL real time_to_close(real gap, real rate, real second, real third)
 }
 
 /* Shortens *step to end on the first discontinuity, which becomes the *aim. Returns the time to the
- * first at the present rates. */
+ * first at the present rates and gravity. */
 BREF_KERNEL real plan_crossing(bref_form form, const packet *p, const fast_point *at, real *step,
                                crossing *aim)
 {
@@ -98,6 +98,9 @@ BREF_KERNEL real plan_crossing(bref_form form, const packet *p, const fast_point
         real third;
 
         clear = real_min(real_pick(now.rate < 0, below, above) / heading, clear);
+        if (p->functions[i] == BY_HEIGHT) { /* flat fire meets these by its fall */
+            clear = real_min(time_to_close(below, -now.rate, -at->a[1], real_of(0)), clear);
+        }
         if (!mask_any(near)) {
             continue;
         }

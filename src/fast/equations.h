@@ -9,8 +9,8 @@
 #include "fast/air_series.h"
 #include "fast/form.h"
 
-/* For earth_height(): it leaves the vertical good to 1e-9 rad, and the height to rounding. */
-#define NORMAL_SETTLED 1.0
+/* For earth_height(): it leaves the vertical good to 2e-10 rad, and the height to 4 nm. */
+#define NORMAL_SETTLED 0.2
 
 /* Cd between two knots. */
 typedef struct cd_piece {
@@ -34,6 +34,11 @@ typedef struct fast_forces {
     real gravity, damping, twice_omega[3], wind[3];
     general_forces general;
 } fast_forces;
+
+typedef struct fast_place {
+    real height;
+    real3 up, gravity, wind;
+} fast_place;
 
 /* What the forces need of a state, whichever piece of Cd holds. */
 typedef struct fast_flow {
@@ -84,23 +89,27 @@ BREF_KERNEL real air_quartic(const real c[BREF_AIR_TERMS], real x)
     return (c[0] + c[1] * x) + square * ((c[2] + c[3] * x) + square * c[4]);
 }
 
-/* Sets the flow's height and climb, and changes a flat Earth's gravity and wind to those at r. */
-BREF_KERNEL void locate(const general_forces *general, const real r[3], const real v[3],
-                        fast_flow *flow, real3 *gravity, real3 *wind)
+/* What the forces need of a position. Only on a round Earth does it read more of r than r[1]. */
+BREF_KERNEL fast_place place_at(bref_form form, const fast_forces *forces, const real r[3])
 {
-    real3 up = {real_of(0), real_of(1), real_of(0)};
+    const general_forces *general = &forces->general;
+    const bool round = form == FORM_GENERAL && general->round;
+    fast_place place = {r[1],
+                        {real_of(0), real_of(1), real_of(0)},
+                        {real_of(0), forces->gravity, real_of(0)},
+                        real3_of(forces->wind)};
 
-    if (general->round) {
-        flow->height = earth_height(&general->earth, real3_of(r), NORMAL_SETTLED, &up);
-        flow->climb = real3_dot(real3_of(v), up);
-        *gravity = earth_gravity(&general->earth, real3_of(r));
+    if (round) {
+        place.height = earth_height(&general->earth, real3_of(r), NORMAL_SETTLED, &place.up);
+        place.gravity = earth_gravity(&general->earth, real3_of(r));
     }
-    if (general->sheared) {
-        *wind = real3_add_scaled(*wind, general->shear, flow->height);
+    if (form == FORM_GENERAL && general->sheared) {
+        place.wind = real3_add_scaled(place.wind, general->shear, place.height);
     }
-    if (general->round && general->windy) {
-        *wind = earth_carry(*wind, up);
+    if (round && general->windy) {
+        place.wind = earth_carry(place.wind, place.up);
     }
+    return place;
 }
 
 /* Adds lift, and takes into the density how the drag's scale changes with the airspeed. */
@@ -118,22 +127,14 @@ BREF_KERNEL void add_general_forces(const general_forces *general, fast_flow *fl
     }
 }
 
-/* Only on a round Earth does it read more of r than r[1]. */
-BREF_KERNEL void flow_at(bref_form form, const fast_forces *forces, const real r[3],
+BREF_KERNEL void flow_in(bref_form form, const fast_forces *forces, const fast_place *place,
                          const real v[3], fast_flow *flow)
 {
-    real3 gravity = {real_of(0), forces->gravity, real_of(0)};
-    real3 wind = real3_of(forces->wind);
-
-    flow->height = r[1];
-    flow->climb = v[1];
-    if (form == FORM_GENERAL) {
-        locate(&forces->general, r, v, flow, &gravity, &wind);
-    }
-    set_components(flow->rest, gravity);
-    flow->u[0] = form == FORM_PLANAR ? v[0] : v[0] - wind.x;
-    flow->u[1] = form == FORM_PLANAR ? v[1] : v[1] - wind.y;
-    flow->u[2] = form == FORM_PLANAR ? v[2] : v[2] - wind.z;
+    flow->height = place->height;
+    flow->climb = form == FORM_GENERAL ? real3_dot(real3_of(v), place->up) : v[1];
+    set_components(flow->rest, place->gravity);
+    set_components(flow->u,
+                   form == FORM_PLANAR ? real3_of(v) : real3_sub(real3_of(v), place->wind));
     if (form != FORM_PLANAR) {
         force_frame(flow->rest, forces->twice_omega, forces->damping, v, flow->rest);
     }
@@ -143,6 +144,13 @@ BREF_KERNEL void flow_at(bref_form form, const fast_forces *forces, const real r
     if (form == FORM_GENERAL) {
         add_general_forces(&forces->general, flow);
     }
+}
+
+BREF_KERNEL void flow_at(bref_form form, const fast_forces *forces, const real r[3],
+                         const real v[3], fast_flow *flow)
+{
+    const fast_place place = place_at(form, forces, r);
+    flow_in(form, forces, &place, v, flow);
 }
 
 BREF_KERNEL real flow_drag_rate(const cd_piece *cd, const fast_flow *flow)

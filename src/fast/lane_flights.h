@@ -50,6 +50,7 @@ typedef struct flights {
     int steps;
     const bref_piece_data *data;
     bref_lane_task *tasks[BREF_LANES];
+    fast_place place;
     packet physics;
 } flights;
 
@@ -66,11 +67,12 @@ BREF_KERNEL void measure_gap(bref_form form, const flights *f, const fast_point 
 
 /* Those that do not watch the layers of the air keep within the muzzle's, with room for an apex
  * within a step. */
-BREF_KERNEL void load_height_limits(flights *f, const bref_model *const models[])
+BREF_KERNEL void load_height_limits(flights *f, const bref_model *const models[],
+                                    packet_watch watch)
 {
     f->lowest = real_of(-INFINITY);
     f->highest = real_of(INFINITY);
-    for (int lane = 0; lane < BREF_LANES && !f->physics.function_count; lane++) {
+    for (int lane = 0; lane < BREF_LANES && watch != WATCH_ALL; lane++) {
         const bref_air *air = &models[lane]->air;
         if (bref_model_needs_layers(models[lane])) {
             const double room = f->physics.held[lane].air.reach;
@@ -107,7 +109,7 @@ BREF_KERNEL void load_goals(bref_form form, flights *f)
 
 /* Starts the flights of f->tasks, of which `count` are wanted. */
 BREF_KERNEL void flights_load(bref_form form, flights *f, int count, const bref_spans *spans,
-                              bool watching)
+                              packet_watch watch)
 {
     const real tolerance = EACH(f->tasks, tolerance);
     const bref_model *const models[] = {LIST(f->tasks, model)};
@@ -118,11 +120,11 @@ BREF_KERNEL void flights_load(bref_form form, flights *f, int count, const bref_
     f->to->r[2] = f->to->v[2] = real_of(0);
     f->time = f->error_sum = f->at->r[0] = f->at->r[1] = f->at->r[2] = real_of(0);
     set_components(f->at->v, EACH_VECTOR(f->tasks, velocity));
-    packet_load(form, &f->physics, models, spans->pieces, watching);
+    packet_load(form, &f->physics, models, spans->pieces, watch);
     f->data = spans->data;
     packet_follow(form, &f->physics, ~(real_mask){0}, 0, f->at->r, f->at->v, &flow);
     point_complete(form, &f->physics.forces, &flow, f->at);
-    load_height_limits(f, models);
+    load_height_limits(f, models, watch);
     load_goals(form, f);
     for (int lane = 0; lane < BREF_LANES; lane++) {
         f->flying[lane] = lane < count && flow.airspeed[lane] > 2 * LEAST_AIRSPEED ? -1 : 0;

@@ -85,21 +85,35 @@ BREF_KERNEL void plan(bref_form form, flights *f)
     }
 }
 
+/* The place of a stage, or of the step's end. */
+BREF_KERNEL fast_place place_after(bref_form form, const double weights[], int stages, flights *f,
+                                   real r[3])
+{
+    BREF_UNROLLED
+    for (int i = 0; i < bref_form_axes(form); i++) {
+        r[i] = f->at->r[i] + f->step * weighed(weights, stages, f->v, i);
+    }
+    return place_at(form, &f->physics.forces, r);
+}
+
+/* In the general form the places are found first, in a loop of their own, so that the roots of
+ * several packets overlap. */
 BREF_KERNEL void take_stage(bref_form form, int stage, flights *f)
 {
     const fast_forces *forces = &f->physics.forces;
-    real r[3] = {real_of(0)};
+    const fast_place place = form == FORM_GENERAL
+                                 ? f->place
+                                 : place_after(form, STAGE_WEIGHTS[stage], stage, f, (real[3]){0});
     real v[3] = {real_of(0)};
     real a[3];
     fast_flow flow;
 
     BREF_UNROLLED
     for (int i = 0; i < bref_form_axes(form); i++) {
-        r[i] = f->at->r[i] + f->step * weighed(STAGE_WEIGHTS[stage], stage, f->v, i);
         f->v[stage][i] = v[i] =
             f->v[0][i] + f->step * weighed(STAGE_WEIGHTS[stage], stage, f->a, i);
     }
-    flow_at(form, forces, r, v, &flow);
+    flow_in(form, forces, &place, v, &flow);
     force_total(bref_form_axes(form), flow.rest, flow_drag_rate(&forces->cd, &flow), flow.u, a);
     BREF_UNROLLED
     for (int i = 0; i < bref_form_axes(form); i++) {
@@ -126,14 +140,14 @@ BREF_KERNEL void choose_next_cell(bref_form form, flights *f, bool uniform)
 
 BREF_KERNEL void end_step(bref_form form, flights *f)
 {
-    fast_point *to = f->to;
+    const fast_place place =
+        form == FORM_GENERAL ? f->place : place_after(form, END_WEIGHTS, STAGES, f, f->to->r);
 
     BREF_UNROLLED
     for (int i = 0; i < bref_form_axes(form); i++) {
-        to->v[i] = f->v[0][i] + f->step * weighed(END_WEIGHTS, STAGES, f->a, i);
-        to->r[i] = f->at->r[i] + f->step * weighed(END_WEIGHTS, STAGES, f->v, i);
+        f->to->v[i] = f->v[0][i] + f->step * weighed(END_WEIGHTS, STAGES, f->a, i);
     }
-    flow_at(form, &f->physics.forces, to->r, to->v, &f->flow);
+    flow_in(form, &f->physics.forces, &place, f->to->v, &f->flow);
     if (is_uniform(f->physics.cell)) {
         choose_next_cell(form, f, true);
     } else {
@@ -293,7 +307,7 @@ BREF_KERNEL void judge(bref_form form, flights *f, bool watching)
 typedef struct queue {
     bref_lane_task **next, **end;
     const bref_spans *spans;
-    bool watching;
+    packet_watch watch;
 } queue;
 
 /* Returns whether the packet has flights, after giving it new ones if it had none. */
@@ -308,9 +322,31 @@ BREF_KERNEL bool keep_busy(bref_form form, flights *f, queue *waiting)
             f->tasks[lane] = waiting->next[lane < count ? lane : 0];
         }
         waiting->next += count;
-        flights_load(form, f, count, waiting->spans, waiting->watching);
+        flights_load(form, f, count, waiting->spans, waiting->watch);
     }
     return count > 0;
+}
+
+BREF_KERNEL void take_steps(bref_form form, flights *const busy[], int count)
+{
+    BREF_UNROLLED
+    for (int stage = 1; stage < STAGES; stage++) {
+        for (int i = 0; i < count && form == FORM_GENERAL; i++) {
+            busy[i]->place = place_after(form, STAGE_WEIGHTS[stage], stage, busy[i], (real[3]){0});
+        }
+        for (int i = 0; i < count; i++) {
+            take_stage(form, stage, busy[i]);
+        }
+    }
+    for (int i = 0; i < count && form == FORM_GENERAL; i++) {
+        busy[i]->place = place_after(form, END_WEIGHTS, STAGES, busy[i], busy[i]->to->r);
+    }
+    for (int i = 0; i < count; i++) {
+        end_step(form, busy[i]);
+    }
+    for (int i = 0; i < count; i++) {
+        estimate_error(form, busy[i]);
+    }
 }
 
 BREF_KERNEL void fly(bref_form form, queue waiting)
@@ -332,22 +368,11 @@ BREF_KERNEL void fly(bref_form form, queue waiting)
                 busy[i] = busy[--count];
             }
         }
-        BREF_UNROLLED
-        for (int stage = 1; stage < STAGES; stage++) {
-            for (int i = 0; i < count; i++) {
-                take_stage(form, stage, busy[i]);
-            }
-        }
-        for (int i = 0; i < count; i++) {
-            end_step(form, busy[i]);
-        }
-        for (int i = 0; i < count; i++) {
-            estimate_error(form, busy[i]);
-        }
-        for (int i = 0; i < count && !waiting.watching; i++) {
+        take_steps(form, busy, count);
+        for (int i = 0; i < count && waiting.watch == WATCH_KNOTS; i++) {
             judge(form, busy[i], false);
         }
-        for (int i = 0; i < count && waiting.watching; i++) {
+        for (int i = 0; i < count && waiting.watch != WATCH_KNOTS; i++) {
             judge(form, busy[i], true);
         }
     }
@@ -366,19 +391,22 @@ static bref_form form_of(const bref_lane_task *task)
 
 /* Flies the tasks that have no outcome yet. */
 static void fly_declined(bref_lane_task tasks[], size_t count, const bref_spans *spans,
-                         bool watching)
+                         bool careful)
 {
     bref_lane_task *sorted[FORM_GENERAL + 1][BREF_MAX_LANE_TASKS];
     queue queues[FORM_GENERAL + 1];
 
     for (int form = 0; form <= FORM_GENERAL; form++) {
-        queues[form] = (queue){sorted[form], sorted[form], spans, watching};
+        queues[form] =
+            (queue){sorted[form], sorted[form], spans, careful ? WATCH_ALL : WATCH_KNOTS};
     }
     for (bref_lane_task *task = tasks; task < tasks + count; task++) {
-        if (task->model && task->outcome == LANES_DECLINED && (watching || !task->careful)) {
+        if (task->model && task->outcome == LANES_DECLINED && (careful || !task->careful)) {
             queue *waiting = &queues[form_of(task)];
             *waiting->end++ = task;
-            waiting->watching = watching || bref_model_has_bands_or_wind_lists(task->model);
+            if (!careful && bref_model_has_bands_or_wind_lists(task->model)) {
+                waiting->watch = WATCH_ALL_BUT_AIR;
+            }
         }
     }
     fly(FORM_PLANAR, queues[FORM_PLANAR]);

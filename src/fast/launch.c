@@ -81,6 +81,11 @@ typedef struct aim_search {
     double condition; /* of the last flight, or a guess */
 } aim_search;
 
+static double least_condition(const bref_fast_shot *shot)
+{
+    return shot->spec.aiming == BREF_BY_ZERO ? BREF_LEAST_ZERO_CONDITION : BREF_LEAST_CONDITION;
+}
+
 static double final_tolerance(const aim_search *search, const bref_aim_task *aim)
 {
     return aim->tolerance / (2 * (aim->needs_time ? 1 : search->condition));
@@ -114,7 +119,8 @@ static bool fire(aim_search *search, const bref_fast_shot *shot, bref_solved_aim
     const bref_vec3 velocity =
         vec3_add_scaled(model->shooter_velocity, aim->aim.direction, aim->task.speed);
     if (search->flat.flights == 0) {
-        search->condition = bref_condition_guess(model, velocity, &search->flat.goal);
+        search->condition =
+            bref_condition_guess(model, velocity, &search->flat.goal, least_condition(shot));
     }
     bref_lane_task_set(task, model, shot->game, velocity, search->flat.goal);
     task->goal.floor = GSL_MIN(aim->task.target.y, 0) - task->goal.range / 2;
@@ -132,8 +138,8 @@ static bool hits(aim_search *search, const bref_fast_shot *shot, bref_solved_aim
     if (!shot->game) {
         seen.z += bref_spin_drift(bref_model_spin_scale(task->model, task->velocity), task->time);
     }
-    const double condition =
-        bref_condition(task->model, task->velocity, &task->goal, BREF_END_RANGE, &task->state);
+    const double condition = bref_condition(task->model, task->velocity, &task->goal,
+                                            BREF_END_RANGE, &task->state, least_condition(shot));
     search->condition =
         bref_condition_exceeds(condition, search->condition) ? condition : search->condition;
     aim->aim.time = task->time;

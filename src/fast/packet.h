@@ -36,6 +36,10 @@
         ((real *)&(to))[i] = real_pick(mask, ((const real *)&(from))[i], ((real *)&(to))[i]);      \
     }
 
+/* Which discontinuities. A flight that does not watch the air's has to keep to the muzzle's layer.
+ */
+typedef enum packet_watch { WATCH_KNOTS, WATCH_ALL_BUT_AIR, WATCH_ALL } packet_watch;
+
 typedef struct packet {
     fast_forces forces;
     real_mask cell;                /* of the drag table */
@@ -43,8 +47,8 @@ typedef struct packet {
     int64_t cells;                 /* the pieces from here on are spans */
     real air_reach, altitude;
 
-    /* The event functions, but for the Mach number, on which the forces are discontinuous. With
-     * none, a flight has to keep to the muzzle's layer of the air. */
+    /* The event functions, but for the Mach number, on which the forces are discontinuous and which
+     * it watches. */
     int function_count;
     bref_event_function functions[BY_MACH];
     real low[BY_MACH], high[BY_MACH];
@@ -84,6 +88,7 @@ static __attribute__((noinline)) void packet_refresh(bref_form form, packet *p)
 {
     const bref_held_piece *held[BREF_LANES];
     fast_forces *forces = &p->forces;
+    general_forces *general = &forces->general;
 
     BREF_UNROLLED
     for (int lane = 0; lane < BREF_LANES; lane++) {
@@ -102,12 +107,15 @@ static __attribute__((noinline)) void packet_refresh(bref_form form, packet *p)
         p->low[i] = EACH(held, core.interval[p->functions[i]].low);
         p->high[i] = EACH(held, core.interval[p->functions[i]].high);
     }
+    if (form == FORM_GENERAL && general->sheared) {
+        general->shear = EACH_VECTOR(held, core.shear);
+    }
+    if (form == FORM_GENERAL && general->lifting) {
+        general->lift = real_pick(scale != 0, EACH(held, core.model->lift.scale) / scale, scale);
+    }
     if (form == FORM_GENERAL) {
-        forces->general.shear = EACH_VECTOR(held, core.shear);
-        forces->general.lift =
-            real_pick(scale != 0, EACH(held, core.model->lift.scale) / scale, scale);
-        forces->general.extra_power = EACH(held, extra_power);
-        forces->general.bc_slope = EACH(held, bc_slope);
+        general->extra_power = EACH(held, extra_power);
+        general->bc_slope = EACH(held, bc_slope);
     }
 }
 
@@ -146,18 +154,19 @@ BREF_KERNEL void packet_clear(packet *p)
 }
 
 /* The models have the same words: one drag curve, one Earth, the same bands and lists of winds. The
- * lanes then need packet_follow(). `watching`: for discontinuities besides the knots. */
+ * lanes then need packet_follow(). */
 BREF_KERNEL void packet_load(bref_form form, packet *p, const bref_model *const models[],
-                             const bref_drag_piece *pieces, bool watching)
+                             const bref_drag_piece *pieces, packet_watch watch)
 {
     const bref_drag *drag = &models[0]->drag;
 
     for (int lane = 0; lane < BREF_LANES; lane++) {
-        bref_piece_start(&p->held[lane], models[lane], &p->muzzle_air, watching);
+        bref_piece_start(&p->held[lane], models[lane], &p->muzzle_air, watch != WATCH_KNOTS);
     }
     p->function_count = 0;
-    for (bref_event_function function = 0; watching && function < BY_MACH; function++) {
-        if (function == BY_ALTITUDE || p->held[0].core.interval[function].count) {
+    for (bref_event_function function = 0; watch != WATCH_KNOTS && function < BY_MACH; function++) {
+        if (function == BY_ALTITUDE ? watch == WATCH_ALL
+                                    : p->held[0].core.interval[function].count > 0) {
             p->functions[p->function_count++] = function;
         }
     }
@@ -229,28 +238,6 @@ BREF_KERNEL void packet_follow_mach(packet *p, real_mask mask, real mach)
     }
 }
 
-/* Moves the lanes of `mask` to the smooth piece of a state, and gives its flow. It keeps their
- * intervals in the event functions before the `first`. */
-BREF_KERNEL void packet_follow(bref_form form, packet *p, real_mask mask, int first,
-                               const real r[3], const real v[3], fast_flow *flow)
-{
-    flow_at(form, &p->forces, r, v, flow);
-    for (int i = first; i < p->function_count; i++) {
-        const real value = packet_read(p, i, r[0], flow->height, flow->airspeed);
-        const real_mask outside = mask & ((value < p->low[i]) | (value >= p->high[i]));
-        if (__builtin_expect(mask_any(outside), 0)) {
-            for (int lane = 0; lane < BREF_LANES; lane++) {
-                if (outside[lane]) {
-                    bref_piece_follow(&p->held[lane], p->functions[i], value[lane]);
-                }
-            }
-            packet_refresh(form, p);
-            flow_at(form, &p->forces, r, v, flow);
-        }
-    }
-    packet_follow_mach(p, mask, flow->airspeed * flow->slowness);
-}
-
 /* Centres the series of the air anew, in the lanes of `mask`. */
 static __attribute__((noinline)) void packet_centre_air(bref_form form, packet *p, real_mask mask,
                                                         real height)
@@ -261,6 +248,45 @@ static __attribute__((noinline)) void packet_centre_air(bref_form form, packet *
         }
     }
     packet_refresh(form, p);
+}
+
+static __attribute__((noinline)) void packet_move(bref_form form, packet *p, real_mask mask, int i,
+                                                  real value)
+{
+    for (int lane = 0; lane < BREF_LANES; lane++) {
+        if (mask[lane]) {
+            bref_piece_follow(&p->held[lane], p->functions[i], value[lane]);
+        }
+    }
+    packet_refresh(form, p);
+}
+
+/* Of the lanes of `mask`, moves those that a flow is outside of to its interval of one event
+ * function, from the `first` on. Returns the function after that one, or 0 if none had to move. */
+BREF_KERNEL int packet_move_one(bref_form form, packet *p, real_mask mask, int first, real x,
+                                const fast_flow *flow)
+{
+    for (int i = first; i < p->function_count; i++) {
+        const real value = packet_read(p, i, x, flow->height, flow->airspeed);
+        const real_mask outside = mask & ((value < p->low[i]) | (value >= p->high[i]));
+        if (__builtin_expect(mask_any(outside), 0)) {
+            packet_move(form, p, outside, i, value);
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+/* Moves the lanes of `mask` to the smooth piece of a state, and gives its flow. It keeps their
+ * intervals in the event functions before the `first`. */
+BREF_KERNEL void packet_follow(bref_form form, packet *p, real_mask mask, int first,
+                               const real r[3], const real v[3], fast_flow *flow)
+{
+    do {
+        flow_at(form, &p->forces, r, v, flow);
+        first = packet_move_one(form, p, mask, first, r[0], flow);
+    } while (first > 0);
+    packet_follow_mach(p, mask, flow->airspeed * flow->slowness);
 }
 
 #endif

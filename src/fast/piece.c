@@ -10,11 +10,13 @@ static void hold_drag(bref_held_piece *piece)
 
     piece->scale = drag->scale;
     piece->extra_power = piece->bc_slope = 0;
-    if (drag->bands) { /* its formula for the bc is linear in the airspeed */
-        const double top = drag->bands->above[drag->bands->count - 1];
+    if (drag->bands) {
         const double at_rest = bref_forces_bc(core, 0);
         piece->scale *= drag->bc / at_rest;
-        piece->bc_slope = (bref_forces_bc(core, top) / at_rest - 1) / top;
+        if (drag->bands->interpolated) { /* its formula for the bc is linear in the airspeed */
+            const double top = drag->bands->above[drag->bands->count - 1];
+            piece->bc_slope = (bref_forces_bc(core, top) / at_rest - 1) / top;
+        }
     }
     if (drag->law == BREF_DRAG_POWER_BANDS) {
         const bref_power_law *law =

@@ -45,15 +45,16 @@ static void fly_to_tolerance(bref_fast_chunk *chunk, double conditions[])
     for (int pass = 0; bref_fast_fly_tasks(chunk); pass++) {
         for (size_t i = 0; i < chunk->count; i++) {
             bref_lane_task *task = &chunk->tasks[i];
-            found[i] = has_arrived(&chunk->shots[i], task) && pass == 0
-                           ? bref_condition(task->model, task->velocity, &task->goal,
-                                            ending_of(&task->goal), &task->state)
-                           : 0;
+            found[i] =
+                has_arrived(&chunk->shots[i], task) && pass == 0
+                    ? bref_condition(task->model, task->velocity, &task->goal,
+                                     ending_of(&task->goal), &task->state, BREF_LEAST_CONDITION)
+                    : 0;
         }
         for (size_t i = 0; i < chunk->count; i++) {
             bref_lane_task *task = &chunk->tasks[i];
             if (task->model && bref_condition_exceeds(found[i], conditions[i])) {
-                task->tolerance = chunk->shots[i].spec.tolerance / found[i];
+                task->tolerance = bref_flight_tolerance(&chunk->shots[i].spec) / found[i];
             } else if (task->model) {
                 fill_row(&chunk->shots[i], task);
                 task->model = NULL;
@@ -115,12 +116,12 @@ void bref_fast_fly(bref_fast_chunk *chunk)
         if (shot->model && ends_with_its_aim(chunk, &shot->spec)) {
             fill_row(shot, task);
         } else if (shot->model) {
-            const double guess =
-                bref_condition_guess(shot->model, shot->plan.launch.velocity, &shot->plan.goal);
+            const double guess = bref_condition_guess(shot->model, shot->plan.launch.velocity,
+                                                      &shot->plan.goal, BREF_LEAST_CONDITION);
             bref_lane_task_set(task, shot->model, NULL, shot->plan.launch.velocity,
                                shot->plan.goal);
             conditions[i] = chunk->with_bound && guess < 1 ? 1 : guess;
-            task->tolerance = shot->spec.tolerance / conditions[i];
+            task->tolerance = bref_flight_tolerance(&shot->spec) / conditions[i];
         }
     }
     fly_to_tolerance(chunk, conditions);

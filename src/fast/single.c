@@ -38,7 +38,7 @@ static bref_status refly(bref_solver *solver, const bref_shot_spec *spec,
     const bref_state start = {{0, 0, 0}, solver->shot.launch.velocity};
     const bref_goal *goal = &solver->shot.goal;
     const bool spanning = goal->range < INFINITY || goal->floor == -INFINITY;
-    const double tolerance = spec->tolerance / condition *
+    const double tolerance = bref_flight_tolerance(spec) / condition *
                              (options.spans ? options.spans->smoothness
                                             : bref_curve_smoothness(solver->model.drag.curve));
 
@@ -55,7 +55,7 @@ static bref_status refly(bref_solver *solver, const bref_shot_spec *spec,
 static double condition_at(const bref_solver *solver, bref_ending surface, const bref_row *row)
 {
     return bref_condition(&solver->model, solver->shot.launch.velocity, &solver->shot.goal, surface,
-                          &(bref_state){row->position, row->velocity});
+                          &(bref_state){row->position, row->velocity}, BREF_LEAST_CONDITION);
 }
 
 /* Fills in the rows, or without `out` the last one alone, and finds their worst condition. */
@@ -88,9 +88,9 @@ BREF_FLATTEN static bref_status solve(bref_solver *solver, const bref_shot_spec 
     double worst = 0;
 
     BREF_TRY(bref_spec_plan(spec, &solver->model, &flyer, &solver->shot, err));
-    const double guess =
-        fmax(bref_condition_guess(&solver->model, solver->shot.launch.velocity, &solver->shot.goal),
-             options.at_any_time ? 1 : 0);
+    const double guess = fmax(bref_condition_guess(&solver->model, solver->shot.launch.velocity,
+                                                   &solver->shot.goal, BREF_LEAST_CONDITION),
+                              options.at_any_time ? 1 : 0);
     BREF_TRY(refly(solver, spec, options, guess, err));
     BREF_TRY(fill_rows(solver, spec, out, end, &worst, err));
     if (!bref_condition_exceeds(worst, guess)) {

@@ -99,7 +99,7 @@ BREF_KERNEL real local_tolerance(real tolerance)
  */
 static inline double tolerance_factor(size_t steps)
 {
-    enum { FULL_STEPS = 64, MOST_CUT = 10 };
+    enum { FULL_STEPS = 40, MOST_CUT = 16 };
 
     return steps <= FULL_STEPS             ? 1
            : steps < FULL_STEPS * MOST_CUT ? FULL_STEPS / (double)steps

@@ -52,19 +52,24 @@ BREF_KERNEL real3 acceleration_in(bref_form form, bref_ticker *ticker, const rea
 
     set_components(r, state->position);
     set_components(v, state->velocity);
-    packet_follow(form, p, ticker->flying, 0, r, v, &flow);
-    const real_mask strays =
-        ticker->flying & (real_abs(flow.height - p->forces.centre) > p->air_reach);
-    if (__builtin_expect(mask_any(strays), 0)) {
-        packet_centre_air(form, p, strays, flow.height);
+    for (;;) {
         packet_follow(form, p, ticker->flying, 0, r, v, &flow);
+        const real_mask strays =
+            ticker->flying & (real_abs(flow.height - p->forces.centre) > p->air_reach);
+        if (__builtin_expect(!mask_any(strays), 1)) {
+            break;
+        }
+        packet_centre_air(form, p, strays, flow.height);
+        ticker->flying &=
+            real_abs(flow.height - p->forces.centre) <= p->air_reach; /* not so in a blow-up */
     }
     force_total(3, flow.rest, flow_drag_rate(&p->forces.cd, &flow), flow.u, a);
     return real3_of(a);
 }
 
 /* The tutorial has only the vertical part of the Coriolis term as a force. */
-static real3 ticker_acceleration(bref_ticker *ticker, const real_state *state)
+__attribute__((noinline)) static real3 ticker_acceleration(bref_ticker *ticker,
+                                                           const real_state *state)
 {
     real3 sum = ticker->form == FORM_GENERAL ? acceleration_in(FORM_GENERAL, ticker, state)
                                              : acceleration_in(FORM_SPATIAL, ticker, state);
@@ -133,7 +138,8 @@ static void load(bref_ticker *ticker, int count)
             ticker->form = FORM_GENERAL;
         }
     }
-    packet_load(ticker->form, &ticker->physics, models, bref_drag_pieces(&models[0]->drag), true);
+    packet_load(ticker->form, &ticker->physics, models, bref_drag_pieces(&models[0]->drag),
+                WATCH_ALL);
     ticker->damping = EACH(models, damping) + EACH(ticker->tasks, game->rule.extra_damping);
     ticker->physics.forces.damping =
         rule->damping_law == BREF_DAMPING_FORCE ? ticker->damping : real_of(0);

@@ -4,11 +4,18 @@
 
 #include <gsl/gsl_errno.h>
 
-enum { TIME, HEIGHT, SIDE, FORWARD_SPEED, CLIMB, SIDE_SPEED, UNKNOWNS };
+enum {
+    TIME,
+    HEIGHT = BASELINE_HEIGHT,
+    SIDE,
+    FORWARD_SPEED = BASELINE_FORWARD_SPEED,
+    CLIMB,
+    SIDE_SPEED
+};
 enum { ROWS = 10, MOST_KNOTS = 128 };
 
 /* The range is the independent variable, so that the driver stops on the rows. */
-static int per_metre(double range, const double state[], double slope[], void *context)
+int baseline_slopes(double range, const double state[], double slope[], void *context)
 {
     const baseline *plain = context;
     const double *v = state + FORWARD_SPEED;
@@ -42,8 +49,9 @@ void baseline_start(baseline *plain, const round_of_fire *shot)
     *plain = (baseline){*shot,
                         gsl_spline_alloc(gsl_interp_steffen, table->count),
                         gsl_interp_accel_alloc(),
-                        {per_metre, NULL, UNKNOWNS, plain},
+                        {baseline_slopes, NULL, BASELINE_UNKNOWNS, plain},
                         NULL,
+                        NAN,
                         NAN};
     gsl_spline_init(plain->cd, columns[0], columns[1], table->count);
     plain->driver =
@@ -60,7 +68,7 @@ void baseline_release(baseline *plain)
 void baseline_fly(void *plain)
 {
     baseline *flight = plain;
-    double state[UNKNOWNS] = {[FORWARD_SPEED] = flight->shot.speed};
+    double state[BASELINE_UNKNOWNS] = {[FORWARD_SPEED] = flight->shot.speed};
     double range = 0;
 
     gsl_odeiv2_driver_reset_hstart(flight->driver, 10);

@@ -20,6 +20,7 @@ typedef struct baseline {
     gsl_odeiv2_system system;
     gsl_odeiv2_driver *driver;
     double height; /* at the range, after a flight */
+    double odeint_tolerance;
 } baseline;
 
 /* It points into itself: do not move it. */
@@ -28,5 +29,10 @@ void baseline_release(baseline *plain);
 
 /* Stops at each of ten rows. */
 void baseline_fly(void *plain);
+
+/* Its equations, and the same on Boost.odeint. */
+enum { BASELINE_HEIGHT = 1, BASELINE_FORWARD_SPEED = 3, BASELINE_UNKNOWNS = 6 };
+int baseline_slopes(double range, const double state[], double slope[], void *context);
+void odeint_fly(void *plain);
 
 #endif
