@@ -62,14 +62,17 @@ static bool is_special(const bref_setting *setting)
     return setting->count == 0 || bref_setting_discount(setting) >= ROUND_DISCOUNT;
 }
 
+static bool is_implausible(const bref_premises *premises, const bref_setting *setting)
+{
+    return bref_setting_is_fault(premises, setting) && setting->term->extra_cost &&
+           setting->term->extra_cost(premises, setting) >= BREF_IMPLAUSIBLE;
+}
+
 static bool needs_exact_fit(const bref_premises *premises, const bref_setting *setting)
 {
-    const bref_term *term = setting->term;
-    const bool is_odd =
-        term && term->extra_cost && term->extra_cost(premises, setting) >= BREF_IMPLAUSIBLE;
-
-    return is_odd || (term && term->traits & TRAIT_EXACT &&
-                      bref_setting_discount(setting) < 2 * ROUND_DISCOUNT);
+    return is_implausible(premises, setting) ||
+           (setting->term && setting->term->traits & TRAIT_EXACT &&
+            bref_setting_discount(setting) < 2 * ROUND_DISCOUNT);
 }
 
 /* ---- Whether a fault keeps its value ---- */
@@ -394,5 +397,10 @@ static bool has_weak_fault(bref_fitter *fitter, const bref_scored *best)
 
 bool bref_is_curve_fitting(bref_fitter *fitter, const bref_scored *best)
 {
+    for (const bref_setting *at = best->candidate.at; at < best->candidate.at + SLOT_COUNT; at++) {
+        if (is_implausible(fitter->premises, at)) {
+            return true;
+        }
+    }
     return polynomial_fits(fitter, best) || has_weak_fault(fitter, best);
 }

@@ -72,19 +72,28 @@ static bref_status confirm(explainer *e, bool *confirmed, bref_error *err)
     return bref_fitter_open(fitter, e->premises, &noise, rows, err);
 }
 
-/* The explanation is no such thing if it has a polynomial force, but the rest of it may stand. */
-static void set_flexible_aside(explainer *e)
+/* What meets the noise is still no explanation if it only traces a curve, or needs a polynomial
+ * force. In the second case the rest of it may stand. */
+static bool stands(explainer *e)
 {
     const bref_scored *best = e->selection.explanations;
+    const bref_setting *smooth = &best->candidate.at[SLOT_FLEXIBLE];
+    bref_conclusion *out = e->out;
 
-    e->out->explained = false;
-    if (!e->has_fallback && !bref_selection_rival(e->fitter, &e->selection, DOUBT_MARGIN / 2) &&
-        !bref_is_curve_fitting(e->fitter, best)) {
+    if (bref_is_curve_fitting(e->fitter, best)) {
+        out->alike[0] = out->alike_count ? out->alike[0] : out->candidate;
+        out->alike_count = smooth->term ? out->alike_count : 1;
+        return false;
+    }
+    if (smooth->term && !e->has_fallback &&
+        !bref_selection_rival(e->fitter, &e->selection, DOUBT_MARGIN / 2)) {
         e->has_fallback = true;
-        e->fallback = *e->out;
-        e->fallback.smooth = e->fallback.candidate.at[SLOT_FLEXIBLE];
+        e->fallback = (bref_conclusion){.candidate = out->candidate,
+                                        .noise = out->noise,
+                                        .smooth = out->candidate.at[SLOT_FLEXIBLE]};
         bref_candidate_clear(&e->fallback.candidate, BREF_SLOT(SLOT_FLEXIBLE));
     }
+    return !smooth->term;
 }
 
 static bref_status select_under(explainer *e, const bref_noise *noise, bref_error *err)
@@ -106,9 +115,7 @@ static bref_status select_under(explainer *e, const bref_noise *noise, bref_erro
                              e->selection.nearest.cost + FURTHER_COST, &e->selection, err));
         BREF_TRY(e->selection.count > 0 ? confirm(e, &out->explained, err) : BREF_OK);
     }
-    if (out->explained && out->candidate.at[SLOT_FLEXIBLE].term) {
-        set_flexible_aside(e);
-    }
+    out->explained = out->explained && stands(e);
     return BREF_OK;
 }
 
@@ -173,7 +180,7 @@ static bref_status try_positions_alone(explainer *e, bref_error *err)
     bref_noise noise = bref_noise_plain(e->premises);
     const bref_position_rule *measured = &e->premises->position_rule;
     const bool is_a_scheme =
-        measured->alpha > -measured->tolerance && measured->alpha < 1 + measured->tolerance;
+        measured->travel == 1 && !(fabs(measured->alpha - 0.5) > 0.5 + measured->tolerance);
 
     noise.ignores_velocities = true;
     return e->premises->track->has_velocity && !is_a_scheme && bref_shows_forces(e->premises, false)
@@ -231,11 +238,7 @@ static bref_status weigh_rivals(explainer *e, bref_error *err)
     const bref_scored *tie = bref_selection_rival(e->fitter, &e->selection, BREF_TIE_MARGIN);
     const bref_scored *rival = bref_selection_rival(e->fitter, &e->selection, DOUBT_MARGIN);
 
-    if (bref_is_curve_fitting(e->fitter, &e->selection.explanations[0])) {
-        out->explained = false;
-        out->alike[out->alike_count++] = out->candidate;
-        return bref_establish(e->fitter, out, err);
-    }
+    out->alike_count = 0;
     if (tie) {
         keep_common(e, &tie->candidate);
     } else if (rival) {

@@ -194,6 +194,9 @@ static double cost_beside_units(BREF_SETTING_PARAMETERS)
     const bool is_a_step =
         (factor < far && factor > 1 / far) || bref_is_near(factor, 1 / premises->tick, 1e-3);
 
+    if (fabs(factor - 1) < 0.005) { /* that is the rounding of the positions */
+        return BREF_IMPLAUSIBLE;
+    }
     return premises->track->has_velocity || is_a_step ? 0 : 0.7;
 }
 
