@@ -29,7 +29,7 @@ typedef struct bref_path_acceleration {
 } bref_path_acceleration;
 
 typedef struct bref_remainder_point {
-    double time, range, speed;
+    double time, range, height, speed;
     bref_path_acceleration acceleration;
 } bref_remainder_point;
 

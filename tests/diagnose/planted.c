@@ -1,5 +1,5 @@
 /* The diagnosis of seeded logs with none, one or two planted faults. With CONFUSION set to a seed,
- * it prints the table of docs/check.md, and each case that it got wrong. */
+ * it prints the table of docs/diagnosis.md, and each case that it got wrong. */
 #include "forge.h"
 
 #include <stdio.h>
@@ -111,8 +111,16 @@ START_TEST(planted_faults_are_named_and_clean_logs_get_no_finding)
     if (seed) {
         print_table(&sum);
     }
-    ck_assert_double_ge(sum.right[0] + sum.right[1] + sum.right[2], 0.95 * count);
-    ck_assert_double_le(sum.false_alarms, 0.01 * sum.logs[0]);
+    /* A sample of a tenth may have one miss too. */
+    ck_assert_int_le(count - sum.right[0] - sum.right[1] - sum.right[2],
+                     count < 100 ? 1 : count / 100);
+    ck_assert_int_eq(sum.false_alarms, 0);
+    for (fault which = 0; which < FAULT_COUNT; which++) {
+        ck_assert_msg((count < 100 || sum.found[which] >= 0.95 * sum.planted[which]) &&
+                          sum.invented[which] <= 1,
+                      "%s: %d of %d found, and %d invented", FAULT_NAMES[which], sum.found[which],
+                      sum.planted[which], sum.invented[which]);
+    }
 }
 END_TEST
 

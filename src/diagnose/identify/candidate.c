@@ -13,7 +13,7 @@ static const double CHANCE_DISTANCE = 0.025;
 static const double DISCOUNT_A_DECADE = 0.13;
 static const double GREATEST_DISCOUNT = 0.35;
 
-/* A candidate starts from Euler's method below the first alpha, and from the midpoint rule below
+/* A candidate starts from Euler's method below the first alpha, and from the trapezoid below
  * the second. */
 static const double EULER_ALPHA = 0.47;
 static const double SEMI_IMPLICIT_ALPHA = 0.53;
@@ -87,7 +87,7 @@ bref_candidate bref_candidate_first(const bref_premises *premises)
         bref_candidate_fill(premises, &first, SLOT_RULE,
                             bref_preset_of(premises->position_rule.alpha < EULER_ALPHA
                                                ? SCHEME_EULER
-                                               : SCHEME_MIDPOINT));
+                                               : SCHEME_TRAPEZOID));
     }
     return first;
 }
@@ -142,7 +142,7 @@ static double cost_of(const bref_premises *premises, const bref_setting *setting
         return 0;
     }
     if (term->cause != CAUSE_COUNT && !bref_setting_is_fault(premises, setting)) {
-        return CONVENTION_COST;
+        return term->slot == SLOT_RULE ? term->cost : CONVENTION_COST;
     }
     return term->cost + (term->extra_cost ? term->extra_cost(premises, setting) : 0) -
            bref_setting_discount(setting);
@@ -198,13 +198,28 @@ void bref_setup_build(const bref_premises *premises, const bref_candidate *candi
     out->added_velocity = premises->model->shooter_velocity;
     out->flexible.coefficients = NULL;
     out->clock_rate = out->length_unit = out->velocity_unit = 1;
-    out->fixed_step = out->heading = 0;
+    out->shortest_step = out->heading = 0;
+    out->longest_step = INFINITY;
+    out->first_step = 0;
     out->first_tick_unlogged = false;
     for (const bref_setting *at = candidate->at; at < candidate->at + SLOT_COUNT; at++) {
         if (at->term) {
             at->term->apply(premises, at, out);
         }
     }
+}
+
+double bref_setup_step(const bref_setup *setup, const bref_track *track, size_t row, double frame)
+{
+    const double *times = track->clock.times;
+
+    if (setup->first_step > 0 && row > 0 && row < track->count) {
+        frame = row > 1 ? times[row - 1] - times[row - 2] : setup->first_step;
+    }
+    frame *= setup->clock_rate;
+    return frame < setup->shortest_step  ? setup->shortest_step
+           : frame > setup->longest_step ? setup->longest_step
+                                         : frame;
 }
 
 bref_state bref_setup_launch(const bref_setup *setup)

@@ -84,7 +84,9 @@ typedef struct bref_setup {
     double speed, elevation, bearing;
     bref_vec3 added_velocity;
     bref_flexible_force flexible;
-    double clock_rate, fixed_step; /* the game steps by a frame times the rate, unless fixed */
+    double clock_rate;                  /* the game steps by a frame times this, */
+    double shortest_step, longest_step; /* within these limits */
+    double first_step; /* if not 0, each later step is as long as the frame before */
 
     /* From the game to its log. */
     double heading, length_unit, velocity_unit;
@@ -95,6 +97,7 @@ typedef enum bref_trait {
     TRAIT_ALONG = 1 << 0,  /* its force is mostly along the path */
     TRAIT_ACROSS = 1 << 1, /* or mostly across it */
     TRAIT_EXACT = 1 << 2,  /* it resembles too much else to be named beside an unknown force */
+    TRAIT_SLOW = 1 << 5,   /* slow to replay, and a small change: it is tried only near the end */
     TRAIT_TIMED = 1 << 4,  /* its first value is a time, which acts in whole ticks */
     TRAIT_SLIP = 1 << 3    /* its first variant is as the tutorial has it */
 } bref_trait;
@@ -173,6 +176,9 @@ void bref_candidate_clear(bref_candidate *candidate, bref_slots slots);
 
 void bref_setup_build(const bref_premises *premises, const bref_candidate *candidate,
                       bref_setup *out);
+/* The step that the game takes in a frame of its log, which ends at this row. */
+double bref_setup_step(const bref_setup *setup, const bref_track *track, size_t row, double frame);
+
 bref_state bref_setup_launch(const bref_setup *setup);
 
 #endif

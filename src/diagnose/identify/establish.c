@@ -5,10 +5,11 @@
 #include "diagnose/identify/remainder.h"
 #include "diagnose/terms/terms.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PARTS = 3, MOST_DOMINANT_ROUNDS = 4, MOST_WINDOWS = 3 };
+enum { PARTS = 3, MOST_DOMINANT_ROUNDS = 4 };
 
 /* A fault keeps its value if each third of the flight gives it to this share, or to 3 sd. */
 static const double STEADY_SHARE = 0.05;
@@ -37,12 +38,24 @@ static const double EFFECT_A_NUMBER = 25;
 static const double MOST_COUNTED = 3;
 static const double LEAST_NOISE = 0.1;
 
+/* A random force's sd is 0.27 of the median bend that it gives. It is allowed a little more, if
+ * that is this share of the whole remainder. */
+static const double RANDOM_ALLOWANCE = 0.4;
+static const double LEAST_RANDOM_SHARE = 0.02;
+/* What each further direction costs that is left to the unknown force, and the most that the faults
+ * beside it may: two of them. */
+static const double DIRECTION_COST = 1.5;
+static const double MOST_ADDED_COST = 2.8;
+static const double GREATEST_GROWTH = 1.25;
+
 /* The fewer directions are left to it, the more the rows still test. */
 static const unsigned DIRECTIONS[] = {DIRECTION_ALONG,
                                       DIRECTION_UP,
                                       DIRECTION_RIGHT,
                                       DIRECTION_VERTICAL,
                                       DIRECTION_WIND,
+                                      DIRECTION_GUST,
+                                      DIRECTION_TRACK,
                                       DIRECTION_UP | DIRECTION_RIGHT,
                                       DIRECTION_ALONG | DIRECTION_RIGHT,
                                       DIRECTION_ALONG | DIRECTION_UP};
@@ -53,6 +66,9 @@ typedef struct establisher {
     bref_proposals proposals;
     bref_scored scored[BREF_MOST_PROPOSALS];
     bref_selection selection;
+    bref_candidate known; /* before any unknown force is allowed */
+    double peak;          /* of what that leaves, m/s2 */
+    double least_cost;
     double *columns; /* of the linear model by which a value is tested, row by row */
 } establisher;
 
@@ -60,6 +76,12 @@ typedef struct establisher {
 static bool is_special(const bref_setting *setting)
 {
     return setting->count == 0 || bref_setting_discount(setting) >= ROUND_DISCOUNT;
+}
+
+/* A fault that is named stays, but a sideways launch may yet prove to be of the other kind. */
+static bref_slots settled_slots(const bref_premises *premises, const bref_candidate *known)
+{
+    return bref_candidate_faults(premises, known) & ~BREF_SLOT(SLOT_BEARING);
 }
 
 static bool is_implausible(const bref_premises *premises, const bref_setting *setting)
@@ -193,7 +215,7 @@ static bref_status add_dominant(establisher *e, bool *added, bref_error *err)
 {
     bref_fitter *fitter = e->fitter;
     bref_candidate *known = &e->out->candidate;
-    const bref_slots settled = bref_candidate_faults(fitter->premises, known);
+    const bref_slots settled = settled_slots(fitter->premises, known);
     const bref_screen_limits limits = {bref_fitter_open_slots(fitter) & ~settled, 2, INFINITY,
                                        INFINITY, NULL};
     double least = INFINITY;
@@ -238,8 +260,9 @@ static bool is_established(establisher *e, const bref_candidate *known)
         if (added & BREF_SLOT(slot) &&
             (needs_exact_fit(fitter->premises, &best->candidate.at[slot]) ||
              bref_fitter_fit(fitter, &fitter->strict, &without).mean_square *
-                     (slot < SLOT_GRAVITY ? (double)fitter->sample.figure_count / LEAST_EFFECT
-                                          : 1) <
+                     (slot < SLOT_GRAVITY || fitter->allowed.is_random
+                          ? (double)fitter->sample.figure_count / LEAST_EFFECT
+                          : 1) <
                  LEAST_EFFECT ||
              !keeps_its_value(e, &fitter->strict, &best->candidate, slot,
                               is_special(&best->candidate.at[slot]) ? STEADY_SHARE
@@ -250,63 +273,118 @@ static bool is_established(establisher *e, const bref_candidate *known)
     return true;
 }
 
-/* Takes the cheapest explanation so far that leaves the rest to this unknown force. */
-static bref_status try_beside(establisher *e, const bref_candidate *known, bref_disturbance unknown,
-                              double *least, bref_error *err)
+/* A fault that is made to fit one direction must not leave more in the others. */
+static bref_status leaves_no_more(establisher *e, bool *holds, bref_error *err)
 {
-    const double freedom =
-        unknown.until > 0 ? 0 : 1.5 * (__builtin_popcount(unknown.directions) - 1);
-    const bref_premises *premises = e->fitter->premises;
-    const double floor = bref_candidate_cost(premises, known) + freedom;
+    double peak = 0;
 
-    if (floor >= *least) {
+    BREF_TRY(bref_remainder_peak(e->fitter, &e->selection.explanations[0].candidate, &peak, err));
+    *holds = peak < GREATEST_GROWTH * e->peak;
+    return BREF_OK;
+}
+
+static double cost_of_freedom(const bref_disturbance *unknown)
+{
+    return unknown->until > 0 || unknown->is_random
+               ? 0
+               : DIRECTION_COST * (__builtin_popcount(unknown->directions) - 1);
+}
+
+/* Takes the cheapest explanation so far that leaves the rest to this unknown force. */
+static bref_status try_beside(establisher *e, bref_disturbance unknown, bref_error *err)
+{
+    const bref_premises *premises = e->fitter->premises;
+    const double freedom = cost_of_freedom(&unknown);
+    const double floor = bref_candidate_cost(premises, &e->known);
+    const bref_slots open = BREF_ALL_SLOTS & ~settled_slots(premises, &e->known) &
+                            ~BREF_SLOT(SLOT_FLEXIBLE) & ~BREF_SLOT(SLOT_SUBSTEPS);
+    const bref_scored *best = e->selection.explanations;
+    bool holds = false;
+
+    if (floor + freedom >= e->least_cost) {
         return BREF_OK;
     }
     bref_fitter_allow(e->fitter, unknown);
-    BREF_TRY(bref_select(e->fitter, known,
-                         BREF_ALL_SLOTS & ~bref_candidate_faults(premises, known) &
-                             ~BREF_SLOT(SLOT_FLEXIBLE),
-                         fmin(*least - freedom, floor - freedom + 2.8), &e->selection, err));
-    if (e->selection.count > 0 && e->selection.explanations[0].cost + freedom < *least &&
-        is_established(e, known)) {
-        *least = e->selection.explanations[0].cost + freedom;
-        e->out->candidate = e->selection.explanations[0].candidate;
+    BREF_TRY(bref_select(e->fitter, &e->known, open,
+                         fmin(e->least_cost - freedom, floor + MOST_ADDED_COST), &e->selection,
+                         err));
+    if (e->selection.count > 0 && best->cost + freedom < e->least_cost &&
+        is_established(e, &e->known)) {
+        BREF_TRY(leaves_no_more(e, &holds, err));
+    }
+    if (holds) {
+        e->least_cost = best->cost + freedom;
+        e->out->candidate = best->candidate;
         e->out->unknown = unknown;
+    }
+    return BREF_OK;
+}
+
+static bref_status try_windows(establisher *e, bref_disturbance unknown, bref_error *err)
+{
+    const bref_premises *premises = e->fitter->premises;
+    const double margin = 3 * e->fitter->sample.at[e->fitter->sample.count - 1].span;
+    const double from = premises->breaks.first - margin;
+    const double until = premises->breaks.last + margin;
+    const double windows[][2] = {{from, until}, {from, premises->duration}, {0, until}};
+
+    for (size_t i = 0; i < BREF_COUNT(windows) && premises->breaks.first > 0; i++) {
+        unknown.from = windows[i][0];
+        unknown.until = windows[i][1];
+        if (unknown.until - unknown.from < LONGEST_WINDOW * premises->duration) {
+            BREF_TRY(try_beside(e, unknown, err));
+        }
+    }
+    return BREF_OK;
+}
+
+/* The likeliest come first, since what they cost bounds the search for the rest. */
+static bref_status try_directions(establisher *e, bref_disturbance unknown, bref_error *err)
+{
+    bref_fitter *fitter = e->fitter;
+    const bool is_windy = vec3_norm1(fitter->premises->model->wind.near) > 0;
+    double ranks[BREF_COUNT(DIRECTIONS)];
+
+    for (size_t i = 0; i < BREF_COUNT(DIRECTIONS); i++) {
+        unknown.directions = DIRECTIONS[i];
+        bref_fitter_allow(fitter, unknown);
+        const bref_scored scored = bref_fitter_fit(fitter, &fitter->strict, &e->known);
+        ranks[i] = DIRECTIONS[i] & (DIRECTION_GUST | DIRECTION_TRACK) && !is_windy
+                       ? INFINITY
+                       : bref_merit_of(cost_of_freedom(&unknown) / 2,
+                                       bref_meets_noise(&scored) ? 0 : scored.mean_square,
+                                       fitter->sample.figure_count, false);
+    }
+    for (size_t best = 0;
+         isfinite(ranks[best = gsl_stats_min_index(ranks, 1, BREF_COUNT(DIRECTIONS))]);) {
+        unknown.directions = DIRECTIONS[best];
+        ranks[best] = INFINITY;
+        BREF_TRY(try_beside(e, unknown, err));
     }
     return BREF_OK;
 }
 
 static bref_status try_unknown_forces(establisher *e, bref_error *err)
 {
-    bref_fitter *fitter = e->fitter;
-    const bref_premises *premises = fitter->premises;
-    const bref_candidate known = e->out->candidate;
-    const double margin = 3 * fitter->sample.at[fitter->sample.count - 1].span;
-    const double from = premises->breaks.first - margin;
-    const double until = premises->breaks.last + margin;
-    const double windows[MOST_WINDOWS][2] = {{from, until}, {from, premises->duration}, {0, until}};
-    double least = INFINITY;
-    double peak = 0;
+    const bref_premises *premises = e->fitter->premises;
+    const double gusts = RANDOM_ALLOWANCE * premises->breaks.typical_bend;
 
-    BREF_TRY(bref_remainder_peak(fitter, &known, &peak, err));
-    bref_disturbance unknown = {
-        ALLOWANCE * peak, DIRECTION_ANY,
+    e->known = e->out->candidate;
+    e->least_cost = INFINITY;
+    BREF_TRY(bref_remainder_peak(e->fitter, &e->known, &e->peak, err));
+    const bref_disturbance any = {
+        ALLOWANCE * e->peak, DIRECTION_ANY,
         .launch_time = premises->track->has_velocity ? 0 : LAUNCH_SHARE * premises->duration};
-    e->out->unknown = unknown;
-    for (size_t i = 0; i < MOST_WINDOWS && premises->breaks.first > 0; i++) {
-        bref_disturbance passing = unknown;
-        passing.from = windows[i][0];
-        passing.until = windows[i][1];
-        if (passing.until - passing.from < LONGEST_WINDOW * premises->duration) {
-            BREF_TRY(try_beside(e, &known, passing, &least, err));
-        }
+    e->out->unknown = any;
+    BREF_TRY(try_windows(e, any, err));
+    BREF_TRY(try_directions(e, any, err));
+    if (isinf(e->least_cost) && gusts > LEAST_RANDOM_SHARE * e->peak) {
+        BREF_TRY(try_beside(e,
+                            (bref_disturbance){gusts, DIRECTION_ANY, .launch_time = any.launch_time,
+                                               .is_random = true},
+                            err));
     }
-    for (size_t i = 0; i < BREF_COUNT(DIRECTIONS); i++) {
-        unknown.directions = DIRECTIONS[i];
-        BREF_TRY(try_beside(e, &known, unknown, &least, err));
-    }
-    unknown.directions = DIRECTION_ANY;
-    return isfinite(least) ? BREF_OK : try_beside(e, &known, unknown, &least, err);
+    return isfinite(e->least_cost) ? BREF_OK : try_beside(e, any, err);
 }
 
 static bref_status add_all_dominant(establisher *e, bref_error *err)

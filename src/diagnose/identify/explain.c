@@ -79,7 +79,13 @@ static bool stands(explainer *e)
     const bref_scored *best = e->selection.explanations;
     const bref_setting *smooth = &best->candidate.at[SLOT_FLEXIBLE];
     bref_conclusion *out = e->out;
+    bref_setup setup;
 
+    bref_setup_build(e->premises, &best->candidate, &setup);
+    if (out->noise.has_own_table && !setup.game.model.drag.curve &&
+        best->candidate.at[SLOT_DRAG_LAW].term) {
+        return false; /* a formula has no table to be read in another way */
+    }
     if (bref_is_curve_fitting(e->fitter, best)) {
         out->alike[0] = out->alike_count ? out->alike[0] : out->candidate;
         out->alike_count = smooth->term ? out->alike_count : 1;
@@ -158,8 +164,10 @@ static bref_status try_other_noises(explainer *e, bref_error *err)
                 ? scored.peak < 2 * CUT_PEAK
                 : scored.mean_square < PROMISING_MEAN_SQUARE || e->noises.at[i].is_measured;
         misfits[i] = e->noises.at[i].has_own_table ? DBL_MAX
-                     : is_promising                ? scored.mean_square
-                                                   : INFINITY;
+                     : is_promising
+                         ? scored.mean_square +
+                               (bref_noise_has_cut(&e->noises.at[i]) ? PROMISING_MEAN_SQUARE : 0)
+                         : INFINITY;
     }
     for (int tries = 0; tries < MOST_TRIES && e->noises.count > 0 && !e->out->explained; tries++) {
         size_t best = 0;

@@ -13,6 +13,9 @@ static const double UNEVEN_SHARE = 0.1;
 /* A direction is known to this angle, besides half the turn of the path over a span. */
 static const double LEAST_MISALIGNMENT = 1e-4;
 
+/* A gust's force turns by about this share of the wind over the speed. */
+static const double GUST_SHARE = 0.15;
+
 bref_status bref_filter_allocate(bref_filter *filter, bref_error *err)
 {
     filter->steps = calloc(filter->sample->count, sizeof *filter->steps);
@@ -65,35 +68,54 @@ static void add_force(const bref_filter *filter, covariance p, bref_vec3 directi
     add_noise(p, direction, size * span * slack, 0);
 }
 
+enum { VERTICAL = AXIS_COUNT, DOWNWIND, GUST, TRACK, DIRECTION_COUNT };
+
+/* In the order of bref_direction's bits. */
+static void find_directions(bref_vec3 velocity, bref_vec3 wind, bref_vec3 out[DIRECTION_COUNT])
+{
+    const bref_vec3 level = {wind.x, 0, wind.z};
+
+    bref_path_frame(vec3_sub(velocity, wind), out);
+    out[VERTICAL] = (bref_vec3){0, 1, 0};
+    out[DOWNWIND] = vec3_norm1(level) > 0 ? vec3_unit(level) : (bref_vec3){1, 0, 0};
+    out[GUST] = vec3_unit(
+        vec3_add_scaled(out[DOWNWIND], out[AXIS_ALONG], vec3_dot(out[DOWNWIND], out[AXIS_ALONG])));
+    out[TRACK] = vec3_unit(velocity);
+}
+
+/* The share of a disturbance that shows in the other directions. One that turns with the path is
+ * off by half a span's turn; a fixed one changes the drag; and a gust turns the airspeed. */
+static double leak_of(const bref_filter *filter, const bref_observation *at, unsigned directions)
+{
+    const double gust = GUST_SHARE * vec3_norm(filter->wind) / vec3_norm(at->velocity);
+
+    return LEAST_MISALIGNMENT +
+           (directions & (DIRECTION_ANY | DIRECTION_TRACK) ? at->turn / 2 : at->change / 4) +
+           (directions & DIRECTION_GUST ? fmin(gust, 1) : 0);
+}
+
 static void add_disturbance(const bref_filter *filter, covariance p, const bref_observation *at,
                             const bref_disturbance *disturbance)
 {
     const bool has_window = disturbance->until > 0;
     const double size = disturbance->size;
-    /* A force in a fixed direction changes the drag in the others. */
-    const double leak =
-        size * (LEAST_MISALIGNMENT +
-                (disturbance->directions & DIRECTION_ANY ? at->turn : at->change / 2) / 2);
-    const bref_vec3 level_wind = {filter->wind.x, 0, filter->wind.z};
-    bref_vec3 axes[AXIS_COUNT + 2] = {[AXIS_COUNT] = {0, 1, 0},
-                                      vec3_norm1(level_wind) > 0 ? vec3_unit(level_wind)
-                                                                 : (bref_vec3){1, 0, 0}};
+    bref_vec3 directions[DIRECTION_COUNT];
 
     if (has_window && (at->time < disturbance->from || at->time > disturbance->until)) {
         return;
     }
-    bref_path_frame(vec3_sub(at->velocity, filter->wind), axes);
-    for (size_t i = 0; i < BREF_COUNT(axes); i++) {
-        if (disturbance->directions & 1U << i) {
-            add_force(filter, p, axes[i], size, at->span);
-        } else if (i < AXIS_COUNT) {
-            add_force(filter, p, axes[i], leak, at->span);
+    find_directions(at->velocity, filter->wind, directions);
+    for (unsigned i = 0; i < DIRECTION_COUNT; i++) {
+        const bool acts = disturbance->directions & 1U << i;
+        if (acts || i < AXIS_COUNT) {
+            add_force(filter, p, directions[i],
+                      acts ? size : size * leak_of(filter, at, disturbance->directions), at->span);
         }
-        if (i < AXIS_COUNT && has_window) {
-            add_noise(p, axes[i], size * at->span * at->span, 0);
+        if (acts && has_window) {
+            add_noise(p, directions[i], size * at->span * at->span, 0);
         }
-        if (disturbance->directions & 1U << i && at == filter->sample->at) {
-            add_noise(p, axes[i], 0, size * disturbance->launch_time);
+        if (acts && at == filter->sample->at) {
+            add_noise(p, directions[i], 0, size * disturbance->launch_time);
         }
     }
 }

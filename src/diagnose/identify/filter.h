@@ -16,7 +16,9 @@ typedef enum bref_direction {
     DIRECTION_UP = 1 << AXIS_UP,
     DIRECTION_RIGHT = 1 << AXIS_RIGHT,
     DIRECTION_VERTICAL = 1 << AXIS_COUNT,
-    DIRECTION_WIND = 1 << (AXIS_COUNT + 1), /* level; downrange in still air */
+    DIRECTION_WIND = 1 << (AXIS_COUNT + 1),  /* level; downrange in still air */
+    DIRECTION_GUST = 1 << (AXIS_COUNT + 2),  /* in which a stronger wind would change the drag */
+    DIRECTION_TRACK = 1 << (AXIS_COUNT + 3), /* along the velocity over the ground */
     DIRECTION_ANY = DIRECTION_ALONG | DIRECTION_UP | DIRECTION_RIGHT
 } bref_direction;
 
@@ -25,6 +27,7 @@ typedef struct bref_disturbance {
     double size; /* its sd, m/s2; 0 for none */
     unsigned directions;
     double from, until; /* s: a window in which the position, too, may jump. Both 0 for always */
+    bool is_random;     /* from row to row, so that it averages out */
     double launch_time; /* s: the launch may be off by what it does in this time */
 } bref_disturbance;
 

@@ -9,7 +9,9 @@ enum {
     MOST_UNKNOWNS = SLOT_COUNT * BREF_TERM_VALUES,
     MOST_ITERATIONS = 10,
     MOST_TUNINGS = 8,
-    NEAR_TICKS = 2
+    NEAR_TICKS = 2,
+    LAUNCH_ROWS = 3,
+    FIGURES_A_STRAY = 90
 };
 
 /* Rounding is within 1.73 sd. The difference of two roundings, which is what a row shows beside
@@ -107,15 +109,22 @@ void bref_fitter_loosen(bref_fitter *fitter, const bref_candidate *candidate, do
     }
 }
 
+/* Beside an unknown force, a few figures past the launch may stray: it can jump within a span. */
 static bref_scored summarise(const bref_fitter *fitter, const bref_candidate *candidate, bool flown)
 {
     const size_t count = fitter->sample.figure_count;
+    const size_t launch_figures = LAUNCH_ROWS * count / fitter->sample.count;
     bref_scored scored = {*candidate, bref_candidate_cost(fitter->premises, candidate), 0, 0};
+    size_t strays = fitter->allowed.size > 0 ? count / FIGURES_A_STRAY : 0;
 
     for (size_t i = 0; i < count && flown; i++) {
         const double size = fabs(fitter->innovations[i]);
         scored.mean_square += size * size / (double)count;
-        scored.peak = size > scored.peak ? size : scored.peak;
+        if (size > NOISE_PEAK && strays > 0 && i >= launch_figures) {
+            strays--;
+        } else if (size > scored.peak) {
+            scored.peak = size;
+        }
     }
     if (!flown || isnan(scored.mean_square)) {
         scored.mean_square = scored.peak = INFINITY;

@@ -209,15 +209,15 @@ static bref_status set_keys(const bref_premises *premises, bref_setup setup, dou
                             quirks->axis_cap > 0 || quirks->drag_form == BREF_FORM_PER_AXIS ||
                             game->rule.slips & BREF_SLIP_DRIFT_AXIS;
 
-    game->tick = setup.fixed_step > 0 ? setup.fixed_step : game->tick * setup.clock_rate;
+    game->tick = bref_setup_step(&setup, track, 0, game->tick);
     game->world_heading = knows_axes ? remainder(game->world_heading, 2 * M_PI) : 0;
-    if (track->clock.tick == 0 && setup.fixed_step == 0) {
+    if (track->clock.tick == 0 && setup.shortest_step == 0) {
         game->frame_times = frames;
         for (size_t row = track->clock.times[0] > 0 ? 0 : 1;
              row < track->count && game->frame_count < BREF_MAX_FRAMES; row++) {
             frames[game->frame_count++] =
-                setup.clock_rate *
-                (track->clock.times[row] - (row ? track->clock.times[row - 1] : 0));
+                bref_setup_step(&setup, track, row,
+                                track->clock.times[row] - (row ? track->clock.times[row - 1] : 0));
         }
     }
     BREF_TRY(set_launch(premises, &setup, scenario, err));

@@ -110,7 +110,8 @@ bool bref_position_rule_admits(const bref_position_rule *measured, const bref_ru
                         : rule->scheme == SCHEME_SEMI_IMPLICIT || rule->scheme == SCHEME_TUTORIAL
                             ? 0.5
                             : 0;
-    return !(fabs(0.5 + lead / bref_rule_substeps(rule) - measured->alpha) > measured->tolerance);
+    return !(fabs(0.5 + lead / bref_rule_substeps(rule) + rule->quirks.extra_kick -
+                  measured->alpha) > measured->tolerance);
 }
 
 int bref_position_rule_substeps(const bref_position_rule *measured)

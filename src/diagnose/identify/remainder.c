@@ -59,6 +59,7 @@ static bref_remainder_point point_of(const bref_fitter *fitter,
     bref_remainder_point point = {
         at[first - 1].time + span / 2,
         unit * vec3_dot(vec3_load(middle->state), fitter->premises->model->sight.along),
+        unit * middle->state[1],
         unit * vec3_norm(middle->velocity),
         {0, 0, 0}};
 

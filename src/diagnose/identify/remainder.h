@@ -18,4 +18,7 @@ bref_status bref_remainder_measure(bref_fitter *fitter, const bref_candidate *ca
 void bref_remainder_describe(const bref_premises *premises, const bref_model *model,
                              bref_vec3 direction, bref_remainder *remainder);
 
+/* Whether its part along the path is a factor on the drag that the height alone sets. */
+bool bref_remainder_follows_height(const bref_remainder *remainder, const bref_model *model);
+
 #endif

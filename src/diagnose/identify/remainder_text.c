@@ -1,4 +1,5 @@
 /* A remainder in words: "A further 2.1 m/s2 acts to the right of the path, growing with speed." */
+
 #include "diagnose/identify/remainder.h"
 #include "game/formula.h"
 #include "input/remarks.h"
@@ -19,13 +20,18 @@ static const double TREND_CORRELATION = 0.9;
 
 static const double LEAST_TOLD_FACTOR = 0.01;
 
+/* The drag follows the height if that leaves this many times less than speed or time does. */
+static const double CLEARLY_BETTER = 30;
+
+enum { LEAST_POINTS = 12 };
+
 #define ADD(...) bref_append(r->text, sizeof r->text, __VA_ARGS__)
 
 /* One part of the remainder, where it acts. */
 typedef struct series {
     size_t count;
     double values[BREF_MAX_REMAINDER_POINTS], times[BREF_MAX_REMAINDER_POINTS],
-        speeds[BREF_MAX_REMAINDER_POINTS];
+        speeds[BREF_MAX_REMAINDER_POINTS], heights[BREF_MAX_REMAINDER_POINTS];
 } series;
 
 static double part_of(const bref_path_acceleration *a, bref_path_axis axis)
@@ -41,6 +47,7 @@ static series series_of(const bref_remainder *r, bref_path_axis axis)
         s.values[s.count] = part_of(&at->acceleration, axis);
         s.times[s.count] = at->time;
         s.speeds[s.count] = at->speed;
+        s.heights[s.count] = at->height;
     }
     return s;
 }
@@ -95,33 +102,72 @@ static void add_trend(bref_remainder *r, const series *s, double typical)
     }
 }
 
-/* A loss of speed is also a factor on the drag, which may be the simpler thing to say. */
-static void add_drag_factor(bref_remainder *r, const series *s, const bref_model *model)
+/* The log's drag over the model's, at each point. False unless that is a fair way to put it. */
+static bool drag_factors(const series *s, const bref_model *model, double *factors)
 {
     const double widest = 3;
-    size_t ends[2] = {0, 0}; /* where the factor is least and greatest */
-    double factors[BREF_MAX_REMAINDER_POINTS];
 
     for (size_t i = 0; i < s->count; i++) {
         const double drag =
             bref_muzzle_air_friction(model, s->speeds[i]) * s->speeds[i] * s->speeds[i];
         factors[i] = 1 - s->values[i] / drag;
         if (!(factors[i] > 0 && factors[i] < widest)) {
-            return;
+            return false;
         }
-        ends[0] = factors[i] < factors[ends[0]] ? i : ends[0];
-        ends[1] = factors[i] > factors[ends[1]] ? i : ends[1];
     }
-    if (factors[ends[1]] - factors[ends[0]] < LEAST_TOLD_FACTOR) {
+    return gsl_stats_max(factors, 1, s->count) - gsl_stats_min(factors, 1, s->count) >
+           LEAST_TOLD_FACTOR;
+}
+
+/* The share of the factors' variance that a straight line or an exponential in `by` leaves. */
+static double left_by(const double *by, const double *factors, size_t count)
+{
+    double logarithms[BREF_MAX_REMAINDER_POINTS];
+
+    for (size_t i = 0; i < count; i++) {
+        logarithms[i] = log(factors[i]);
+    }
+    const double correlation = fmax(fabs(gsl_stats_correlation(by, 1, factors, 1, count)),
+                                    fabs(gsl_stats_correlation(by, 1, logarithms, 1, count)));
+    return 1 - correlation * correlation;
+}
+
+bool bref_remainder_follows_height(const bref_remainder *r, const bref_model *model)
+{
+    const series s = series_of(r, AXIS_ALONG);
+    double factors[BREF_MAX_REMAINDER_POINTS];
+
+    return s.count >= LEAST_POINTS && drag_factors(&s, model, factors) &&
+           left_by(s.heights, factors, s.count) < 1 - POWER_CORRELATION &&
+           CLEARLY_BETTER * left_by(s.heights, factors, s.count) <
+               fmin(left_by(s.speeds, factors, s.count), left_by(s.times, factors, s.count));
+}
+
+/* A loss of speed is also a factor on the drag, which may be the simpler thing to say. */
+static void add_drag_factor(bref_remainder *r, const series *s, const bref_model *model)
+{
+    const bool by_height = bref_remainder_follows_height(r, model);
+    const bool by_mach = model->drag.law >= BREF_DRAG_FAMILY;
+    double factors[BREF_MAX_REMAINDER_POINTS];
+
+    if (!drag_factors(s, model, factors)) {
         return;
     }
-    const bool by_mach = model->drag.law >= BREF_DRAG_FAMILY;
-    ADD(" So the drag differs by a factor that changes with %s:", by_mach ? "Mach" : "speed");
+    const size_t ends[] = {gsl_stats_min_index(factors, 1, s->count),
+                           gsl_stats_max_index(factors, 1, s->count)};
+    ADD(" So the drag differs by a factor that changes with %s:", by_height ? "height"
+                                                                  : by_mach ? "Mach"
+                                                                            : "speed");
     for (int k = 0; k < 2; k++) {
-        const double speed = s->speeds[ends[k]];
-        ADD(" %.4g at %s%.3g%s%s", factors[ends[k]], by_mach ? "Mach " : "",
-            by_mach ? speed / model->air.muzzle.sound_speed : speed, by_mach ? "" : " m/s",
-            k ? "." : ", and");
+        ADD(" %.4g at ", factors[ends[k]]);
+        if (by_height) {
+            ADD("%.4g m", s->heights[ends[k]]);
+        } else if (by_mach) {
+            ADD("Mach %.3g", s->speeds[ends[k]] / model->air.muzzle.sound_speed);
+        } else {
+            ADD("%.3g m/s", s->speeds[ends[k]]);
+        }
+        ADD("%s", k ? "." : ", and");
     }
 }
 

@@ -56,8 +56,8 @@ static void step(player *play, double frame, double ticks)
     if (setup->flexible.coefficients) {
         set_flexible_force(play);
     }
-    bref_ticker_step(&play->ticker,
-                     setup->fixed_step > 0 ? setup->fixed_step * ticks : frame * setup->clock_rate);
+    bref_ticker_step(&play->ticker, ticks * bref_setup_step(setup, play->premises->track,
+                                                            play->next_row, frame / ticks));
     play->time += frame;
 }
 

@@ -121,7 +121,8 @@ static void write_value(const bref_scenario *scenario, bref_key_id key, FILE *ou
         if (rule->words) {
             fputs(rule->words[value.word], out);
         } else {
-            write_list(value.numbers, count, rule->about.dimension, out);
+            write_list(value.numbers, count,
+                       key == KEY_SHOOTER_VELOCITY ? BREF_SPEED : rule->about.dimension, out);
         }
     }
     }

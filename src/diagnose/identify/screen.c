@@ -177,7 +177,9 @@ static void gather(library *lib)
         }
     }
     for (size_t i = 0; (term = bref_term_at(i)); i++) {
-        const bool is_open = lib->limits->open & BREF_SLOT(term->slot);
+        const bool is_open = lib->limits->open & BREF_SLOT(term->slot) &&
+                             !(term->traits & TRAIT_SLOW && lib->fitter->is_loosened &&
+                               isinf(lib->limits->most_mean_square));
         for (int variant = 0; is_open && (variant == 0 || variant < term->variants); variant++) {
             add_term(lib, term, variant);
         }

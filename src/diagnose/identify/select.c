@@ -1,10 +1,11 @@
 #include "diagnose/identify/select.h"
 
 #include "diagnose/identify/subsets.h"
+#include "diagnose/terms/terms.h"
 
 #include <string.h>
 
-enum { MOST_ROUNDS = 8, MOST_REFINEMENTS = 4, MOST_FORKS = 3, MOST_PRUNED = 4 };
+enum { MOST_ROUNDS = 8, MOST_REFINEMENTS = 4, MOST_FORKS = 3, FORKS_A_ROUND = 2, MOST_PRUNED = 5 };
 
 /* Rivals are sought up to this much above the best cost; a round value takes off less. */
 static const double RIVAL_MARGIN = 0.45;
@@ -64,25 +65,43 @@ static bref_scored confirm(selector *s, const bref_candidate *candidate)
     return scored;
 }
 
-/* Keeps the best step that gains with a cheaper candidate than the one that was taken, or with
+/* Keeps the best steps that gain with a cheaper candidate than the one that was taken, or with
  * another law of drag. */
-static void keep_fork(selector *s, double merit_before, const bref_scored *taken)
+static void keep_forks(selector *s, double merit_before, const bref_scored *taken)
 {
-    const bref_scored *best = NULL;
-    double least = merit_before;
+    const bref_scored *last = taken;
 
-    for (const bref_scored *at = s->fitted; at < s->fitted + s->proposals.count; at++) {
-        const double merit = merit_of(s->fitter, at, !s->fitter->is_loosened);
-        const bool differs =
-            at->cost < taken->cost - RIVAL_MARGIN ||
-            bref_candidate_difference(&at->candidate, &taken->candidate) & BREF_SLOT(SLOT_DRAG_LAW);
-        if (differs && merit < least) {
-            least = merit;
-            best = at;
+    for (int kept = 0; kept < FORKS_A_ROUND && last && s->fork_count < MOST_FORKS; kept++) {
+        const bref_scored *best = NULL;
+        double least = merit_before;
+        for (const bref_scored *at = s->fitted; at < s->fitted + s->proposals.count; at++) {
+            const double merit = merit_of(s->fitter, at, !s->fitter->is_loosened);
+            const bool has_other_law =
+                bref_candidate_difference(&at->candidate, &taken->candidate) &
+                bref_candidate_difference(&at->candidate, &last->candidate) &
+                BREF_SLOT(SLOT_DRAG_LAW);
+            if ((has_other_law || (kept == 0 && at->cost < taken->cost - RIVAL_MARGIN)) &&
+                merit < least) {
+                least = merit;
+                best = at;
+            }
+        }
+        if ((last = best)) {
+            s->forks[s->fork_count++] = *best;
         }
     }
-    if (best && s->fork_count < MOST_FORKS) {
-        s->forks[s->fork_count++] = *best;
+}
+
+/* Another unit of length changes every other value at once, so it is a start of its own. */
+static void fork_at_unit(selector *s, const bref_candidate *from)
+{
+    bref_scored *fork = &s->forks[s->fork_count];
+
+    fork->candidate = *from;
+    if (s->open & BREF_SLOT(SLOT_UNITS) && !from->at[SLOT_UNITS].term &&
+        bref_candidate_add_seen_unit(s->fitter->premises, &fork->candidate)) {
+        fork->cost = bref_candidate_cost(s->fitter->premises, &fork->candidate);
+        s->fork_count++;
     }
 }
 
@@ -120,8 +139,8 @@ static bool could_be_cheapest(const selector *s, const bref_scored *scored)
     return s->out->count == 0 || scored->cost < s->out->explanations[0].cost - RIVAL_MARGIN;
 }
 
-static bref_status descend_from(selector *s, bref_scored *current, double most_cost,
-                                bool keeps_forks, bref_error *err)
+static bref_status descend_from(selector *s, bref_scored *current, double most_cost, bool forks,
+                                bref_error *err)
 {
     const bref_screen_limits limits = {s->open, BREF_MOST_CHANGES, most_cost, INFINITY, NULL};
 
@@ -129,11 +148,26 @@ static bref_status descend_from(selector *s, bref_scored *current, double most_c
 
     for (int round = 0; round < MOST_ROUNDS && gain > 0 && could_be_cheapest(s, current); round++) {
         BREF_TRY(take_round(s, &limits, current, &gain, err));
-        if (keeps_forks && gain > 0) {
-            keep_fork(s, merit_of(s->fitter, current, !s->fitter->is_loosened) + gain, current);
+        if (forks && gain > 0) {
+            keep_forks(s, merit_of(s->fitter, current, !s->fitter->is_loosened) + gain, current);
         }
     }
     return BREF_OK;
+}
+
+/* The trapezoid and the higher orders share a position rule, but part where a force or the
+ * velocity jumps. */
+static bref_status descend_at_higher_order(selector *s, bref_error *err)
+{
+    const bref_premises *premises = s->fitter->premises;
+    const bool is_centred = fabs(s->fitter->strict.alpha - 0.5) < premises->position_rule.tolerance;
+    bref_scored other = {.candidate = bref_fitter_first(s->fitter)};
+
+    if (s->out->count > 0 || !is_centred || s->fitter->allowed.size > 0) {
+        return BREF_OK;
+    }
+    bref_candidate_fill(premises, &other.candidate, SLOT_RULE, bref_preset_of(SCHEME_MIDPOINT));
+    return descend_from(s, &other, s->most_cost, false, err);
 }
 
 static bref_status descend(selector *s, bref_error *err)
@@ -148,13 +182,13 @@ static bref_status descend(selector *s, bref_error *err)
         BREF_TRY(take_round(s, &limits, &ruled, &gain, err));
     }
     if (out->count == 0) {
-        BREF_TRY(descend_from(s, &out->nearest, s->most_cost, true, err));
+        BREF_TRY(descend_from(s, &out->nearest, s->most_cost, s->fitter->allowed.size == 0, err));
     }
     for (bref_scored *fork = s->forks; fork < s->forks + s->fork_count; fork++) {
         BREF_TRY(descend_from(s, fork, out->count ? out->explanations[0].cost : s->most_cost, false,
                               err));
     }
-    return BREF_OK;
+    return descend_at_higher_order(s, err);
 }
 
 /* Laws of damping fit alike, each with its own value. The one whose value is round was meant. */
@@ -236,6 +270,8 @@ static void prune_runners_up(selector *s)
             bref_candidate_clear(&without, BREF_SLOT(slot));
             if (faults & ~own & BREF_SLOT(slot)) {
                 confirm(s, &without);
+            } else if (faults & BREF_SLOT(slot) && slot == SLOT_GRAVITY) {
+                try_damping_laws(s, &without); /* some of them weaken gravity */
             }
         }
     }
@@ -280,8 +316,9 @@ static bref_status search(selector *s, const bref_candidate *from, bool refines,
     out->count = 0;
     out->nearest = confirm(s, from);
     out->nearest.candidate = *from; /* a strict fit strays where much is missing */
+    fork_at_unit(s, from);
     BREF_TRY(descend(s, err));
-    if (out->count == 0) {
+    if (out->count == 0 && s->fitter->allowed.size == 0) {
         const bref_screen_limits limits = {s->open, BREF_MOST_CHANGES, s->most_cost,
                                            PROMISING_FORECAST, NULL};
         BREF_TRY(try_each_kind_of_scheme(s, &out->nearest, &limits, err));

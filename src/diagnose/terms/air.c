@@ -177,16 +177,36 @@ static void describe_layers(BREF_DESCRIBE_PARAMETERS)
              layered ? "the air thins with height" : "the muzzle's air is kept at every height");
 }
 
+static bool offer_tutorial_slip(BREF_OFFER_PARAMETERS)
+{
+    return bref_candidate_is_tutorial(to) &&
+           !bref_is_near(premises->model->air.muzzle.density, bref_air_standard(0).density, 1e-6);
+}
+
+static void apply_tutorial_slip(BREF_APPLY_PARAMETERS)
+{
+    setup->game.rule.slips |= BREF_SLIP_AIR;
+}
+
+static void describe_tutorial_slip(BREF_DESCRIBE_PARAMETERS)
+{
+    BREF_SAY(out, words, "standard sea-level air");
+    BREF_SAY(out, remark, "the tutorial's slip: its drag ignores the density of %.4f kg/m3",
+             premises->model->air.muzzle.density);
+}
+
 #define AIR_FIX "Take the air's density and speed of sound from the scenario's weather."
 
 static const bref_term ROWS[] = {
-    {SLOT_AIR, CAUSE_AIR, 0.85, .variants = SLIP_COUNT, .traits = TRAIT_EXACT | TRAIT_SLIP,
-     .offer = offer_slip, .apply = apply_slip, .describe = describe_slip, .fix = AIR_FIX},
+    {SLOT_AIR, CAUSE_AIR, 0.85, .variants = SLIP_COUNT, .traits = TRAIT_EXACT, .offer = offer_slip,
+     .apply = apply_slip, .describe = describe_slip, .fix = AIR_FIX},
     {SLOT_AIR, CAUSE_AIR, 1.45, .values = 1, .scale = 20, .negligible = ROUNDED_SOUND,
      .traits = TRAIT_ALONG | TRAIT_EXACT, .offer = offer_fitted, .apply = apply_fitted,
      .describe = describe_fitted, .fix = AIR_FIX},
     {SLOT_AIR, CAUSE_AIR, 2.3, .values = 2, .scale = 1, .traits = TRAIT_ALONG | TRAIT_EXACT,
      .offer = offer_fitted, .apply = apply_fitted, .describe = describe_fitted, .fix = AIR_FIX},
+    {SLOT_AIR, CAUSE_AIR, 0.7, .traits = TRAIT_SLIP, .offer = offer_tutorial_slip,
+     .apply = apply_tutorial_slip, .describe = describe_tutorial_slip, .fix = AIR_FIX},
     {SLOT_AIR, CAUSE_HUMID_SOUND, 0.2, .offer = offer_humid_sound, .apply = apply_humid_sound,
      .describe = describe_humid_sound, .is_convention = bref_never_a_fault},
     {SLOT_LAYERS, CAUSE_AIR, 0.7, .offer = offer_layers, .apply = apply_layers,

@@ -103,7 +103,7 @@ static void describe_damping(BREF_DESCRIBE_PARAMETERS)
 {
     const size_t size = sizeof out->remark;
 
-    out->value = setting->value[0];
+    out->value = fabs(setting->value[0]) < setting->term->negligible ? 0 : setting->value[0];
     out->dimension = BREF_FREQUENCY;
     BREF_SAY(out, remark, "%.3g of the speed is lost in each step", loss_a_tick(&whole->game));
     if (whole->game.rule.damping_law == BREF_DAMPING_POWER) {

@@ -204,6 +204,8 @@ static bool offer_form(BREF_OFFER_PARAMETERS)
     case BREF_FORM_VECTOR:
         return false;
     case BREF_FORM_PER_AXIS:
+    case BREF_FORM_LEVEL:
+    case BREF_FORM_LAUNCH_DIRECTION:
         return bref_candidate_has_drag(premises, to);
     case BREF_FORM_HORIZONTAL:
         return true;
@@ -233,6 +235,10 @@ static void describe_form(BREF_DESCRIBE_PARAMETERS)
     static const char *const texts[][2] = {
         [BREF_FORM_PER_AXIS] = {"on each axis alone", "k |vx| vx, and not k |v| vx"},
         [BREF_FORM_HORIZONTAL] = {"horizontal only", "the vertical velocity is not slowed"},
+        [BREF_FORM_LEVEL] = {"on the level velocity alone",
+                             "the vertical velocity has no part in it"},
+        [BREF_FORM_LAUNCH_DIRECTION] = {"against the launch",
+                                        "its direction does not follow the velocity"},
         [BREF_FORM_GROUND_MACH] = {"Mach from the ground speed", "Cd is not taken at the airspeed"},
         [BREF_FORM_GROUND_SPEED] = {"its size from the ground speed",
                                     "only its direction knows the wind"}};
@@ -267,15 +273,32 @@ static void describe_power(BREF_DESCRIBE_PARAMETERS)
              typical_speed(premises));
 }
 
+static const struct {
+    bref_drag_form form;
+    const char *words;
+} FRICTIONS[] = {{BREF_FORM_VECTOR, "a steady loss of speed"},
+                 {BREF_FORM_PER_AXIS, "a steady loss on each axis"},
+                 {BREF_FORM_LEVEL, "a steady loss of level speed"}};
+
+/* The other forms would bend a drag as well. */
+static bool offer_friction(BREF_OFFER_PARAMETERS)
+{
+    bref_start_at(setting, 0);
+    return setting->variant == 0 || !bref_candidate_has_drag(premises, to);
+}
+
 /* A thrust is no form of drag. It is left to the remainder. */
 static void apply_friction(BREF_APPLY_PARAMETERS)
 {
-    setup->game.rule.quirks.thrust = -fmax(setting->value[0], 0);
+    bref_quirks *quirks = &setup->game.rule.quirks;
+
+    quirks->thrust = -fmax(setting->value[0], 0);
+    quirks->drag_form = setting->variant ? FRICTIONS[setting->variant].form : quirks->drag_form;
 }
 
 static void describe_friction(BREF_DESCRIBE_PARAMETERS)
 {
-    BREF_SAY(out, words, "a steady loss of speed");
+    BREF_SAY(out, words, "%s", FRICTIONS[setting->variant].words);
     BREF_SAY(out, remark, "%.4g m/s2 at any speed, as by friction", setting->value[0]);
 }
 
@@ -299,7 +322,7 @@ static const bref_term ROWS[] = {
      .negligible = 5e-4, .traits = TRAIT_ALONG, .offer = offer_scale, .apply = apply_scale,
      .describe = describe_scale,
      .fix = "Check the drag's constants: the coefficient, area, mass, density and factor of 1/2."},
-    {SLOT_DRAG_FORM, CAUSE_DRAG_FORM, 1.1, .variants = BREF_FORM_GROUND_SPEED + 1,
+    {SLOT_DRAG_FORM, CAUSE_DRAG_FORM, 1.1, .variants = BREF_FORM_LAUNCH_DIRECTION + 1,
      .offer = offer_form, .apply = apply_form, .describe = describe_form, .fix = FORM_FIX,
      .accompany = add_level_damping},
     {SLOT_DRAG_FORM, CAUSE_DRAG_FORM, 1.45, .variants = 2, .values = 1, .scale = 1,
@@ -308,9 +331,10 @@ static const bref_term ROWS[] = {
     {SLOT_DRAG_FORM, CAUSE_DRAG_FORM, 2.2, .values = 2, .scale = 1,
      .traits = TRAIT_ALONG | TRAIT_EXACT, .offer = offer_power, .apply = apply_power,
      .describe = describe_power, .fix = FORM_FIX},
-    {SLOT_FRICTION, CAUSE_DRAG_FORM, 1.4, .values = 1, .scale = 1, .spacing = -1,
-     .traits = TRAIT_ALONG | TRAIT_EXACT, .offer = bref_offer_from_zero, .apply = apply_friction,
-     .describe = describe_friction, .fix = "Take out the steady loss of speed."},
+    {SLOT_FRICTION, CAUSE_DRAG_FORM, 1.3, .variants = BREF_COUNT(FRICTIONS), .values = 1,
+     .scale = 1, .spacing = -1, .traits = TRAIT_ALONG, .offer = offer_friction,
+     .apply = apply_friction, .describe = describe_friction,
+     .fix = "Take out the steady loss of speed."},
 };
 
 const bref_term_section BREF_DRAG_TERMS = {ROWS, BREF_COUNT(ROWS)};

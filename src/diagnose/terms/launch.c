@@ -218,6 +218,26 @@ static void describe_clamp(BREF_DESCRIBE_PARAMETERS)
     BREF_SAY(out, remark, "%s", remarks[setting->variant]);
 }
 
+static bool offer_steady_speed(BREF_OFFER_PARAMETERS)
+{
+    const double nearly = 0.05;
+
+    setting->value[0] = premises->extremes.top_speed * length_unit(to);
+    return bref_is_near(premises->extremes.least_speed, premises->extremes.top_speed, nearly);
+}
+
+static void apply_steady_speed(BREF_APPLY_PARAMETERS)
+{
+    setup->game.rule.speed_cap = setup->game.rule.quirks.min_speed = setting->value[0];
+}
+
+static void describe_steady_speed(BREF_DESCRIBE_PARAMETERS)
+{
+    out->value = setting->value[0];
+    out->dimension = BREF_SPEED;
+    BREF_SAY(out, remark, "the speed is set to it in each tick");
+}
+
 static const bref_term ROWS[] = {
     {SLOT_HEADING, CAUSE_COUNT, 0, .values = 1, .scale = 0.01, .offer = offer_heading,
      .apply = apply_heading},
@@ -246,6 +266,9 @@ static const bref_term ROWS[] = {
     {SLOT_CAP, CAUSE_SPEED_CAP, 1.3, .variants = CLAMP_COUNT, .values = 1, .scale = 10,
      .spacing = 1, .traits = TRAIT_EXACT, .offer = offer_clamp, .apply = apply_clamp,
      .describe = describe_clamp, .fix = "Take out the clamp on the velocity."},
+    {SLOT_CAP, CAUSE_SPEED_CAP, 1.25, .values = 1, .scale = 10, .spacing = 1,
+     .offer = offer_steady_speed, .apply = apply_steady_speed, .describe = describe_steady_speed,
+     .fix = "Do not normalise the velocity: let the forces change its size."},
 };
 
 const bref_term_section BREF_LAUNCH_TERMS = {ROWS, BREF_COUNT(ROWS)};

@@ -5,8 +5,7 @@
 
 enum { MOST_PRESETS = 48, EXACT_SUBSTEPS = 4, MOST_SUBSTEPS_IN_ALL = 6000 };
 
-/* The first stands for the count that the position rule points to. */
-static const int SUBSTEPS[] = {0, 2, 4, 5, 10, 3, 6, 8};
+static const int SUBSTEPS[] = {2, 4, 5, 10, 3, 6, 8};
 
 static void take_stepping(const bref_rule *from, bref_rule *rule)
 {
@@ -144,29 +143,37 @@ static void describe_formula(BREF_DESCRIBE_PARAMETERS)
              setting->variant == CLOSED_FORM ? "damping" : "air-friction", setting->value[0]);
 }
 
-static int substeps_of(const bref_premises *premises, const bref_setting *setting)
+static bool is_affordable(const bref_premises *premises, int substeps)
 {
-    return setting->variant ? SUBSTEPS[setting->variant]
-                            : bref_position_rule_substeps(&premises->position_rule);
+    return substeps > 1 && substeps * premises->duration / premises->tick < MOST_SUBSTEPS_IN_ALL;
+}
+
+static bool offer_measured_substeps(BREF_OFFER_PARAMETERS)
+{
+    const bref_position_rule *measured = &premises->position_rule;
+
+    setting->value[0] = bref_position_rule_substeps(measured);
+    return is_affordable(premises, (int)setting->value[0]) &&
+           !bref_position_rule_admits(measured, &(bref_rule){.scheme = SCHEME_RK4});
 }
 
 static bool offer_substeps(BREF_OFFER_PARAMETERS)
 {
     const bref_position_rule *measured = &premises->position_rule;
-    const int count = substeps_of(premises, setting);
+    const int count = SUBSTEPS[setting->variant];
     const bref_rule first_order = {
         .scheme = measured->alpha < 0.5 ? SCHEME_EULER : SCHEME_SEMI_IMPLICIT, .substeps = count};
     const bool higher_order =
         bref_position_rule_admits(measured, &(bref_rule){.scheme = SCHEME_RK4});
 
-    return count > 1 && count * premises->duration / premises->tick < MOST_SUBSTEPS_IN_ALL &&
-           !(setting->variant && count == bref_position_rule_substeps(measured)) &&
-           (bref_position_rule_admits(measured, &first_order) || (higher_order && count <= 4));
+    setting->value[0] = count;
+    return is_affordable(premises, count) && (bref_position_rule_admits(measured, &first_order) ||
+                                              (higher_order && count <= EXACT_SUBSTEPS));
 }
 
 static void apply_substeps(BREF_APPLY_PARAMETERS)
 {
-    setup->game.rule.substeps = substeps_of(premises, setting);
+    setup->game.rule.substeps = (int)setting->value[0];
 }
 
 static void add_euler(const bref_premises *premises, bref_candidate *candidate)
@@ -186,18 +193,42 @@ static bool offer_gravity_first(BREF_OFFER_PARAMETERS)
     return bref_candidate_has_drag(premises, to) || bref_candidate_has_damping(premises, to);
 }
 
+/* A move that counts the tick's change of velocity once too often, or against itself. */
+static const struct {
+    bref_scheme scheme;
+    double kick;
+} KICKS[] = {{SCHEME_SEMI_IMPLICIT, 0.5}, {SCHEME_SEMI_IMPLICIT, 1}, {SCHEME_EULER, -0.5}};
+
+static void apply_kick(BREF_APPLY_PARAMETERS)
+{
+    take_stepping(bref_rule_at((size_t)bref_preset_of(KICKS[setting->variant].scheme)),
+                  &setup->game.rule);
+    setup->game.rule.quirks.extra_kick = KICKS[setting->variant].kick;
+}
+
+static void describe_kick(BREF_DESCRIBE_PARAMETERS)
+{
+    BREF_SAY(out, words, "%+g a h^2", KICKS[setting->variant].kick);
+    BREF_SAY(out, remark, "each move adds that to the scheme's own; it is part of the stepping");
+}
+
 static const bref_term ROWS[] = {
     {SLOT_RULE, CAUSE_COUNT, 0.02, .variants = MOST_PRESETS, .offer = offer_preset,
      .apply = apply_preset, .extra_cost = rarity},
     {SLOT_RULE, CAUSE_COUNT, 0.01, .offer = offer_stated, .apply = apply_stated},
-    {SLOT_RULE, CAUSE_COUNT, 0.15, .offer = bref_offer_always, .apply = apply_exact},
+    {SLOT_RULE, CAUSE_COUNT, 0.15, .traits = TRAIT_SLOW, .offer = bref_offer_always,
+     .apply = apply_exact},
     {SLOT_RULE, CAUSE_COUNT, 0.1, .traits = TRAIT_EXACT, .offer = offer_tutorial,
      .apply = apply_tutorial, .accompany = add_all_slips, .extra_cost = cost_of_bands},
     {SLOT_RULE, CAUSE_DRAG_FORM, 1.2, .variants = FORMULA_COUNT, .values = 1, .scale = 1,
      .traits = TRAIT_EXACT, .offer = offer_formula, .apply = apply_formula,
      .describe = describe_formula, .fix = "Step the flight, or tune the formula with ballref fit."},
-    {SLOT_SUBSTEPS, CAUSE_COUNT, 0.4, .variants = BREF_COUNT(SUBSTEPS), .offer = offer_substeps,
-     .apply = apply_substeps, .accompany = add_euler},
+    {SLOT_RULE, CAUSE_TIME_STEP, 0.45, .variants = BREF_COUNT(KICKS), .offer = bref_offer_always,
+     .apply = apply_kick, .describe = describe_kick, .is_convention = bref_never_a_fault},
+    {SLOT_SUBSTEPS, CAUSE_COUNT, 0.4, .offer = offer_measured_substeps, .apply = apply_substeps,
+     .accompany = add_euler},
+    {SLOT_SUBSTEPS, CAUSE_COUNT, 0.4, .variants = BREF_COUNT(SUBSTEPS), .traits = TRAIT_SLOW,
+     .offer = offer_substeps, .apply = apply_substeps, .accompany = add_euler},
     {SLOT_FORCE_ORDER, CAUSE_COUNT, 0.15, .offer = offer_gravity_first,
      .apply = apply_gravity_first},
 };

@@ -69,6 +69,9 @@ enum { BREF_FLEXIBLE_SHAPES = AXIS_COUNT + 1 };
 bool bref_candidate_add_flexible(const bref_premises *premises, bref_candidate *candidate,
                                  int numbers, int shape);
 
+/* Adds the named unit of length that the launch speed is near to, if there is one. */
+bool bref_candidate_add_seen_unit(const bref_premises *premises, bref_candidate *candidate);
+
 /* Gives the candidate an accurate solution in the place of a scheme. */
 void bref_candidate_make_exact(bref_candidate *candidate);
 

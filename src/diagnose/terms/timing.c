@@ -1,4 +1,5 @@
 /* When the forces act, and over what time step. */
+#include "diagnose/identify/observations.h"
 #include "diagnose/terms/terms.h"
 
 static bool offer_first_tick(BREF_OFFER_PARAMETERS)
@@ -200,21 +201,43 @@ static double cost_beside_units(BREF_SETTING_PARAMETERS)
     return premises->track->has_velocity || is_a_step ? 0 : 0.7;
 }
 
-static bool offer_fixed_step(BREF_OFFER_PARAMETERS)
+/* On uneven frames. The value is a frequency. */
+enum { FIXED, CLAMPED, LAST_FRAME, FRAME_FAULT_COUNT };
+
+static bool offer_frame_fault(BREF_OFFER_PARAMETERS)
 {
     setting->value[0] = 1 / premises->tick;
-    return premises->track->clock.tick == 0;
+    return premises->track->clock.tick == 0 &&
+           !(setting->variant == LAST_FRAME && bref_is_long(premises->track));
 }
 
-static void apply_fixed_step(BREF_APPLY_PARAMETERS)
+static void apply_frame_fault(BREF_APPLY_PARAMETERS)
 {
-    setup->fixed_step = 1 / setting->value[0];
+    const double step = 1 / setting->value[0];
+
+    setup->shortest_step = setting->variant == FIXED ? step : 0;
+    setup->longest_step = setting->variant == LAST_FRAME ? INFINITY : step;
+    setup->first_step = setting->variant == LAST_FRAME ? step : 0;
 }
 
-static void describe_fixed_step(BREF_DESCRIBE_PARAMETERS)
+/* Then the game is right, and only its log prints each time a row late. */
+static bool is_logged_before_step(BREF_SETTING_PARAMETERS)
 {
-    BREF_SAY(out, words, "a fixed step of %.4g s", whole->fixed_step);
-    BREF_SAY(out, remark, "in each frame, whatever its length");
+    return setting->variant == LAST_FRAME;
+}
+
+static void describe_frame_fault(BREF_DESCRIBE_PARAMETERS)
+{
+    if (setting->variant == LAST_FRAME) {
+        BREF_SAY(out, words, "that of the frame before");
+        BREF_SAY(out, remark, "each row is logged before its frame's step: log it after");
+    } else if (setting->variant == FIXED) {
+        BREF_SAY(out, words, "a fixed step of %.4g s", whole->longest_step);
+        BREF_SAY(out, remark, "in each frame, whatever its length");
+    } else {
+        BREF_SAY(out, words, "a step of %.4g s at most", whole->longest_step);
+        BREF_SAY(out, remark, "the rest of a longer frame is lost");
+    }
 }
 
 #define TIMING_FIX "Apply every force in every tick, from the present velocity."
@@ -240,9 +263,9 @@ static const bref_term ROWS[] = {
     {SLOT_TIME_STEP, CAUSE_TIME_STEP, 1.3, .values = 1, .scale = 0.1, .spacing = 0.1,
      .offer = offer_factor, .apply = apply_travel, .describe = describe_travel,
      .extra_cost = cost_beside_units, .fix = STEP_FIX},
-    {SLOT_TIME_STEP, CAUSE_TIME_STEP, 1.2, .values = 1, .scale = 10, .spacing = 1,
-     .offer = offer_fixed_step, .apply = apply_fixed_step, .describe = describe_fixed_step,
-     .fix = STEP_FIX},
+    {SLOT_TIME_STEP, CAUSE_TIME_STEP, 1.2, .variants = FRAME_FAULT_COUNT, .values = 1, .scale = 10,
+     .spacing = 1, .offer = offer_frame_fault, .apply = apply_frame_fault,
+     .describe = describe_frame_fault, .is_convention = is_logged_before_step, .fix = STEP_FIX},
 };
 
 const bref_term_section BREF_TIMING_TERMS = {ROWS, BREF_COUNT(ROWS)};

@@ -88,3 +88,15 @@ static const bref_term ROWS[] = {
 };
 
 const bref_term_section BREF_UNIT_TERMS = {ROWS, BREF_COUNT(ROWS)};
+
+bool bref_candidate_add_seen_unit(const bref_premises *premises, bref_candidate *candidate)
+{
+    const double near = 0.04;
+
+    for (size_t i = 0; i < BREF_COUNT(UNITS); i++) {
+        if (bref_is_near(seen_unit(premises), UNITS[i].size, near)) {
+            return bref_candidate_add(premises, candidate, ROWS, (int)i);
+        }
+    }
+    return false;
+}

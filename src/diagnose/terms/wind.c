@@ -122,7 +122,11 @@ static void apply_misuse(BREF_APPLY_PARAMETERS)
 
 static double cost_of_both(BREF_SETTING_PARAMETERS)
 {
-    return setting->variant % 2 ? 0.1 : 0;
+    const double next_to_none = 1e-3;
+
+    return fabs(setting->value[0]) < next_to_none ? BREF_IMPLAUSIBLE
+           : setting->variant % 2                 ? 0.1
+                                                  : 0;
 }
 
 static void describe_misuse(BREF_DESCRIBE_PARAMETERS)
