@@ -1,6 +1,6 @@
 #include "diagnose/identify/identified.h"
 
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 #include "game/keys.h"
 #include "input/model.h"
 

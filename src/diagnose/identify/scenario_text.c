@@ -1,5 +1,5 @@
 /* A scenario's keys, written back as a file. */
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 #include "diagnose/identify/identified.h"
 #include "input/quantity.h"
 
