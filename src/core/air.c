@@ -70,17 +70,6 @@ bref_air_sample bref_air_at(const bref_air *air, double height)
     return bref_air_in_layer(air, &layer, height);
 }
 
-bref_air_state bref_air_state_at(const bref_air *air, double height)
-{
-    const bref_air_layer layer = bref_air_layer_at(air, bref_air_layer_index(air, height));
-    const bref_air_layer there = bref_air_layer_through(&layer, air->altitude + height);
-    const bref_air_state *muzzle = &air->muzzle;
-    const double pressure = muzzle->pressure * (there.density / muzzle->density) *
-                            (there.temperature / muzzle->temperature);
-    return (bref_air_state){there.temperature, pressure, muzzle->humidity, there.density,
-                            1 / there.slowness};
-}
-
 /* Over water, in Pa, from the CIPM-2007 formula for moist air (Picard and others, 2008). */
 static double saturation_pressure(double kelvin)
 {

@@ -62,9 +62,6 @@ int bref_air_layer_index(const bref_air *air, double height);
 bref_air_layer bref_air_layer_at(const bref_air *air, int index);
 bref_air_sample bref_air_at(const bref_air *air, double height);
 
-/* The whole state. Its humidity is the muzzle's. */
-bref_air_state bref_air_state_at(const bref_air *air, double height);
-
 static inline double bref_geopotential(double altitude)
 {
     return BREF_AIR_EARTH_RADIUS * altitude / (BREF_AIR_EARTH_RADIUS + altitude);

@@ -4,8 +4,6 @@
 
 #include "core/drag_families.h"
 
-#include <stdbool.h>
-
 /* The density (kg/m3) at which the bands hold as they stand. */
 #define BREF_POWER_BANDS_DENSITY 1.225
 
@@ -23,12 +21,8 @@ typedef struct bref_power_bands {
 
 /* NULL for a family without bands. */
 const bref_power_bands *bref_power_bands_of(bref_family family);
-bool bref_power_bands_exist(bref_family family);
 
 /* m/s2 at `speed` (m/s) for a bc of 1. */
 double bref_power_law_retardation(const bref_power_law *law, double speed);
-
-/* The same by the band of that speed. The family must have bands. */
-double bref_power_bands_retardation(bref_family family, double speed);
 
 #endif

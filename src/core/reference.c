@@ -4,12 +4,22 @@
 #include "core/bound.h"
 #include "core/rows.h"
 
-#include <stdlib.h>
-
 enum { MAX_PASSES = 6 };
 
 /* The shares to which the passes, in turn, cut their first step in each smooth piece. */
 static const double FIRST_CUTS[] = {0.5, 0.3};
+
+static bref_status fly_reference(void *integrator, const bref_model *model, const bref_state *start,
+                                 const bref_goal *goal, double tolerance, bref_path *path,
+                                 bref_error *err)
+{
+    return bref_integrate(integrator, model, start, goal, tolerance, path, err);
+}
+
+bref_flyer bref_reference_flyer(bref_integrator *integrator, bref_path *scratch)
+{
+    return (bref_flyer){fly_reference, integrator, scratch, NULL};
+}
 
 bref_status bref_solver_refly(bref_solver *solver, double tolerance, bref_error *err)
 {
@@ -58,39 +68,10 @@ bref_status bref_reference_solve(bref_solver *solver, const bref_shot_spec *spec
     return status;
 }
 
-bref_solver *bref_solver_new(void)
-{
-    return calloc(1, sizeof(bref_solver));
-}
-
 void bref_solver_release(bref_solver *solver)
 {
     bref_integrator_release(&solver->integrator);
     bref_path_release(&solver->path);
     bref_path_release(&solver->spare[0]);
     bref_path_release(&solver->spare[1]);
-}
-
-void bref_solver_free(bref_solver *solver)
-{
-    if (solver) {
-        bref_solver_release(solver);
-        free(solver);
-    }
-}
-
-bool bref_solver_row_at_time(const bref_solver *solver, double time, bref_row *row)
-{
-    const bool covered = solver->has_run && time >= 0 && time <= solver->path.end_time;
-    if (covered) {
-        bref_row_fill_at_time(&solver->model, &solver->path, time, row);
-    }
-    return covered;
-}
-
-bool bref_solver_row_at_range(const bref_solver *solver, double range, bref_row *row)
-{
-    size_t cursor = 0;
-    return solver->has_run &&
-           bref_row_fill_at_range(&solver->model, &solver->path, range, &cursor, row);
 }

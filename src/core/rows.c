@@ -76,21 +76,12 @@ BREF_FLATTEN bool bref_row_fill_at_range(const bref_model *model, const bref_pat
     return true;
 }
 
-static bref_status check_count(const char *field, double spacings, bref_error *err)
+bref_status bref_rows_check_count(const char *field, double spacings, bref_error *err)
 {
     return spacings - SAME_ROW <= BREF_MAX_ROWS - 1
                ? BREF_OK
                : bref_fail(err, BREF_ERR_INPUT, "%s: that makes %.6g rows, and the limit is %d",
                            field, spacings + 1, BREF_MAX_ROWS);
-}
-
-bref_status bref_rows_check_count(const bref_shot_spec *spec, bref_error *err)
-{
-    if (spec->step > 0) {
-        return check_count("step", spec->range / spec->step, err);
-    }
-    return spec->interval > 0 ? check_count("interval", spec->duration / spec->interval, err)
-                              : BREF_OK;
 }
 
 bool bref_rows_by_range(const bref_shot_spec *spec, const bref_model *model, const bref_path *path)
@@ -132,7 +123,7 @@ bref_status bref_rows_fill(const bref_shot_spec *spec, const bref_model *model,
     const double spacing = given > 0 ? given : whole / BREF_USUAL_ROWS;
     const double spacings = fmax(1, whole / spacing);
 
-    BREF_TRY(check_count(by_range ? "step" : "interval", spacings, err));
+    BREF_TRY(bref_rows_check_count(by_range ? "step" : "interval", spacings, err));
     const size_t count = (size_t)ceil(spacings - SAME_ROW);
     free(out->rows);
     out->rows = malloc((count + 1) * sizeof *out->rows);
@@ -156,27 +147,4 @@ bref_status bref_rows_fill(const bref_shot_spec *spec, const bref_model *model,
         out->rows[out->row_count++] = last;
     }
     return BREF_OK;
-}
-
-void bref_rows_describe(bref_trajectory *out, const bref_shot_spec *spec, const bref_model *model,
-                        const bref_launch *launch, const bref_path *path)
-{
-    out->launch = *launch;
-    out->air = model->air.muzzle;
-    out->mass = model->bullet.mass;
-    out->stability = bref_spin_stability(&model->bullet, launch->speed, &model->air.muzzle);
-    out->round_earth = model->earth.round;
-    out->notes |= path->notes;
-    if (bref_spec_falls_short(spec, path)) {
-        out->notes = (out->notes | BREF_NOTE_OUT_OF_REACH) & ~(unsigned)BREF_NOTE_LEFT_ATMOSPHERE;
-    }
-}
-
-void bref_trajectory_free(bref_trajectory *trajectory)
-{
-    if (trajectory) {
-        free(trajectory->rows);
-        free(trajectory->events);
-        free(trajectory);
-    }
 }

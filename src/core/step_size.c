@@ -2,7 +2,8 @@
 
 #include <gsl/gsl_minmax.h>
 
-/* The safety factor and the limits on a change, in the ranges that Hairer and others advise. */
+/* The safety factor S, and the limits on a change. GSL's control has 0.9, 0.2 and 5; ours grows
+ * more warily, since the next smooth piece may be rougher than the last. */
 #define SAFETY 0.8
 #define LEAST_FACTOR 0.1
 #define GREATEST_FACTOR 3.0

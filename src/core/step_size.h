@@ -1,5 +1,5 @@
-/* The size of the next step: the textbook control (Hairer, Norsett and Wanner, "Solving Ordinary
- * Differential Equations I", section II.4), with the local error weighed in metres. */
+/* The size of the next step: h S (E/D)^(-1/q), as in GSL's standard control, but with the local
+ * error weighed in metres. */
 #ifndef BREF_CORE_STEP_SIZE_H
 #define BREF_CORE_STEP_SIZE_H
 
@@ -23,8 +23,10 @@ double bref_step_first(const bref_node *start, double allowance);
 /* The factor on a step whose error was `ratio` times its allowance, and goes with step^order. */
 double bref_step_factor(double ratio, int order);
 
-/* `step`, or a shorter one that keeps clear of zero airspeed, as at the top of a vertical shot. Drag has a
- * kink there, near which error estimates fail. `harmless` is an error in velocity (m/s). */
-double bref_step_near_rest(const bref_forces *forces, const bref_node *node, double airspeed, double harmless, double step);
+/* `step`, or a shorter one that keeps clear of zero airspeed, as at the top of a vertical shot.
+ * Drag has a kink there, near which error estimates fail. `harmless` is an error in velocity (m/s).
+ */
+double bref_step_near_rest(const bref_forces *forces, const bref_node *node, double airspeed,
+                           double harmless, double step);
 
 #endif

@@ -3,7 +3,7 @@
 #include "game/ticker.h"
 
 #include "base/constants.h"
-#include "core/power_bands.h"
+#include "game/bands.h"
 
 #define SCRIPT_OMEGA 7.2921159e-5
 #define SCRIPT_GRAVITY 9.81

@@ -5,6 +5,18 @@
 #define FARTHEST 1e7
 #define GREATEST_MACH 100.0
 
+/* Its humidity is the muzzle's. */
+static bref_air_state air_state_at(const bref_air *air, double height)
+{
+    const bref_air_layer layer = bref_air_layer_at(air, bref_air_layer_index(air, height));
+    const bref_air_layer there = bref_air_layer_through(&layer, air->altitude + height);
+    const bref_air_state *muzzle = &air->muzzle;
+    const double pressure = muzzle->pressure * (there.density / muzzle->density) *
+                            (there.temperature / muzzle->temperature);
+    return (bref_air_state){there.temperature, pressure, muzzle->humidity, there.density,
+                            1 / there.slowness};
+}
+
 bref_status bref_scenario_air(const bref_scenario *scenario, double height, bref_air_state *out,
                               bref_error *err)
 {
@@ -19,7 +31,7 @@ bref_status bref_scenario_air(const bref_scenario *scenario, double height, bref
                          "sea level",
                          height, limits->least, limits->most);
     }
-    *out = bref_air_state_at(&air, height);
+    *out = air_state_at(&air, height);
     return BREF_OK;
 }
 
@@ -109,7 +121,7 @@ bref_status bref_scenario_forces(const bref_scenario *scenario, bref_vec3 positi
                          FARTHEST);
     }
     bref_forces_start(&forces, &model, &state);
-    out->air = bref_air_state_at(&model.air, bref_earth_place(&model.earth, position).height);
+    out->air = air_state_at(&model.air, bref_earth_place(&model.earth, position).height);
     out->wind = bref_forces_wind(&forces, position);
     out->drag = drag_at(&model, &out->air, &state);
     out->acceleration = bref_forces_acceleration(&forces, &state);

@@ -6,6 +6,59 @@
 
 #include <stdlib.h>
 
+bref_solver *bref_solver_new(void)
+{
+    return calloc(1, sizeof(bref_solver));
+}
+
+void bref_solver_free(bref_solver *solver)
+{
+    if (solver) {
+        bref_solver_release(solver);
+        free(solver);
+    }
+}
+
+bool bref_solver_row_at_time(const bref_solver *solver, double time, bref_row *row)
+{
+    const bool covered = solver->has_run && time >= 0 && time <= solver->path.end_time;
+    if (covered) {
+        bref_row_fill_at_time(&solver->model, &solver->path, time, row);
+    }
+    return covered;
+}
+
+bool bref_solver_row_at_range(const bref_solver *solver, double range, bref_row *row)
+{
+    size_t cursor = 0;
+    return solver->has_run &&
+           bref_row_fill_at_range(&solver->model, &solver->path, range, &cursor, row);
+}
+
+void bref_trajectory_describe(bref_trajectory *out, const bref_shot_spec *spec,
+                              const bref_model *model, const bref_launch *launch,
+                              const bref_path *path)
+{
+    out->launch = *launch;
+    out->air = model->air.muzzle;
+    out->mass = model->bullet.mass;
+    out->stability = bref_spin_stability(&model->bullet, launch->speed, &model->air.muzzle);
+    out->round_earth = model->earth.round;
+    out->notes |= path->notes;
+    if (bref_spec_falls_short(spec, path)) {
+        out->notes = (out->notes | BREF_NOTE_OUT_OF_REACH) & ~(unsigned)BREF_NOTE_LEFT_ATMOSPHERE;
+    }
+}
+
+void bref_trajectory_free(bref_trajectory *trajectory)
+{
+    if (trajectory) {
+        free(trajectory->rows);
+        free(trajectory->events);
+        free(trajectory);
+    }
+}
+
 bref_status bref_solver_load(bref_solver *solver, const bref_scenario *scenario,
                              bref_shot_spec *spec, bref_error *err)
 {
@@ -27,16 +80,27 @@ bref_status bref_solver_fly(bref_solver *solver, const bref_scenario *scenario, 
     return status;
 }
 
+/* Before anything is flown. */
+static bref_status check_spacing(const bref_shot_spec *spec, bref_error *err)
+{
+    if (spec->step > 0) {
+        return bref_rows_check_count("step", spec->range / spec->step, err);
+    }
+    return spec->interval > 0
+               ? bref_rows_check_count("interval", spec->duration / spec->interval, err)
+               : BREF_OK;
+}
+
 static bref_status solve(bref_solver *solver, const bref_shot_spec *spec, unsigned options,
                          bref_trajectory *out, bref_error *err)
 {
     const bref_single_options single = {.reference = options & BREF_RUN_REFERENCE,
                                         .at_any_time = options != 0 || spec->interval > 0};
 
-    BREF_TRY(bref_rows_check_count(spec, err));
+    BREF_TRY(check_spacing(spec, err));
     BREF_TRY(options & BREF_RUN_BOUND ? bref_reference_solve(solver, spec, out, err)
                                       : bref_single_solve(solver, spec, single, out, err));
-    bref_rows_describe(out, spec, &solver->model, &solver->shot.launch, &solver->path);
+    bref_trajectory_describe(out, spec, &solver->model, &solver->shot.launch, &solver->path);
     return options & BREF_RUN_EVENTS
                ? bref_events_fill(&solver->model, &solver->path, spec->has_ground, out, err)
                : BREF_OK;

@@ -39,7 +39,7 @@ static bref_status log_ticks(bref_solver *solver, const bref_scenario *scenario,
     }
     BREF_TRY(bref_spec_build(scenario, &model, &spec, err));
     out->notes = bref_model_notes(scenario);
-    bref_rows_describe(out, &spec, &game.model, &shot.launch, path);
+    bref_trajectory_describe(out, &spec, &game.model, &shot.launch, path);
     return BREF_OK;
 }
 

@@ -1,5 +1,5 @@
 /* The tutorial's power-law bands, as drag coefficients. */
-#include "core/power_bands.h"
+#include "game/bands.h"
 #include "game/formula.h"
 
 static bref_status fill(bref_scenario *scenario, const char *family, const double mach[],

@@ -1,6 +1,6 @@
 #include "card_calculator.h"
 
-#include "core/power_bands.h"
+#include "game/bands.h"
 
 #include <stdio.h>
 

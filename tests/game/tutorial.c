@@ -1,7 +1,7 @@
 /* The tutorial's model, against its recurrence written out and against known figures. */
 #include "games.h"
 
-#include "core/power_bands.h"
+#include "game/bands.h"
 #include "game/ticker.h"
 
 #define M855 "mass=62gr|diameter=0.224in|length=0.906in|twist=7in|pressure=29.92inHg|humidity=50%%"

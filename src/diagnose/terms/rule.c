@@ -1,6 +1,6 @@
 /* How the game steps. None of this is a fault, but for a formula in the place of the flight. */
-#include "core/power_bands.h"
 #include "diagnose/terms/terms.h"
+#include "game/bands.h"
 #include "game/formula.h"
 
 enum { MOST_PRESETS = 48, EXACT_SUBSTEPS = 4, MOST_SUBSTEPS_IN_ALL = 6000 };
