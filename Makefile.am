@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -DPKGDATADIR='"$(pkgdatadir)"'
+AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/tests -D_XOPEN_SOURCE=700 -DPKGDATADIR='"$(pkgdatadir)"'
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla $(WERROR)
 # The solvers wait on single numbers that were just stored, which loading them in pairs would delay.

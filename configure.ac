@@ -9,7 +9,6 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_AWK
 AC_PROG_LN_S
-AC_OPENMP
 AM_PROG_AR
 LT_INIT([disable-static])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
