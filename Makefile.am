@@ -5,12 +5,12 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla $(WERROR)
 # The solvers wait on single numbers that were just stored, which loading them in pairs would delay.
 AM_CFLAGS = -std=c11 -fno-math-errno -fno-tree-slp-vectorize -fvisibility=hidden $(WARNINGS) \
-	$(OPENMP_CFLAGS) $(GSL_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
+	-pthread $(GSL_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
 
 # The whole library, inner functions included: the tests and the program link this archive.
 noinst_LTLIBRARIES = libinner.la
 libinner_la_SOURCES =
-libinner_la_LIBADD = $(GSL_LIBS) $(JANSSON_LIBS) $(CSV_LIBS) -lm
+libinner_la_LIBADD = $(GSL_LIBS) $(JANSSON_LIBS) $(CSV_LIBS) -lpthread -lm
 
 lib_LTLIBRARIES = libballref.la
 libballref_la_SOURCES =

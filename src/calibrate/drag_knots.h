@@ -2,7 +2,7 @@
 #ifndef BREF_CALIBRATE_DRAG_KNOTS_H
 #define BREF_CALIBRATE_DRAG_KNOTS_H
 
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 
 enum { BREF_MOST_KNOTS = 24, BREF_MOST_CURVE_POINTS = 128 };
 

@@ -8,12 +8,11 @@
  * root. At each time, Broyden's method finds the shot on the ray from that body to the target. */
 #include "base/search.h"
 #include "core/aim_methods.h"
-#include "core/broyden.h"
 
 #include <float.h>
 
-/* Times are tried in this ratio, until the front has drawn away for so many of them. The time of its
- * nearest approach is found to a share of itself. */
+/* Times are tried in this ratio, until the front has drawn away for so many of them. The time of
+ * its nearest approach is found to a share of itself. */
 #define TIME_GROWTH 1.4
 #define TIME_TOLERANCE 1e-7
 enum { RECEDING_SAMPLES = 3 };
@@ -66,8 +65,7 @@ static bref_vec3 position_after(front *search, bref_vec3 direction)
     const bref_goal goal = bref_goal_at_time(search->time);
 
     if (search->status == BREF_OK) {
-        search->status = bref_aim_fire(task, direction, &goal,
-                                        search->tolerance / 2, search->err);
+        search->status = bref_aim_fire(task, direction, &goal, search->tolerance / 2, search->err);
         *search->steps += task->flyer->scratch->count;
     }
     if (search->status == BREF_OK && *search->steps > MAX_STEPS) {
@@ -82,8 +80,7 @@ static bref_vec3 position_after(front *search, bref_vec3 direction)
 /* Fires along `direction`. The miss is the angle from the ray, as a stereographic projection. */
 static bref_vec3 fire(front *search, bref_vec3 direction, double miss[2])
 {
-    const bref_vec3 point = vec3_sub(
-        position_after(search, direction), search->centre);
+    const bref_vec3 point = vec3_sub(position_after(search, direction), search->centre);
     const double scale = 2 / (vec3_norm(point) + vec3_dot(point, search->ray) + DBL_MIN);
     bref_vec3 up;
     bref_vec3 right;
@@ -96,12 +93,15 @@ static bref_vec3 fire(front *search, bref_vec3 direction, double miss[2])
 
 static bref_jacobian measure_jacobian(front *search, const bref_vec3 axes[2], const double miss[2])
 {
-    const double turn = fmin(GREATEST_DIFFERENCE, fmax(LEAST_DIFFERENCE, DIFFERENCE_ERRORS * search->tolerance / vec3_norm(search->point)));
+    const double turn =
+        fmin(GREATEST_DIFFERENCE, fmax(LEAST_DIFFERENCE, DIFFERENCE_ERRORS * search->tolerance /
+                                                             vec3_norm(search->point)));
     bref_jacobian jacobian;
 
     for (int axis = 0; axis < 2; axis++) {
         double moved[2];
-        fire(search, bref_aim_turned(search->direction, axes, axis == 0 ? turn : 0, axis == 1 ? turn : 0),
+        fire(search,
+             bref_aim_turned(search->direction, axes, axis == 0 ? turn : 0, axis == 1 ? turn : 0),
              moved);
         jacobian.slope[0][axis] = (moved[0] - miss[0]) / turn;
         jacobian.slope[1][axis] = (moved[1] - miss[1]) / turn;
@@ -160,11 +160,11 @@ static bool turn_onto_ray(front *search)
             miss[0] = next_miss[0];
             miss[1] = next_miss[1];
             damping = 1;
-stale = hypot(turn[0], turn[1]) > WIDE_TURN;
+            stale = hypot(turn[0], turn[1]) > WIDE_TURN;
             fresh = false;
         } else {
             damping /= fresh ? 4 : 1;
-stale = !fresh;
+            stale = !fresh;
         }
     }
     return false;
@@ -193,7 +193,8 @@ static double outside_to(front *search, double time, double tolerance)
         const double radius = 2 * pow((double)i / RESTARTS, 3);
         on_ray = off_ray(search) < fabs(outside_now(search)) / 4;
         if (!on_ray) {
-            search->direction = bref_aim_turned(stalled, axes, radius * cos(GOLDEN_ANGLE * i), radius * sin(GOLDEN_ANGLE * i));
+            search->direction = bref_aim_turned(stalled, axes, radius * cos(GOLDEN_ANGLE * i),
+                                                radius * sin(GOLDEN_ANGLE * i));
             on_ray = turn_onto_ray(search);
         }
     }
@@ -208,8 +209,8 @@ static double outside_at(double time, void *context)
 {
     front *search = context;
     const double finest = search->task->tolerance / 2;
-    double tolerance =
-        fmax(finest, fmin(SHARE_OF_DISTANCE * vec3_norm(search->task->target), SHARE_OF_GAP * search->best_miss));
+    double tolerance = fmax(finest, fmin(SHARE_OF_DISTANCE * vec3_norm(search->task->target),
+                                         SHARE_OF_GAP * search->best_miss));
     double outside = outside_to(search, time, tolerance);
 
     while (fabs(outside) < TRUSTED_GAP * tolerance && tolerance > finest) {
@@ -250,8 +251,7 @@ static bref_sample first_sample(front *search)
     const double distance = vec3_norm(task->target);
     const double gravity = vec3_norm(task->model->earth.gravity);
     const double speed = task->speed + vec3_norm(task->model->shooter_velocity);
-const double soonest =
-        2 * distance / (speed + sqrt(speed * speed + 2 * gravity * distance));
+    const double soonest = 2 * distance / (speed + sqrt(speed * speed + 2 * gravity * distance));
     bref_sample sample = sample_at(search, fmin(soonest, BREF_MAX_FLIGHT_TIME) / 2);
 
     for (int i = 0; i < MAX_TURNS && (sample.y <= 0 || sample.y >= distance); i++) {
@@ -279,8 +279,8 @@ static void approach(front *search, double depth, bref_sample *before, bref_samp
         }
         rising = next.y > trail[1].y ? rising + 1 : 0;
         if (rising == 1) {
-            bref_find_minimum(exactly_outside_at, search, trail[0], next, TIME_TOLERANCE * lowest.x, depth,
-                              &lowest);
+            bref_find_minimum(exactly_outside_at, search, trail[0], next, TIME_TOLERANCE * lowest.x,
+                              depth, &lowest);
         }
         if (lowest.y < inside->y) {
             *before = earlier;
@@ -306,7 +306,8 @@ static bref_sample leave(front *search, bref_sample *inside)
 bref_status bref_aim_by_front(const bref_aim_task *task, bref_aim *out, bref_error *err)
 {
     size_t steps = 0;
-    front search = {.task = task, .slack = USUAL_SLACK, .best_miss = INFINITY, .steps = &steps, .err = err};
+    front search = {
+        .task = task, .slack = USUAL_SLACK, .best_miss = INFINITY, .steps = &steps, .err = err};
     const double hit = task->tolerance / 2;
     bref_sample before;
     bref_sample inside;
@@ -327,8 +328,8 @@ bref_status bref_aim_by_front(const bref_aim_task *task, bref_aim *out, bref_err
                              "out of reach: no high arc comes down to it within %g s",
                              BREF_MAX_FLIGHT_TIME);
         }
-        bref_find_root(outside_at, &search, high ? inside : outside, high ? outside : inside, 0, hit,
-                       &root);
+        bref_find_root(outside_at, &search, high ? inside : outside, high ? outside : inside, 0,
+                       hit, &root);
         if (search.status == BREF_OK && search.best_miss > hit) {
             outside_at(root.x, &search);
         }
@@ -354,7 +355,11 @@ typedef struct reach_search {
 static double out_of_reach_by(double distance, void *context)
 {
     reach_search *reach = context;
-    front search = {.task = &reach->task, .slack = USUAL_SLACK, .best_miss = INFINITY, .steps = &reach->steps, .err = reach->err};
+    front search = {.task = &reach->task,
+                    .slack = USUAL_SLACK,
+                    .best_miss = INFINITY,
+                    .steps = &reach->steps,
+                    .err = reach->err};
     bref_sample before;
     bref_sample nearest;
 
@@ -368,7 +373,7 @@ static double out_of_reach_by(double distance, void *context)
 }
 
 bref_status bref_reach_by_front(const bref_aim_task *task, double *distance, bref_aim *out,
-                              bref_error *err)
+                                bref_error *err)
 {
     const double farthest = vec3_norm(task->target);
     reach_search search = {*task, vec3_unit(task->target), {{0, 0, 0}, 0}, 0, BREF_OK, err};

@@ -4,7 +4,6 @@
 #define BREF_CORE_AIM_METHODS_H
 
 #include "core/aim.h"
-#include "core/broyden.h"
 
 /* A trial flight along a direction, into the flyer's scratch path. */
 static inline bref_status bref_aim_fire(const bref_aim_task *task, bref_vec3 direction,
@@ -20,6 +19,39 @@ static inline bref_vec3 bref_aim_turned(bref_vec3 direction, const bref_vec3 axe
                                         double right)
 {
     return vec3_unit(vec3_add_scaled(vec3_add_scaled(direction, axes[0], up), axes[1], right));
+}
+
+/* Broyden's method in two dimensions turns a direction until a miss is zero. */
+typedef struct bref_jacobian {
+    double slope[2][2]; /* of the miss against the turn */
+} bref_jacobian;
+
+static inline double bref_jacobian_determinant(const bref_jacobian *jacobian)
+{
+    return jacobian->slope[0][0] * jacobian->slope[1][1] -
+           jacobian->slope[0][1] * jacobian->slope[1][0];
+}
+
+/* Newton's step: the turn that should cancel `miss`. */
+static inline void bref_jacobian_solve(const bref_jacobian *jacobian, const double miss[2],
+                                       double turn[2])
+{
+    const double determinant = bref_jacobian_determinant(jacobian);
+    turn[0] = (jacobian->slope[0][1] * miss[1] - jacobian->slope[1][1] * miss[0]) / determinant;
+    turn[1] = (jacobian->slope[1][0] * miss[0] - jacobian->slope[0][0] * miss[1]) / determinant;
+}
+
+/* Broyden's update, for a `turn` that changed the miss from `before` to `after`. */
+static inline void bref_jacobian_update(bref_jacobian *jacobian, const double turn[2],
+                                        const double before[2], const double after[2])
+{
+    const double size2 = turn[0] * turn[0] + turn[1] * turn[1];
+    for (int i = 0; i < 2 && size2 > 0; i++) {
+        double *row = jacobian->slope[i];
+        const double residual = after[i] - before[i] - row[0] * turn[0] - row[1] * turn[1];
+        row[0] += residual * turn[0] / size2;
+        row[1] += residual * turn[1] / size2;
+    }
 }
 
 /* aim_newton.c: the low arc in flat fire; and any hit, from an aim that is near it. */

@@ -4,8 +4,7 @@
 #define BREF_CORE_AIR_H
 
 #include "base/error.h"
-
-#include <math.h>
+#include "base/vec3.h"
 
 enum { BREF_AIR_EDGE_COUNT = 8 };
 

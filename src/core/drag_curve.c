@@ -3,17 +3,11 @@
 #include "base/gsl_memory.h"
 
 #include <gsl/gsl_interp.h>
-#include <gsl/gsl_poly.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_STANDARD_TABLE = 128, STEFFEN_ARRAYS = 5 };
-
-double bref_drag_piece_at(const bref_drag_piece *piece, double mach)
-{
-    return gsl_poly_eval(piece->cubic, 4, mach - piece->start);
-}
 
 /* The cubic with the given values and slopes at both ends. */
 static bref_drag_piece hermite_piece(const double mach[2], const double cd[2], double slope0,

@@ -1,8 +1,33 @@
-/* Cd against Mach, as one cubic between each two knots. */
+/* Cd against Mach: the standard tables, and any table as one cubic between each two knots. */
 #ifndef BREF_CORE_DRAG_CURVE_H
 #define BREF_CORE_DRAG_CURVE_H
 
-#include "core/drag_families.h"
+#include <gsl/gsl_poly.h>
+
+typedef enum bref_family {
+    BREF_G1,
+    BREF_G2,
+    BREF_G5,
+    BREF_G6,
+    BREF_G7,
+    BREF_G8,
+    BREF_GI,
+    BREF_GS,
+    BREF_RA4,
+    BREF_FAMILY_COUNT
+} bref_family;
+
+typedef struct bref_drag_point {
+    double mach, cd;
+} bref_drag_point;
+
+typedef struct bref_drag_table {
+    const char *name;
+    size_t count;
+    const bref_drag_point *points;
+} bref_drag_table;
+
+const bref_drag_table *bref_drag_table_of(bref_family family);
 
 typedef enum bref_interpolation { BREF_STEFFEN, BREF_LINEAR } bref_interpolation;
 
@@ -12,7 +37,10 @@ typedef struct bref_drag_piece {
     double end; /* infinite for the last */
 } bref_drag_piece;
 
-double bref_drag_piece_at(const bref_drag_piece *piece, double mach);
+static inline double bref_drag_piece_at(const bref_drag_piece *piece, double mach)
+{
+    return gsl_poly_eval(piece->cubic, 4, mach - piece->start);
+}
 
 typedef struct bref_drag_curve {
     size_t count;

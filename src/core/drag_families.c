@@ -1,6 +1,6 @@
 /* The standard drag functions of the US Army's Ballistic Research Laboratory, as given by McCoy and
  * distributed by JBM Ballistics. JBM names no origin for RA4. */
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 #include "core/earth.h"
 
-#include "core/earth_kernel.h"
+#include "core/force_kernel.h"
 
 /* WGS 84. The sphere has the radius of NASA's check cases, which is nearly that of equal area. */
 #define SPIN 7.292115e-5

@@ -248,12 +248,6 @@ void bref_forces_start(bref_forces *forces, const bref_model *model, const bref_
     bref_forces_follow(forces, state);
 }
 
-bref_vec3 bref_forces_follow_acceleration(bref_forces *forces, const bref_state *state)
-{
-    bref_forces_follow(forces, state);
-    return bref_forces_acceleration(forces, state);
-}
-
 static int place_in(const bref_wind_list *list, double value)
 {
     return list ? bref_interval_index(&(bref_interval){list->at, (int)list->count, 0, 0, 0}, value)

@@ -76,7 +76,12 @@ double bref_forces_drag_factor(const bref_forces *forces, const bref_state *stat
 double bref_forces_bc(const bref_forces *forces, double airspeed);
 
 /* The model's true dv/dt at a state: follows it, then evaluates. */
-bref_vec3 bref_forces_follow_acceleration(bref_forces *forces, const bref_state *state);
+static inline bref_vec3 bref_forces_follow_acceleration(bref_forces *forces,
+                                                        const bref_state *state)
+{
+    bref_forces_follow(forces, state);
+    return bref_forces_acceleration(forces, state);
+}
 
 /* The Mach number of a state, whatever the drag law. */
 double bref_model_mach(const bref_model *model, const bref_state *state);

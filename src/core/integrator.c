@@ -1,6 +1,5 @@
 #include "core/integrator.h"
 
-#include "base/constants.h"
 #include "base/gsl_memory.h"
 #include "core/discontinuity.h"
 #include "core/step_size.h"

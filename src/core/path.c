@@ -1,7 +1,6 @@
 #include "core/path.h"
 
 #include "base/array.h"
-#include "base/constants.h"
 #include "base/search.h"
 
 #include <stdlib.h>
@@ -9,9 +8,6 @@
 /* In a step below this share of the time flown, rounding in the positions would swamp the
  * polynomial's slope, and a linear velocity is better. */
 #define SHORT_STEP 1e-5
-
-/* A flight within this angle (rad) of square to an axis does not advance along it. */
-#define LEAST_ADVANCE 1e-4
 
 void bref_path_reset(bref_path *path, bool straight, double spin_scale)
 {
@@ -111,7 +107,8 @@ size_t bref_path_index(const bref_path *path, double time)
     return low;
 }
 
-bref_state bref_step_state(const bref_node node[2], const bref_segment *segment, bool straight, double time)
+bref_state bref_step_state(const bref_node node[2], const bref_segment *segment, bool straight,
+                           double time)
 {
     if (time == node[0].time || time == node[1].time) {
         return node[time == node[1].time].state;
@@ -149,7 +146,7 @@ typedef struct crossing {
 
 /* x: the distance past the level; y: its rate. */
 static bref_sample excess(const bref_vec3 *axis, const bref_earth *earth, double level,
-                            const bref_state *state)
+                          const bref_state *state)
 {
     if (earth) {
         const bref_place place = bref_earth_place(earth, state->position);
@@ -209,11 +206,10 @@ static bool may_cross(bref_sample before, bref_sample after, bool straight)
 }
 
 /* Finds where the segment from `node` passes the level, even if it turns back within the step. */
-BREF_FLATTEN static bool locate(crossing *search, const bref_node *node,
-                                                          bool straight, double *time)
+BREF_FLATTEN static bool locate(crossing *search, const bref_node *node, bool straight,
+                                double *time)
 {
-    const bref_sample before =
-        excess(&search->axis, search->earth, search->level, &node[0].state);
+    const bref_sample before = excess(&search->axis, search->earth, search->level, &node[0].state);
     const bref_sample after = excess(&search->axis, search->earth, search->level, &node[1].state);
     bref_sample low = {node[0].time, before.x};
     bref_sample high = {node[1].time, after.x};
@@ -284,17 +280,4 @@ BREF_FLATTEN bool bref_path_reaches(const bref_path *path, bref_vec3 axis, doubl
         before = after;
     }
     return false;
-}
-
-bool bref_path_advances(const bref_path *path, bref_vec3 axis)
-{
-    for (size_t i = 0; i < path->count; i++) {
-        const bref_vec3 velocity = i + 1 < path->count
-                                       ? path->nodes[i].state.velocity
-                                       : bref_path_state(path, path->end_time).velocity;
-        if (!(vec3_dot(velocity, axis) > LEAST_ADVANCE * vec3_norm(velocity))) {
-            return false;
-        }
-    }
-    return true;
 }

@@ -9,7 +9,7 @@ typedef struct bref_node {
     double time;
     bref_state state;
     bref_vec3 arriving, leaving; /* dv/dt on each side: they differ at a jump in the forces */
-    double error; /* the local error estimates so far, carried to here (m) */
+    double error;                /* the local error estimates so far, carried to here (m) */
 } bref_node;
 
 /* A flight ends at the first of these that it meets. */
@@ -66,7 +66,8 @@ bref_segment bref_segment_between(const bref_node *first, const bref_node *secon
 bref_state bref_segment_state(const bref_segment *segment, double time);
 
 /* The state between two nodes, given their segment. At a node it is that node's, exactly. */
-bref_state bref_step_state(const bref_node node[2], const bref_segment *segment, bool straight, double time);
+bref_state bref_step_state(const bref_node node[2], const bref_segment *segment, bool straight,
+                           double time);
 
 /* An estimate of what the quintic leaves out (m). */
 double bref_segment_error(const bref_segment *segment);
@@ -84,9 +85,6 @@ bref_vec3 bref_path_seen(const bref_path *path, double time);
  * `axis`, and its state then. Moves the cursor there. False if that is not by end_time. */
 bool bref_path_reaches(const bref_path *path, bref_vec3 axis, double range, size_t *cursor,
                        double *time, bref_state *state);
-
-/* Whether the distance along `axis` grows all the way. */
-bool bref_path_advances(const bref_path *path, bref_vec3 axis);
 
 /* How far an error in position moves the point where a path meets a surface with this unit normal,
  * over that error: the condition number of the crossing. Infinite for a tangent. */

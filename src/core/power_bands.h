@@ -2,7 +2,7 @@
 #ifndef BREF_CORE_POWER_BANDS_H
 #define BREF_CORE_POWER_BANDS_H
 
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 
 /* The density (kg/m3) at which the bands hold as they stand. */
 #define BREF_POWER_BANDS_DENSITY 1.225

@@ -1,6 +1,5 @@
 #include "core/reference.h"
 
-#include "base/constants.h"
 #include "core/bound.h"
 #include "core/rows.h"
 

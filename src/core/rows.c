@@ -1,7 +1,5 @@
 #include "core/rows.h"
 
-#include "base/constants.h"
-
 #include <stdlib.h>
 
 /* A row this near the end, as a share of the spacing, is the end. */
@@ -9,6 +7,7 @@
 
 /* A bore within this angle (rad) of square to the line of sight does not point down the range. */
 #define LEAST_SLANT 1e-3
+#define LEAST_ADVANCE 1e-4 /* the same for a flight */
 
 /* Height above the bore line at the same range, at right angles to the line of sight. For a bore
  * that does not point down the range, at right angles to the bore. */
@@ -84,12 +83,26 @@ bref_status bref_rows_check_count(const char *field, double spacings, bref_error
                            field, spacings + 1, BREF_MAX_ROWS);
 }
 
+/* Whether the distance along `axis` grows all the way. */
+static bool advances(const bref_path *path, bref_vec3 axis)
+{
+    for (size_t i = 0; i < path->count; i++) {
+        const bref_vec3 velocity = i + 1 < path->count
+                                       ? path->nodes[i].state.velocity
+                                       : bref_path_state(path, path->end_time).velocity;
+        if (!(vec3_dot(velocity, axis) > LEAST_ADVANCE * vec3_norm(velocity))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool bref_rows_by_range(const bref_shot_spec *spec, const bref_model *model, const bref_path *path)
 {
     if (spec->step > 0 || spec->interval > 0) {
         return spec->step > 0;
     }
-    return spec->range > 0 || (spec->duration == 0 && bref_path_advances(path, model->sight.along));
+    return spec->range > 0 || (spec->duration == 0 && advances(path, model->sight.along));
 }
 
 void bref_row_fill_at_time(const bref_model *model, const bref_path *path, double time,

@@ -1,6 +1,5 @@
 #include "core/shot.h"
 
-#include "base/constants.h"
 #include "base/search.h"
 
 /* The part of the tolerance that an aim may miss by. The flight itself needs the rest. */

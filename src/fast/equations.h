@@ -4,7 +4,6 @@
 #ifndef BREF_FAST_EQUATIONS_H
 #define BREF_FAST_EQUATIONS_H
 
-#include "core/earth_kernel.h"
 #include "core/force_kernel.h"
 #include "fast/air_series.h"
 #include "fast/form.h"

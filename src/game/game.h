@@ -2,7 +2,7 @@
 #ifndef BREF_GAME_GAME_H
 #define BREF_GAME_GAME_H
 
-#include "core/flyer.h"
+#include "core/aim.h"
 #include "game/rule.h"
 #include "input/shot.h"
 

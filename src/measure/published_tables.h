@@ -1,7 +1,7 @@
 #ifndef BREF_MEASURE_PUBLISHED_TABLES_H
 #define BREF_MEASURE_PUBLISHED_TABLES_H
 
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 
 typedef struct bref_published_row {
     double range, path; /* in the table's units */

@@ -2,7 +2,7 @@
 #ifndef BENCH_BASELINE_H
 #define BENCH_BASELINE_H
 
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 
 #include <gsl/gsl_odeiv2.h>
 #include <gsl/gsl_spline.h>

@@ -2,7 +2,7 @@
  * from, flown with a bc that is the bullet's own sectional density. */
 #include "simulate.h"
 
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 
 #include <gsl/gsl_randist.h>
 

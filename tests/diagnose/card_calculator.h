@@ -6,7 +6,7 @@
 
 #include "../support/shots.h"
 
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 
 /* What the user enters, in SI. */
 typedef struct calculator_inputs {

@@ -1,7 +1,7 @@
 /* `ballref check` and `ballref vectors` as users run them. */
 #include "../support/oracle.h"
 
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 
 #define SHOT "check --drag none --gravity 10m/s2 --speed 100m/s "
 

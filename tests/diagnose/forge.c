@@ -1,6 +1,6 @@
 #include "forge.h"
 
-#include "core/drag_families.h"
+#include "core/drag_curve.h"
 
 #include <gsl/gsl_spline.h>
 #include <stdio.h>

@@ -48,7 +48,7 @@ seed() {
 
 mkdir -p fuzz
 cd fuzz
-[[ -f Makefile ]] || "$top/configure" --quiet --disable-shared --disable-openmp CC=clang \
+[[ -f Makefile ]] || "$top/configure" --quiet --disable-shared CC=clang \
     CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 for target; do
     make -s "tests/fuzz/$target.fuzz" LDFLAGS=-fsanitize=fuzzer

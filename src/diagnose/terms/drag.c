@@ -1,7 +1,5 @@
 /* The drag's law, size and form. */
 #include "core/drag_curve.h"
-#include "core/power_bands.h"
-#include "core/drag_families.h"
 #include "diagnose/terms/terms.h"
 #include "game/bands.h"
 #include "game/formula.h"
