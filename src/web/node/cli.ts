@@ -41,11 +41,20 @@ function standardStreams(files: Emscripten.FileSystem): Streams {
   };
 }
 
+/** Windows cannot describe every stream that it can read or write. */
+function statsOf(descriptor: number): fs.Stats | undefined {
+  try {
+    return fs.fstatSync(descriptor);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Lets the program see what its streams are: a terminal, or a file that it must not replace. */
 function describeStreams(program: Process): void {
   program.FS.streams.forEach((stream, descriptor) => {
-    const stats = fs.fstatSync(descriptor);
-    if (stream && stats.isFile()) {
+    const stats = statsOf(descriptor);
+    if (stream && stats?.isFile()) {
       const ino = inodeOf(fs.fstatSync(descriptor, { bigint: true }));
       const { atime, mtime, ctime } = stats;
       const getattr = () => ({ ...stats, atime, mtime, ctime, ino });
