@@ -153,8 +153,18 @@ START_TEST(wind_and_launch_can_be_set_at_run_time)
 }
 END_TEST
 
+START_TEST(the_tutorial_ends_in_exported_code_that_passes)
+{
+    const language *csharp = &LANGUAGES[2];
+    const char *scenario = source_path("examples/unity-shot.ini");
+
+    expect_pass(csharp, export_and_build(csharp, scenario, false), -1, scenario, "unity");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_tutorial_ends_in_exported_code_that_passes);
     tcase_add_loop_test(tests, seeded_rounds_pass_in_each_language, 0, COUNT(LANGUAGES));
     tcase_add_loop_test(tests, every_effect_has_its_sign_in_left_and_right_handed_axes, 0, 5);
     tcase_add_loop_test(tests, a_table_is_one_file_in_which_names_stay_comments, 0,
