@@ -34,6 +34,8 @@ static bref_status examine_other(bref_inquiry inquiry, other_shot *other, bref_c
     BREF_TRY(bref_model_build(inquiry.scenario, &inquiry.solver->model, err));
     BREF_TRY(bref_shot_examine(&inquiry, &track, NULL, err));
     other->track = track;
+    free(inquiry.check->rows); /* only its diagnosis is kept */
+    inquiry.check->rows = NULL;
     return BREF_OK;
 }
 
