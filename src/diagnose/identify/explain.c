@@ -150,7 +150,7 @@ static bref_status try_other_noises(explainer *e, bref_error *err)
 {
     enum { MOST_TRIES = 3 };
     bref_fitter *fitter = e->fitter;
-    double misfits[BREF_MOST_NOISES];
+    double misfits[BREF_MOST_NOISES] = {0};
 
     const bref_noise plain = bref_noise_plain(e->premises);
     BREF_TRY(bref_fitter_open(fitter, e->premises, &plain, MORE_ROWS, err));

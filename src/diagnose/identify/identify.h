@@ -14,12 +14,12 @@ bref_status bref_diagnosis_identify(bref_inquiry *inquiry, bref_track *track, br
                                     bref_error *err);
 
 /* The velocity with which the log's shot left, for a scenario that does not state it. */
-bref_vec3 bref_diagnosis_launch(const bref_diagnosis *job);
+bref_vec3 bref_diagnosis_launch(const bref_diagnosis *d);
 
 /* After the verdict: fills in the findings with their shares of the worst row's miss, the
  * remainder and the identified scenario. */
-bref_status bref_diagnosis_name_causes(bref_diagnosis *job, bref_error *err);
+bref_status bref_diagnosis_name_causes(bref_diagnosis *d, bref_error *err);
 
-void bref_diagnosis_free(bref_diagnosis *job);
+void bref_diagnosis_free(bref_diagnosis *d);
 
 #endif

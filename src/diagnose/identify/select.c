@@ -225,6 +225,10 @@ static bref_status challenge(selector *s, const bref_scored *best, bref_error *e
             const bref_scored refitted = confirm(s, &without.candidate);
             if (faults & BREF_SLOT(slot) && !bref_meets_noise(&refitted)) {
                 BREF_TRY(take_round(s, &limits, &without, &gain, err));
+                /* A cheaper cause may lack only a convention, which costs in full until fitted. */
+                if (without.mean_square < PROMISING_MEAN_SQUARE) {
+                    BREF_TRY(descend_from(s, &without, best->cost + 1, false, err));
+                }
             }
         }
     }
