@@ -172,7 +172,8 @@ void explanation_print(const bref_check *check, bool imperial, FILE *out)
     } else {
         print_rule(check, out);
     }
-    if (check->log.basis != BREF_BY_EXPLANATION && !is_exact(check)) {
+    if (check->log.basis != BREF_BY_EXPLANATION && !is_exact(check) &&
+        !isnan(check->stepping.size)) {
         print_share(check, "stepping", check->stepping, remark, imperial, out);
     }
     free(remark);

@@ -14,6 +14,9 @@ static const double OWN_AIM_ANGLE = 1e-6;
 /* A force that shows in fewer points of the remainder is a jolt. */
 enum { LEAST_SUSTAINED_POINTS = 5 };
 
+/* A candidate that strays by this share of the way is another flight, and its stepping error is not
+ * the log's. */
+static const double ANOTHER_FLIGHT = 0.2;
 /* A change below this share of a negligible one is not worth a line. */
 static const double UNTOLD_SHARE = 0.05;
 
@@ -343,6 +346,12 @@ void bref_findings_report(const bref_premises *premises, const bref_conclusion *
         /* The other log's own stepping error is all that parts it from the reference. */
         check->stepping =
             miss_less(check->stepping, miss_less(whole, check->rows[check->worst_row].miss));
+    }
+    if (!conclusion->explained &&
+        !(check->residual < ANOTHER_FLIGHT * vec3_norm(bref_track_position(
+                                                 premises->track, premises->track->count - 1)))) {
+        check->stepping = bref_miss_unknown();
+        check->midpoint_miss = NAN;
     }
     add_doubts(premises, conclusion, check);
 }

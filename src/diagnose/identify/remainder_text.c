@@ -34,6 +34,13 @@ typedef struct series {
         speeds[BREF_MAX_REMAINDER_POINTS], heights[BREF_MAX_REMAINDER_POINTS];
 } series;
 
+/* So that 4900 is not printed with an exponent. */
+static double two_digits(double size)
+{
+    const double place = pow(10, floor(log10(size)) - 1);
+    return size > 0 ? place * round(size / place) : size;
+}
+
 static double part_of(const bref_path_acceleration *a, bref_path_axis axis)
 {
     return axis == AXIS_ALONG ? a->along : axis == AXIS_UP ? a->up : a->right;
@@ -98,7 +105,8 @@ static void add_trend(bref_remainder *r, const series *s, double typical)
         ADD(", as the speed to the power %.2g", power_of_speed(*s));
     } else if (fabs(gsl_stats_correlation(s->values, 1, s->times, 1, s->count)) >
                TREND_CORRELATION) {
-        ADD(", %s from %.2g to %.2g m/s2", last > first ? "growing" : "fading", first, last);
+        ADD(", %s from %g to %g m/s2", last > first ? "growing" : "fading", two_digits(first),
+            two_digits(last));
     }
 }
 
@@ -207,7 +215,7 @@ void bref_remainder_describe(const bref_premises *premises, const bref_model *mo
         const double typical = part_of(&r->typical, axis);
         const series s = series_of(r, axis);
         if (fabs(typical) >= TOLD_SHARE * whole) {
-            ADD("%s %.2g m/s2%s %s", told ? "; and" : "A further", fabs(typical),
+            ADD("%s %g m/s2%s %s", told ? "; and" : "A further", two_digits(fabs(typical)),
                 told ? "" : " acts", ways[axis][sign_changes(&s, typical) ? 2 : typical > 0]);
             add_trend(r, &s, typical);
             told++;

@@ -89,7 +89,7 @@ static void apply_bearing(BREF_APPLY_PARAMETERS)
 
 static void describe_bearing(BREF_DESCRIBE_PARAMETERS)
 {
-    out->value = whole->bearing;
+    out->value = fabs(whole->bearing) < setting->term->negligible ? 0 : whole->bearing;
     out->dimension = BREF_ANGLE;
     BREF_SAY(out, remark, "%.4g mrad to the %s of the scenario's", 1e3 * fabs(setting->value[0]),
              setting->value[0] > 0 ? "right" : "left");

@@ -89,7 +89,7 @@ static void describe_other(BREF_DESCRIBE_PARAMETERS)
     const bref_vec3 own = premises->model->wind.near;
     const bool has_own = vec3_norm1(own) > 0;
 
-    out->value = has_own ? vec3_dot(wind, own) / vec3_dot(own, own) : NAN;
+    out->value = has_own ? round(1e6 * vec3_dot(wind, own) / vec3_dot(own, own)) / 1e6 + 0.0 : NAN;
     say_wind(wind, "m/s", out);
     BREF_SAY(out, remark, "%s", has_own ? "another direction" : "not in the scenario");
     if (wind.y != own.y) {
@@ -99,7 +99,7 @@ static void describe_other(BREF_DESCRIBE_PARAMETERS)
 
 /* The scenario's wind, times a factor, where it does not belong. Odd variants have it in the
  * airspeed as well. */
-enum { AS_ACCELERATION, AS_DRIFT, AT_LAUNCH, MISUSE_COUNT };
+enum { AS_ACCELERATION, AS_DRIFT, AT_LAUNCH, AFTER_THE_MOVE, MISUSE_COUNT };
 
 static bool offer_misuse(BREF_OFFER_PARAMETERS)
 {
@@ -111,10 +111,14 @@ static bool offer_misuse(BREF_OFFER_PARAMETERS)
 static void apply_misuse(BREF_APPLY_PARAMETERS)
 {
     bref_quirks *quirks = &setup->game.rule.quirks;
-    bref_vec3 *const places[MISUSE_COUNT] = {&quirks->push, &quirks->drift, &setup->added_velocity};
+    bref_vec3 *const places[MISUSE_COUNT] = {&quirks->push, &quirks->drift, &setup->added_velocity,
+                                             &quirks->push};
     bref_vec3 *place = places[setting->variant / 2];
 
     *place = vec3_add_scaled(*place, premises->model->wind.near, setting->value[0]);
+    if (setting->variant / 2 == AFTER_THE_MOVE) { /* so the move lacks this tick's push */
+        quirks->drift = vec3_scale(premises->model->wind.near, -setting->value[0] * premises->tick);
+    }
     if (setting->variant % 2 == 0) {
         setup->game.model.wind = (bref_wind){{0, 0, 0}, NULL, NULL};
     }
@@ -124,21 +128,23 @@ static double cost_of_both(BREF_SETTING_PARAMETERS)
 {
     const double next_to_none = 1e-3;
 
-    return fabs(setting->value[0]) < next_to_none ? BREF_IMPLAUSIBLE
-           : setting->variant % 2                 ? 0.1
-                                                  : 0;
+    return fabs(setting->value[0]) < next_to_none
+               ? BREF_IMPLAUSIBLE
+               : (setting->variant % 2 ? 0.1 : 0) +
+                     (setting->variant / 2 == AFTER_THE_MOVE ? 0.05 : 0);
 }
 
 static void describe_misuse(BREF_DESCRIBE_PARAMETERS)
 {
     static const char *const words[MISUSE_COUNT] = {"an acceleration", "a drift of the position",
-                                                    "added to the launch"};
+                                                    "added to the launch",
+                                                    "an acceleration, after the move"};
     const int misuse = setting->variant / 2;
 
     BREF_SAY(out, words, "%s", words[misuse]);
     BREF_SAY(out, remark, "%.4g %s, %s the airspeed",
              setting->value[0] * vec3_norm(premises->model->wind.near),
-             misuse == AS_ACCELERATION ? "m/s2" : "m/s",
+             misuse == AS_ACCELERATION || misuse == AFTER_THE_MOVE ? "m/s2" : "m/s",
              setting->variant % 2 ? "beside its part in" : "and no part of");
 }
 
