@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    SETTLING_ROWS = 2, /* may pass before a cap acts */
+    SETTLING_ROWS = 3, /* may pass before a cap acts */
     MOST_PROBES = 512,
     ALTERNATION_ROWS = 12
 };

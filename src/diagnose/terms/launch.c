@@ -180,6 +180,15 @@ static double cost_beside_slower_launch(BREF_SETTING_PARAMETERS)
     return (likelier ? -0.15 : 0.15) + ORDER_COST * setting->variant;
 }
 
+/* A first tick that only moves puts the cut off by a tick, which no sum of the two can show. */
+static void add_late_cut(const bref_premises *premises, bref_candidate *candidate)
+{
+    if (candidate->at[SLOT_CAP].variant == BREF_CAP_AFTER_FORCES &&
+        !candidate->at[SLOT_FIRST_TICK].term) {
+        bref_candidate_fill(premises, candidate, SLOT_FIRST_TICK, BREF_FIRST_MOVE_ONLY);
+    }
+}
+
 static void describe_cap(BREF_DESCRIBE_PARAMETERS)
 {
     out->value = setting->value[0];
@@ -261,7 +270,7 @@ static const bref_term ROWS[] = {
      .fix = "Leave the shooter's velocity out of the launch, or state shooter-velocity."},
     {SLOT_CAP, CAUSE_SPEED_CAP, 1, .variants = BREF_CAP_BEFORE_DRAG + 1, .values = 1, .scale = 10,
      .spacing = 10, .offer = offer_cap, .apply = apply_cap, .describe = describe_cap,
-     .extra_cost = cost_beside_slower_launch,
+     .accompany = add_late_cut, .extra_cost = cost_beside_slower_launch,
      .fix = "Raise the engine's greatest speed, or move the projectile in a script."},
     {SLOT_CAP, CAUSE_SPEED_CAP, 1.3, .variants = CLAMP_COUNT, .values = 1, .scale = 10,
      .spacing = 1, .traits = TRAIT_EXACT, .offer = offer_clamp, .apply = apply_clamp,

@@ -223,7 +223,7 @@ static const bref_term ROWS[] = {
     {SLOT_RULE, CAUSE_DRAG_FORM, 1.2, .variants = FORMULA_COUNT, .values = 1, .scale = 1,
      .traits = TRAIT_EXACT, .offer = offer_formula, .apply = apply_formula,
      .describe = describe_formula, .fix = "Step the flight, or tune the formula with ballref fit."},
-    {SLOT_RULE, CAUSE_TIME_STEP, 0.45, .variants = BREF_COUNT(KICKS), .offer = bref_offer_always,
+    {SLOT_RULE, CAUSE_TIME_STEP, 0.95, .variants = BREF_COUNT(KICKS), .offer = bref_offer_always,
      .apply = apply_kick, .describe = describe_kick, .is_convention = bref_never_a_fault},
     {SLOT_SUBSTEPS, CAUSE_COUNT, 0.4, .offer = offer_measured_substeps, .apply = apply_substeps,
      .accompany = add_euler},

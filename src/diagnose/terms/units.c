@@ -80,8 +80,8 @@ static void describe_velocity_unit(BREF_DESCRIBE_PARAMETERS)
 static const bref_term ROWS[] = {
     {SLOT_UNITS, CAUSE_UNITS, 0.55, .variants = BREF_COUNT(UNITS), .offer = offer_named,
      .apply = apply_length_unit, .describe = describe_length_unit},
-    {SLOT_UNITS, CAUSE_UNITS, 1.45, .values = 1, .scale = 1, .offer = offer_factor,
-     .apply = apply_length_unit, .describe = describe_length_unit},
+    {SLOT_UNITS, CAUSE_UNITS, 1.45, .values = 1, .scale = 1, .negligible = 2e-5,
+     .offer = offer_factor, .apply = apply_length_unit, .describe = describe_length_unit},
     {SLOT_UNITS, CAUSE_UNITS, 1.4, .values = 1, .scale = 1, .offer = offer_velocity_unit,
      .apply = apply_velocity_unit, .describe = describe_velocity_unit,
      .fix = "Name the velocities' unit in the header, or in --columns."},
@@ -91,10 +91,11 @@ const bref_term_section BREF_UNIT_TERMS = {ROWS, BREF_COUNT(ROWS)};
 
 bool bref_candidate_add_seen_unit(const bref_premises *premises, bref_candidate *candidate)
 {
-    const double near = 0.04;
+    const double near = 0.12;
 
     for (size_t i = 0; i < BREF_COUNT(UNITS); i++) {
-        if (bref_is_near(seen_unit(premises), UNITS[i].size, near)) {
+        if (bref_is_near(seen_unit(premises), UNITS[i].size, near) &&
+            !bref_is_near(seen_unit(premises), 1, near / 2)) {
             return bref_candidate_add(premises, candidate, ROWS, (int)i);
         }
     }
