@@ -6,7 +6,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define BREF_SANITIZED
+#endif
+#endif
+
+/* With a sanitizer's checks in them, the inlined lanes take minutes to compile. */
+#if defined(BREF_SANITIZED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define BREF_KERNEL static inline
+#else
 #define BREF_KERNEL static inline __attribute__((always_inline))
+#endif
 #define BREF_UNROLLED _Pragma("GCC unroll 8")
 
 /* Volatile, because GCC 12's vectoriser drops a pair of casts to float and back. */

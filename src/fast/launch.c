@@ -42,7 +42,7 @@ static bool improve_speed(speed_search *search, const bref_shot_spec *spec, bref
 
 static void find_speeds(bref_fast_chunk *chunk)
 {
-    speed_search searches[BREF_MAX_LANE_TASKS];
+    speed_search searches[BREF_MAX_LANE_TASKS] = {0};
 
     for (size_t i = 0; i < chunk->count; i++) {
         bref_fast_shot *shot = &chunk->shots[i];
@@ -53,7 +53,6 @@ static void find_speeds(bref_fast_chunk *chunk)
                                (bref_vec3){shot->spec.speed, 0, 0},
                                bref_spec_chronograph_goal(&shot->spec));
             chunk->tasks[i].tolerance = speed_precision(&shot->spec) * shot->spec.chronograph;
-            searches[i].last_speed = 0;
         }
     }
     for (int flight = 1; bref_fast_fly_tasks(chunk); flight++) {
@@ -152,7 +151,7 @@ static bool hits(aim_search *search, const bref_fast_shot *shot, bref_solved_aim
 static void find_aims(bref_fast_chunk *chunk)
 {
     aim_search searches[BREF_MAX_LANE_TASKS];
-    bool in_doubt[BREF_MAX_LANE_TASKS];
+    bool in_doubt[BREF_MAX_LANE_TASKS] = {0};
 
     for (size_t i = 0; i < chunk->count; i++) {
         bref_fast_shot *shot = &chunk->shots[i];

@@ -107,7 +107,7 @@ static bool ends_with_its_aim(const bref_fast_chunk *chunk, const bref_shot_spec
 
 void bref_fast_fly(bref_fast_chunk *chunk)
 {
-    double conditions[BREF_MAX_LANE_TASKS];
+    double conditions[BREF_MAX_LANE_TASKS] = {0};
 
     for (size_t i = 0; i < chunk->count; i++) {
         bref_fast_shot *shot = &chunk->shots[i];

@@ -103,7 +103,8 @@ BREF_FLATTEN static bref_status solve(bref_solver *solver, const bref_shot_spec 
 bref_status bref_single_solve(bref_solver *solver, const bref_shot_spec *spec,
                               bref_single_options options, bref_trajectory *out, bref_error *err)
 {
-    return solve(solver, spec, options, out, NULL, err);
+    bref_row unused;
+    return solve(solver, spec, options, out, &unused, err);
 }
 
 bref_status bref_single_fly(bref_solver *solver, const bref_shot_spec *spec,

@@ -99,11 +99,11 @@ BREF_KERNEL real local_tolerance(real tolerance)
  */
 static inline double tolerance_factor(size_t steps)
 {
-    enum { FULL_STEPS = 40, MOST_CUT = 16 };
+    enum { FULL_STEPS = 40, MOST_CUT = 16, LAST_STEP = FULL_STEPS * MOST_CUT };
 
-    return steps <= FULL_STEPS             ? 1
-           : steps < FULL_STEPS * MOST_CUT ? FULL_STEPS / (double)steps
-                                           : 1.0 / MOST_CUT;
+    return steps <= FULL_STEPS ? 1
+           : steps < LAST_STEP ? FULL_STEPS / (double)steps
+                               : 1.0 / MOST_CUT;
 }
 
 /* Where Cd bends sharply within a step, the step's own estimate of its error in velocity may vanish

@@ -20,7 +20,7 @@ typedef struct real_state {
 } real_state;
 
 /* What game/scheme_kernel.h reads, and then the lanes' own. */
-typedef struct bref_ticker {
+typedef struct bref_ticker { /* NOLINT(clang-analyzer-optin.performance.Padding) */
     const bref_game *game;
     const bref_tableau *tableau;
     bool single;

@@ -82,7 +82,7 @@ static void aim_games(bref_worker *worker, const bref_shots *shots, const bref_g
 
     for (size_t i = 0; i < shots->count; i++) {
         bref_fast_shot *shot = &chunk->shots[i];
-        if (shot->model) {
+        if (shot->model && games[i]) {
             worker->exact_games[i] = *games[i];
             worker->exact_games[i].rule.precision = BREF_FLOAT64; /* as in bref_game_flyer() */
             worker->exact_games[i].world_offset = 0;

@@ -69,15 +69,15 @@ static double time_flight(const round_of_fire *round, const char *key, const cha
     return seconds;
 }
 
-/* At the loosest of its tolerances, in steps of a factor of two, that gives 1 um. */
+/* At the loosest of its tolerances, in steps of 3 %, that happens to give 1 um. That favours it. */
 static double time_odeint(baseline *plain, double truth)
 {
     if (!odeint_fly) {
         return NAN;
     }
-    plain->odeint_tolerance = 1e-6;
+    plain->odeint_tolerance = 1e-5;
     do {
-        plain->odeint_tolerance /= 2;
+        plain->odeint_tolerance *= 0.97;
         odeint_fly(plain);
     } while (fabs(plain->height - truth) > 1e-6 && plain->odeint_tolerance > 1e-12);
     return time_call(odeint_fly, plain);

@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum { BC, SPEED, AIM, END, ALTITUDE, WIND_SPEED, WIND_FROM, LATITUDE, KEYS };
-enum { SHOTS = 12 };
+enum { SHOTS = 12, VALUES = SHOTS * KEYS };
 
 static const double TOLERANCES[] = {1e-6, 1e-4, 1e-2};
 
@@ -51,7 +51,7 @@ static const char *const EFFECTS[] = {"",
                                       "|drag=rough.csv",
                                       "|bc=0.26 at 800m/s, 0.22 at 400m/s, 0.24 at 250m/s",
                                       "|earth=sphere|magnus=0.01|damping=0.02",
-                                      "|earth=wgs84" BANDS ZONES LAYERS,
+                                      ("|earth=wgs84" BANDS ZONES LAYERS),
                                       "|drag=sparse.csv"};
 
 /* Like a radar's: `count` points with 0.3 % of noise. */
@@ -73,7 +73,7 @@ typedef struct trial {
     const char *text;
     bref_scenario *scenario;
     const char *keys[KEYS];
-    double values[SHOTS * KEYS];
+    double values[VALUES];
     varied shots;
     bref_row truth[SHOTS];
 } trial;
@@ -96,7 +96,7 @@ static void draw_trial(gsl_rng *source, int index, trial *out)
                 drags[index % COUNT(drags)], index % 7 ? "steffen" : "linear", windy ? "on" : "off",
                 KINDS[kind].more, effects);
     out->scenario = scenario_of("%s", out->text);
-    for (double *shot = out->values; shot < out->values + SHOTS * KEYS; shot += KEYS) {
+    for (double *shot = out->values; shot < out->values + VALUES; shot += KEYS) {
         shot[BC] = banded ? 0.25 : log_uniform(source, 0.08, 2);
         shot[SPEED] = uniform(source, 150, 1400);
         shot[AIM] = uniform(source, KINDS[kind].aims[0], KINDS[kind].aims[1]);
@@ -123,7 +123,7 @@ static void compare(const trial *shots, double tolerance, bref_batch_options opt
     set_number(shots->scenario, "tolerance", tolerance);
     run_batch(shots->scenario, shots->shots, options, results, NULL);
     for (int i = 0; i < SHOTS; i++) {
-        const double *shot = &shots->values[i * KEYS];
+        const double *shot = &shots->values[(size_t)i * KEYS];
         const bref_row *row = &results[i].row;
         const bool flies = !isnan(shots->truth[i].time);
         const double error = flies ? vec3_distance(row->position, shots->truth[i].position) : 0;
@@ -221,7 +221,8 @@ START_TEST(a_result_depends_on_neither_the_other_shots_nor_the_threads)
     write_rough_curve("sparse.csv", 30, source);
     draw_trial(source, _i, &shots);
     for (int i = 0; i < ALL; i++) {
-        memcpy(values[i], &shots.values[(i * 7 + i / SHOTS) % SHOTS * KEYS], sizeof values[i]);
+        memcpy(values[i], &shots.values[(size_t)((i * 7 + i / SHOTS) % SHOTS) * KEYS],
+               sizeof values[i]);
     }
     run_batch(shots.scenario, (varied){shots.keys, KEYS, values[0], ALL},
               (bref_batch_options){.threads = 3}, together, NULL);

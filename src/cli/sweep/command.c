@@ -208,7 +208,7 @@ const cli_command SWEEP_COMMAND = {
         {"hit-radius", "LENGTH", OPTION_PLAIN,
          "of a target about the nominal shot, for the hit probability"},
         {"show", "COLUMN", OPTION_PLAIN, "what the plot of a grid shows"},
-        {"bound", NULL, OPTION_PLAIN, "give each shot its error bound, which is much slower"},
+        {"bound", NULL, OPTION_PLAIN, "give each shot its error bound"},
         {"solver", "NAME", OPTION_PLAIN,
          "lanes (default; what they cannot take goes to GSL) or gsl"},
         {"cpu", "NAME", OPTION_PLAIN,
