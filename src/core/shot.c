@@ -164,6 +164,7 @@ static double jump_angle(const bref_model *model, double speed)
 static bref_status search(const bref_shot_spec *spec, const bref_model *model,
                           const bref_flyer *flyer, bref_solved_aim *out, bref_error *err)
 {
+    out->aim = (bref_aim){.time = 0};
     BREF_TRY(bref_spec_speed(spec, model, flyer, &out->speed, err));
     if (spec->aiming == BREF_BY_ANGLES) {
         return BREF_OK;

@@ -149,12 +149,12 @@ static bref_drag_curve *curve_of(const bref_export_table *table, const bref_air_
     double mach[BREF_EXPORT_POINTS + 1];
     double cd[BREF_EXPORT_POINTS + 1];
 
-    for (size_t i = 0; i < table->count; i++) {
-        mach[i] = table->at[i] / air->sound_speed;
-        cd[i] = table->value[i] / air->density;
+    for (size_t i = 0; i <= table->count; i++) {
+        const size_t point =
+            i < table->count ? i : i - 1; /* the last is repeated, a Mach further on */
+        mach[i] = table->at[point] / air->sound_speed + (double)(i - point);
+        cd[i] = table->value[point] / air->density;
     }
-    mach[table->count] = mach[table->count - 1] + 1;
-    cd[table->count] = cd[table->count - 1];
     return bref_drag_curve_new(mach, cd, table->count + 1);
 }
 

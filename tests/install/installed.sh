@@ -27,7 +27,7 @@ run_and_validate_work() {
 
 the_program_uses_its_installed_data() {
     local script
-    script=$(installed plots/trajectory.gp)
+    script=$(installed plots/run.gp)
     mv "$script" aside
     exits 3 ballref run "$examples/308.ini" --plot shot.svg
     mv aside "$script"
@@ -103,7 +103,7 @@ completion_offers_commands_options_and_values() {
     # shellcheck source=src/cli/completion.bash
     . "$(installed completions/ballref)"
     offers run ru
-    offers '--zero' run --ze
+    offers '--zero-offset' run --zero-o
     offers '--out --output' validate --ou
     offers 'table csv json' run --format ''
     offers 'json' run --format = j
@@ -111,7 +111,7 @@ completion_offers_commands_options_and_values() {
     offers 'RA4' run --drag R
     offers 'euler' tick --model eul
     offers '' run --plot ''
-    offers '--zero' run --budget --ze
+    offers '--zero-offset' run --budget --zero-o
 }
 
 uninstall_leaves_no_file() {
