@@ -19,7 +19,7 @@ START_TEST(every_command_has_a_sample)
     for (const char *line = strchr(help, '\n'); line[1] == ' '; line = strchr(line + 1, '\n')) {
         count++;
     }
-    ck_assert_int_eq(count, SAMPLE_COUNT);
+    ck_assert_int_eq(count, SAMPLE_COUNT + 1); /* `export` has no rows or plot: see tests/export */
 }
 END_TEST
 

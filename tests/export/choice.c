@@ -82,8 +82,19 @@ START_TEST(what_cannot_be_exported_is_refused_and_nothing_is_written)
 }
 END_TEST
 
+START_TEST(its_inputs_are_not_written_over)
+{
+    write_file("shot.ini", "drag = G7\nbc = 0.243\nspeed = 800 m/s\nrange = 300 m\n");
+    write_file("guns.csv", "name,bc\nrifle,0.3\n");
+    assert_contains(ballref("export shot.ini --to lua --output shot.ini").err, "not overwritten");
+    assert_contains(ballref("export shot.ini --to lua --from guns.csv --output guns.csv").err,
+                    "not overwritten");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, its_inputs_are_not_written_over);
     tcase_add_test(tests, a_vacuum_takes_one_evaluation_and_no_drag);
     tcase_add_test(tests, no_cheaper_scheme_meets_the_limit);
     tcase_add_test(tests, a_tighter_limit_takes_more_points_and_more_effects);

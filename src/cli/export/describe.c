@@ -62,21 +62,13 @@ typedef struct writer {
     const export_job *job;
     json_t *values;
     int digits;
-    FILE *out;
-    char *text;
-    size_t size;
+    builder text;
 } writer;
 
-static FILE *start_text(writer *to)
+/* Ends the text that is being written, as the value of that name. */
+static void keep_text(writer *to, const char *name)
 {
-    return to->out = must_have(open_memstream(&to->text, &to->size));
-}
-
-static void finish_text(writer *to, const char *name)
-{
-    fclose(to->out);
-    json_object_set_new(to->values, name, json_string_nocheck(must_have(to->text)));
-    free(to->text);
+    json_object_set_new(to->values, name, finish_text(&to->text));
 }
 
 /* Always with a point or an exponent, so that no language takes it for an integer. */
@@ -84,7 +76,7 @@ static void write_real(const writer *to, double value)
 {
     char text[32];
     snprintf(text, sizeof text, "%.*g", to->digits, value + 0.0);
-    fprintf(to->out, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
+    fprintf(to->text.stream, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
 }
 
 static void write_value(const writer *to, shape form, const void *field)
@@ -94,19 +86,19 @@ static void write_value(const writer *to, shape form, const void *field)
     if (form == NUMBER) {
         write_real(to, *(const double *)field);
     } else if (form == TABLE_LAST) {
-        fprintf(to->out, "%zu", table->count - 1);
+        fprintf(to->text.stream, "%zu", table->count - 1);
     }
     for (size_t i = 0; (form == TABLE_AT || form == TABLE_VALUE) && i < table->count; i++) {
-        fputs(i ? ", " : "", to->out);
+        fputs(i ? ", " : "", to->text.stream);
         write_real(to, form == TABLE_AT ? table->at[i] : table->value[i]);
     }
 }
 
 static void write_constant(const writer *to, const char *name, shape form, const void *field)
 {
-    fprintf(to->out, "constant %s %s = ", TYPES[form], name);
+    fprintf(to->text.stream, "constant %s %s = ", TYPES[form], name);
     write_value(to, form, field);
-    fputc('\n', to->out);
+    fputc('\n', to->text.stream);
 }
 
 static bool is_used(const writer *to, const constant *row)
@@ -126,19 +118,19 @@ static void write_quoted(const writer *to, const char *text)
             memset(at, '_', strlen(BREAKS[i]));
         }
     }
-    fprintf(to->out, "\"%s\"", line);
+    fprintf(to->text.stream, "\"%s\"", line);
     free(line);
 }
 
 /* "within 4 mm from 800 m/s, out to 1000 m (2.03 s)" */
 static void write_test(const writer *to, const bref_export_round *round)
 {
-    fprintf(to->out, "worst miss %s, from ", spell_length(round->worst_miss, false).text);
+    fprintf(to->text.stream, "worst miss %s, from ", spell_length(round->worst_miss, false).text);
     if (round->least_speed < round->greatest_speed) {
-        fprintf(to->out, "%.5g to ", round->least_speed);
+        fprintf(to->text.stream, "%.5g to ", round->least_speed);
     }
-    fprintf(to->out, "%.5g m/s, out to %.5g m (%.3g s)", round->greatest_speed, round->range,
-            round->time);
+    fprintf(to->text.stream, "%.5g m/s, out to %.5g m (%.3g s)", round->greatest_speed,
+            round->range, round->time);
 }
 
 /* The first cell that sets no key and is no number; NULL without one. */
@@ -183,21 +175,21 @@ static void write_round(const writer *to, size_t row, const char *identifier)
     const char *name = name_of(to->job->table, row);
     const char *joint = ": ";
 
-    fputs("// ", to->out);
+    fputs("// ", to->text.stream);
     if (name) {
         write_quoted(to, name);
-        fputs(": ", to->out);
+        fputs(": ", to->text.stream);
     }
     write_test(to, round);
-    fprintf(to->out, ".\nglobal Ammo %s = new Ammo", identifier);
+    fprintf(to->text.stream, ".\nglobal Ammo %s = new Ammo", identifier);
     for (const constant *at = CONSTANTS; at < CONSTANTS + CONSTANT_COUNT; at++) {
         if (is_used(to, at)) {
-            fputs(joint, to->out);
+            fputs(joint, to->text.stream);
             write_value(to, at->shape, (const char *)round + at->offset);
             joint = "; ";
         }
     }
-    fputs("\n\n", to->out);
+    fputs("\n\n", to->text.stream);
 }
 
 static void write_rounds(const writer *to)
@@ -208,26 +200,26 @@ static void write_rounds(const writer *to)
 
     for (const constant *at = CONSTANTS; at < CONSTANTS + CONSTANT_COUNT; at++) {
         if (is_used(to, at) && at->about) {
-            fprintf(to->out, "// %s: %s\n", at->name, at->about);
+            fprintf(to->text.stream, "// %s: %s\n", at->name, at->about);
         }
     }
     for (const constant *at = CONSTANTS; at < CONSTANTS + CONSTANT_COUNT; at++) {
         if (is_used(to, at)) {
-            fprintf(to->out, "%s%s %s", joint, TYPES[at->shape], at->name);
+            fprintf(to->text.stream, "%s%s %s", joint, TYPES[at->shape], at->name);
             joint = ", ";
         }
     }
-    fputs("\n\n", to->out);
+    fputs("\n\n", to->text.stream);
     for (size_t row = 0; row < to->job->plan->round_count; row++) {
         json_array_append_new(identifiers, identifier_of(name_of(to->job->table, row), row, taken));
         write_round(to, row, json_string_value(json_array_get(identifiers, row)));
     }
-    fputs("// In the table's order.\nammo-list all_ammo =", to->out);
+    fputs("// In the table's order.\nammo-list all_ammo =", to->text.stream);
     for (size_t row = 0; row < json_array_size(identifiers); row++) {
-        fprintf(to->out, "%s ^%s", row ? "," : "",
+        fprintf(to->text.stream, "%s ^%s", row ? "," : "",
                 json_string_value(json_array_get(identifiers, row)));
     }
-    fputs("\n\n", to->out);
+    fputs("\n\n", to->text.stream);
     json_decref(identifiers);
     json_decref(taken);
 }
@@ -249,7 +241,7 @@ static void write_winds(const writer *to, const char *kind, const char *places,
 static void write_constants(writer *to)
 {
     const bref_export *plan = to->job->plan;
-    FILE *out = start_text(to);
+    FILE *out = start_text(&to->text);
 
     if (to->job->table) {
         write_rounds(to);
@@ -268,7 +260,7 @@ static void write_constants(writer *to)
         fputs("// A wind that is added, against the height.\n", out);
         write_winds(to, "layer", "layer_heights", plan->layers);
     }
-    finish_text(to, "constants");
+    keep_text(to, "constants");
 }
 
 static void write_effects(FILE *out, const char *start, unsigned effects)
@@ -286,7 +278,7 @@ static void write_head(writer *to)
     const export_job *job = to->job;
     const bref_export *plan = job->plan;
     const char *source = job->table ? job->table->name : job->source;
-    FILE *out = start_text(to);
+    FILE *out = start_text(&to->text);
 
     fprintf(out, "Projectile flight by %s, written by ballref %s", SCHEMES[plan->scheme],
             bref_version());
@@ -326,7 +318,7 @@ static void write_head(writer *to)
     write_quoted(to, job->axes);
     fputs(".\n\nThis file is yours, to use and change under any terms, in closed games too.\n",
           out);
-    finish_text(to, "head");
+    keep_text(to, "head");
 }
 
 static json_t *features_of(const export_job *job)
@@ -397,12 +389,12 @@ json_t *export_describe(const export_job *job)
     json_object_set_new(
         to.values, "forward",
         json_sprintf("%ss.%c", plan->forward_sign < 0 ? "-" : "", 'x' + plan->forward_axis));
-    start_text(&to);
+    start_text(&to.text);
     for (int axis = 0; axis < 3; axis++) {
-        fputs(axis ? "; " : "new Vector: ", to.out);
+        fputs(axis ? "; " : "new Vector: ", to.text.stream);
         write_real(&to, wind[axis]);
     }
-    finish_text(&to, "wind");
+    keep_text(&to, "wind");
     write_constants(&to);
     write_head(&to);
     return to.values;

@@ -7,6 +7,8 @@
 
 #include "cli/command.h"
 
+#include <stdlib.h>
+
 typedef struct export_job {
     const bref_export *plan;
     const bref_shot_table *table; /* NULL for one round */
@@ -14,6 +16,27 @@ typedef struct export_job {
     const char *axes;
     const json_t *language;
 } export_job;
+
+/* A text that grows. */
+typedef struct builder {
+    FILE *stream;
+    char *text;
+    size_t size;
+} builder;
+
+static inline FILE *start_text(builder *text)
+{
+    return text->stream = must_have(open_memstream(&text->text, &text->size));
+}
+
+/* As a new JSON string. */
+static inline json_t *finish_text(builder *text)
+{
+    fclose(text->stream);
+    json_t *string = must_have(json_string_nocheck(must_have(text->text)));
+    free(text->text);
+    return string;
+}
 
 /* A new object: each feature as true or false, and each text by its name. "head" is the comment
  * at the top. */

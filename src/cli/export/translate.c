@@ -18,27 +18,6 @@ typedef struct translator {
     FILE *out;
 } translator;
 
-/* A text that grows. */
-typedef struct builder {
-    FILE *stream;
-    char *text;
-    size_t size;
-} builder;
-
-static FILE *start_text(builder *text)
-{
-    return text->stream = must_have(open_memstream(&text->text, &text->size));
-}
-
-/* As a new JSON string. */
-static json_t *finish_text(builder *text)
-{
-    fclose(text->stream);
-    json_t *string = must_have(json_string_nocheck(must_have(text->text)));
-    free(text->text);
-    return string;
-}
-
 static const char *member(const json_t *object, const char *name, const char *otherwise)
 {
     const char *text = json_string_value(json_object_get(object, name));
