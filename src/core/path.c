@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* In a step below this share of the time flown, rounding in the positions would swamp the
- * polynomial's slope, and a linear velocity is better. */
+ * polynomial's slope, and a parabola in the velocity is better. */
 #define SHORT_STEP 1e-5
 
 void bref_path_reset(bref_path *path, bool straight, double spin_scale)
@@ -115,9 +115,11 @@ bref_state bref_step_state(const bref_node node[2], const bref_segment *segment,
     }
     bref_state state = bref_segment_state(segment, time);
     if (straight || segment->span < SHORT_STEP * node[1].time) {
+        const double s = (time - segment->start) / segment->span;
         const bref_vec3 change = vec3_sub(node[1].state.velocity, node[0].state.velocity);
-        state.velocity = vec3_add_scaled(node[0].state.velocity, change,
-                                         (time - segment->start) / segment->span);
+        const bref_vec3 bend = vec3_sub(node[0].leaving, node[1].arriving);
+        state.velocity = vec3_add_scaled(vec3_add_scaled(node[0].state.velocity, change, s), bend,
+                                         straight ? 0 : segment->span * s * (1 - s) / 2);
     }
     return state;
 }

@@ -113,8 +113,32 @@ START_TEST(the_oracle_itself_gives_the_known_answer)
 }
 END_TEST
 
+/* Late in this flight the steps between the wind's layers are very short, and are cut on their
+ * ends. The tuned loop finds those ends by another method. */
+START_TEST(short_steps_late_in_a_long_flight_keep_the_tolerance)
+{
+    const bref_scenario *scenario = scenario_of(
+        "drag=G1|bc=1.5717343115235118|speed=731.88852737657726m/"
+        "s|elevation=0.88472241939278318rad|"
+        "altitude=1563.4606988169253m|duration=102.55256348289549s|tolerance=20nm|wind-layers=2m/s "
+        "from 3:00 at -3m, 5m/s from 2:00 at 0m, 9m/s from 6:00 at 4m, 20m/s from 9:00 at 900m");
+    bref_batch *batch = NULL;
+    bref_shot_result tuned;
+
+    ck_assert_int_eq(
+        bref_batch_new(scenario, NULL, 0, (bref_batch_options){.threads = 1}, &batch, NULL),
+        BREF_OK);
+    ck_assert_int_eq(bref_batch_run(batch, (const double[]){0}, 1, &tuned, NULL), BREF_OK);
+    bref_batch_free(batch);
+    const bref_row *end = last_row(fly_scenario(new_solver(), scenario));
+    ck_assert_double_le(end->error, 2e-8);
+    assert_near(end->position.x, tuned.row.position.x, 4e-8);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, short_steps_late_in_a_long_flight_keep_the_tolerance);
     tcase_add_test(tests, the_oracle_itself_gives_the_known_answer);
     tcase_add_test(tests, a_thousand_random_shots_are_within_a_micrometre_and_their_own_bound);
     tcase_add_loop_test(tests, every_tolerance_and_stepper_keeps_its_word, 0, COUNT(SETTINGS));
