@@ -20,7 +20,7 @@ export interface Preset {
   file?: string | undefined;
 }
 
-const wordsOf = (values: Values): string[] =>
+export const wordsOf = (values: Values): string[] =>
   Object.entries(values).flatMap(([name, value]) =>
     value.startsWith("--") ? [`--${name}=${value}`] : [`--${name}`, value],
   );

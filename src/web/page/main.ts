@@ -3,7 +3,7 @@ import type { Files } from "../runtime/process.ts";
 import { announce, button, byId, element } from "./dom.ts";
 import { EXAMPLES, type Example, type View } from "./examples.ts";
 import { clearErrors } from "./fields.ts";
-import { Inputs, PASTED_FILE } from "./inputs.ts";
+import { Inputs, PASTED_FILE, wordsOf } from "./inputs.ts";
 import {
   type Context,
   codeChoices,
@@ -242,8 +242,11 @@ function listenToControls(): void {
 
 /** A browser compiles each function when it is first called. This spares the first drop that wait. */
 function warmUp(): void {
-  const files = { log: assets.examples[EXAMPLES[0]?.log ?? ""] ?? "" };
-  runner.run({ words: ["check", "--log", "log", "--plot", "log.svg"], files }).catch(() => {});
+  for (const { log, scenario = "", values } of EXAMPLES.filter((example) => example.log)) {
+    const files = { log: assets.examples[log ?? ""] ?? "", shot: assets.examples[scenario] ?? "" };
+    const words = ["check", "shot", "--log", "log", "--plot", "log.svg", ...wordsOf(values)];
+    runner.run({ words, files }).catch(() => {});
+  }
 }
 
 listenForLogs();
