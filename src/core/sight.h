@@ -19,7 +19,7 @@ void bref_sight_angles(const bref_sight *sight, bref_vec3 direction, double *ele
 
 static inline double bref_sight_height(const bref_sight *sight)
 {
- return vec3_dot(sight->eye, sight->gun_up);
+    return vec3_dot(sight->eye, sight->gun_up);
 }
 
 /* Range, path and windage of a position, as x, y and z. */

@@ -4,7 +4,7 @@
 
 double bref_bullet_area_over_mass(const bref_bullet *bullet)
 {
- return M_PI / 4 * bullet->diameter * bullet->diameter / bullet->mass;
+    return M_PI / 4 * bullet->diameter * bullet->diameter / bullet->mass;
 }
 
 double bref_spin_stability(const bref_bullet *bullet, double speed, const bref_air_state *air)

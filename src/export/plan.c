@@ -166,11 +166,12 @@ static bref_status set_up(planner *job, bref_error *err)
     bref_export *plan = job->plan;
 
     if (!(options->within >= 0 && options->tick_rate >= 0 && options->length_unit >= 0 &&
-          isfinite(options->within + options->tick_rate + options->length_unit)) ||
-        options->speed_count > BREF_MAX_EXPORT_SPEEDS) {
+          isfinite(options->within + options->tick_rate + options->length_unit))) {
         return bref_fail(err, BREF_ERR_INPUT,
-                         "an option of the export is negative, or it has over %d speeds",
-                         BREF_MAX_EXPORT_SPEEDS);
+                         "within, tick_rate and length_unit must be finite, and 0 or more");
+    }
+    if (options->speed_count > BREF_MAX_EXPORT_SPEEDS) {
+        return bref_fail(err, BREF_ERR_INPUT, "speeds: the limit is %d", BREF_MAX_EXPORT_SPEEDS);
     }
     BREF_TRY(bref_axes_parse(options->axes ? options->axes : "ballref", &job->axes, err));
     if (options->length_unit > 0) {

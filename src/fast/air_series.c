@@ -25,7 +25,8 @@ bref_air_series bref_air_series_at(const bref_air *air, const bref_air_layer *la
                                                               : 0.17 * there.temperature};
     /* q = H'/T, for the geopotential height H, as a series in height. */
     const double nearness = 1 / (BREF_AIR_EARTH_RADIUS + altitude);
-    double slope[BREF_AIR_TERMS - 1] = {BREF_AIR_EARTH_RADIUS * nearness * BREF_AIR_EARTH_RADIUS * nearness};
+    double slope[BREF_AIR_TERMS - 1] = {BREF_AIR_EARTH_RADIUS * nearness * BREF_AIR_EARTH_RADIUS *
+                                        nearness};
     double q[BREF_AIR_TERMS - 1];
 
     for (int n = 0; n < BREF_AIR_TERMS - 1; n++) {

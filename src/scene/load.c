@@ -5,8 +5,9 @@
 
 #define COLLINEAR 1e-10  /* rad: a smaller turn is rounding */
 #define LEAST_WIDTH 1e-8 /* of the points' extent, for them to have an area */
-#define MOST_WARP 0.05   /* of that extent, out of their plane: it allows for points typed to 1 mm \
-                          */
+#define MOST_WARP                                                                                  \
+    0.05 /* of that extent, out of their plane: it allows for points typed to 1 mm                 \
+          */
 
 static size_t farthest_from_first(const bref_vec3 points[], size_t count)
 {

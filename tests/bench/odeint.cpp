@@ -19,8 +19,8 @@ void odeint_fly(void *plain)
     state now{};
 
     now[BASELINE_FORWARD_SPEED] = flight->shot.speed;
-    odeint::integrate_adaptive(
-        odeint::make_controlled<odeint::runge_kutta_cash_karp54<state>>(flight->odeint_tolerance, flight->odeint_tolerance),
-        slopes, now, 0.0, flight->shot.range, 10.0);
+    odeint::integrate_adaptive(odeint::make_controlled<odeint::runge_kutta_cash_karp54<state>>(
+                                   flight->odeint_tolerance, flight->odeint_tolerance),
+                               slopes, now, 0.0, flight->shot.range, 10.0);
     flight->height = now[BASELINE_HEIGHT];
 }

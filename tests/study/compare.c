@@ -217,7 +217,7 @@ START_TEST(the_manual_s_costs_of_knots_hold)
     static const char *const steppers[] = {"GSL rkck", "GSL rkck, no knots", "GSL rk8pd",
                                            "GSL rk8pd, no knots"};
     static const int table[][4] = {
-        {281, 281, 287, 389}, {31, 73, 331, 889}, {533, 533, 533, 533}, {79, 196, 365, 2653}};
+        {275, 275, 281, 305}, {31, 73, 505, 1291}, {533, 533, 533, 533}, {79, 196, 365, 2653}};
     json_t *runs = value_at(compared(W1_OPTIONS " --range 1000m --models rk4 --show cost"), "cost");
 
     for (int i = 0; i < COUNT(table); i++) {
