@@ -57,6 +57,7 @@ double time_sweep(const round_of_fire *shot, const char *options, int shots, ben
 /* The plain shot is timed again beside each option, as a machine's speed drifts. */
 static void print_option(const char *name, const char *options, const char *plain, int shots)
 {
+    const size_t rounds = BREF_COUNT(ROUNDS);
     char summed[256];
     double mean = 1;
 
@@ -65,7 +66,7 @@ static void print_option(const char *name, const char *options, const char *plai
     for (const round_of_fire *shot = ROUNDS; shot < ROUNDS + BREF_COUNT(ROUNDS); shot++) {
         const double ratio = time_sweep(shot, options, shots, PROCESSOR_TIME) /
                              time_sweep(shot, summed, *plain ? 100000 : 300000, PROCESSOR_TIME);
-        mean *= pow(ratio, 1.0 / (double)BREF_COUNT(ROUNDS));
+        mean *= pow(ratio, 1.0 / (double)rounds);
         printf(" %7.2f", ratio);
     }
     printf(" %7.2f\n", mean);

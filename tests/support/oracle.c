@@ -247,7 +247,7 @@ static size_t derivative(const oracle *flight, const long double state[6], long 
         shot->magnus + density * (M_PI * 0.01 * 0.01) * shot->cl / (2 * 0.05) * speed;
     const double *n = shot->spin_axis;
 
-    form += 128U * (speed < shot->band_speed / 2) + 256 * cell;
+    form += (size_t)128 * (speed < shot->band_speed / 2) + 256 * cell;
     for (int i = 0; i < 3; i++) {
         const int j = (i + 1) % 3;
         const int l = (i + 2) % 3;

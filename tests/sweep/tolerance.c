@@ -41,11 +41,11 @@ static const struct {
 
 /* Their number has no factor in common with those of the kinds and the drags. */
 static const char *const EFFECTS[] = {"",
-                                      BANDS,
+                                      (BANDS),
                                       "",
-                                      ZONES,
+                                      (ZONES),
                                       "|earth=wgs84",
-                                      LAYERS,
+                                      (LAYERS),
                                       "|cl=0.05|mass=11g|diameter=8mm|spin-axis=0,1,2",
                                       "|drag=G7-bands",
                                       "|drag=rough.csv",
