@@ -13,17 +13,16 @@
 #define USUAL_BEST 0.4
 
 /* The first search is good to a share of the distance, and leaves a target within a wider share of
- * the greatest reach to the general method. Rough flights are that good beyond a distance (m). */
+ * the greatest reach to the general method. */
 #define FIRST_ERROR 1e-3
 #define NEAR_GREATEST 0.02
-#define LEAST_ROUGH_DISTANCE 300
 
 /* The first search comes this near (rad) to the best elevation. Two parabolas then come within
  * about the square of the second's spacing, and the reach falls off as twice the square of that.
  * Their flights are good to a share of the reach. */
 #define FIRST_WIDTH 0.02
 static const double PARABOLA_SPACINGS[] = {1e-2, 5e-4};
-#define PARABOLA_ERROR 1e-8
+#define PARABOLA_ERROR 1e-7
 
 enum { MAX_BEARINGS = 12 };
 
@@ -65,8 +64,7 @@ static bool start_search(const bref_aim_task *task, reach_search *search)
                              .right = right,
                              .vertical = acos(along.y),
                              .distance = distance,
-                             .flight_tolerance =
-                                 size > LEAST_ROUGH_DISTANCE ? BREF_ROUGH : FIRST_ERROR * size,
+                             .flight_tolerance = FIRST_ERROR * size,
                              .side_tolerance = FIRST_ERROR * size};
     return bref_reach_has_one_maximum(task);
 }

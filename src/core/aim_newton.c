@@ -15,7 +15,7 @@ enum { MAX_FLAT_FLIGHTS = 10, MAX_NEWTON_STEPS = 20 };
 
 /* Until the end, its flights need only be good to a share of the distance, and of the last miss. */
 #define FIRST_SHARE 1e-6
-#define SHARE_OF_MISS 1e-4
+#define SHARE_OF_MISS 1e-2
 
 /* Starts from the hold for a vacuum. */
 bref_flat_aim bref_flat_aim_start(const bref_aim_task *task)
@@ -141,17 +141,19 @@ bool bref_aim_refine(const bref_aim_task *task, bref_aim *aim)
         const double share = damping * fmin(1, WIDEST_TURN / hypot(up, right));
         const bref_aim next = {bref_aim_turned(aim->direction, axes, share * up, share * right),
                                aim->time + share * later};
-        const double finer = fmax(finest, fmin(tolerance, SHARE_OF_MISS * vec3_norm(r)));
+        const bool in_noise = vec3_norm(r) < tolerance && tolerance > finest; /* of its flight */
+        const double finer =
+            in_noise ? finest : fmax(finest, fmin(tolerance, SHARE_OF_MISS * vec3_norm(r)));
         const bref_state next_miss = miss_of(task, next, finer);
         const double contraction = vec3_norm(next_miss.position) / vec3_norm(r);
 
-        if (contraction < 1 || vec3_norm(r) < tolerance) {
+        if (contraction < 1 || in_noise) {
             tolerance = finer;
             *aim = next;
             miss = next_miss;
         }
-        damping = contraction < 1 ? 1 : damping / 2;
-        stale = !(contraction < GOOD_CONTRACTION);
+        damping = contraction < 1 || in_noise ? 1 : damping / 2;
+        stale = !(contraction < GOOD_CONTRACTION || in_noise);
     }
     return false;
 }
