@@ -159,10 +159,14 @@ static bref_status try_other_noises(explainer *e, bref_error *err)
     for (size_t i = 0; i < e->noises.count; i++) {
         BREF_TRY(bref_fitter_open(fitter, e->premises, &e->noises.at[i], MORE_ROWS, err));
         const bref_scored scored = bref_fitter_fit(fitter, &fitter->strict, &e->nearest);
-        const bool is_promising =
-            bref_noise_has_cut(&e->noises.at[i])
-                ? scored.peak < 2 * CUT_PEAK
-                : scored.mean_square < PROMISING_MEAN_SQUARE || e->noises.at[i].is_measured;
+        /* Another unit hides float32 from the digits, and its noise can lead the descent astray. */
+        const bool is_hidden_float32 = e->nearest.at[SLOT_UNITS].term &&
+                                       plain.float32_roundings == 0 &&
+                                       e->noises.at[i].float32_roundings > 0;
+        const bool is_promising = bref_noise_has_cut(&e->noises.at[i])
+                                      ? scored.peak < 2 * CUT_PEAK
+                                      : scored.mean_square < PROMISING_MEAN_SQUARE ||
+                                            e->noises.at[i].is_measured || is_hidden_float32;
         misfits[i] = e->noises.at[i].has_own_table ? DBL_MAX
                      : is_promising
                          ? scored.mean_square +

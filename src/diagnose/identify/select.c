@@ -36,12 +36,26 @@ static double merit_of(const bref_fitter *fitter, const bref_scored *scored, boo
     return bref_merit_of(scored->cost, scored->mean_square, fitter->sample.figure_count, is_strict);
 }
 
+/* The same terms may fit with other values, which are far likelier. */
+static void drop_dearer_twin(bref_selection *list, const bref_scored *scored)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        bref_scored *twin = &list->explanations[i];
+        if (twin->cost > scored->cost + RIVAL_MARGIN &&
+            !bref_candidate_difference(&twin->candidate, &scored->candidate)) {
+            memmove(twin, twin + 1, (--list->count - i) * sizeof *twin);
+            return;
+        }
+    }
+}
+
 static void enter(selector *s, const bref_scored *scored)
 {
     bref_selection *list = s->out;
     const double merit = merit_of(s->fitter, scored, true);
     size_t place = 0;
 
+    drop_dearer_twin(list, scored);
     for (size_t i = 0; i < list->count; i++) {
         if (!bref_candidate_difference(&list->explanations[i].candidate, &scored->candidate)) {
             return;
@@ -235,13 +249,14 @@ static bref_status challenge(selector *s, const bref_scored *best, bref_error *e
     return BREF_OK;
 }
 
+static const bref_scheme KINDS_OF_SCHEME[] = {SCHEME_SEMI_IMPLICIT, SCHEME_EULER, SCHEME_TRAPEZOID,
+                                              SCHEME_MIDPOINT};
+
 /* Without velocities the position rule is not measured, and each kind of scheme needs its own
  * launch or first tick. So those are sought afresh under each. */
 static bref_status try_each_kind_of_scheme(selector *s, const bref_scored *from,
                                            const bref_screen_limits *limits, bref_error *err)
 {
-    static const bref_scheme kinds[] = {SCHEME_SEMI_IMPLICIT, SCHEME_EULER, SCHEME_TRAPEZOID,
-                                        SCHEME_MIDPOINT};
     const bref_slots start =
         s->open & (BREF_SLOT(SLOT_SPEED) | BREF_SLOT(SLOT_ELEVATION) | BREF_SLOT(SLOT_FIRST_TICK) |
                    BREF_SLOT(SLOT_FIRST_ROW) | BREF_SLOT(SLOT_SHOOTER) | BREF_SLOT(SLOT_TIME_STEP));
@@ -251,14 +266,65 @@ static bref_status try_each_kind_of_scheme(selector *s, const bref_scored *from,
         !(bref_candidate_faults(premises, &from->candidate) & start)) {
         return BREF_OK;
     }
-    for (size_t i = 0; i < BREF_COUNT(kinds); i++) {
+    for (size_t i = 0; i < BREF_COUNT(KINDS_OF_SCHEME); i++) {
         bref_scored other = *from;
         double gain = 0;
         bref_candidate_clear(&other.candidate, start | BREF_RULE_SLOTS);
-        bref_candidate_fill(premises, &other.candidate, SLOT_RULE, bref_preset_of(kinds[i]));
+        bref_candidate_fill(premises, &other.candidate, SLOT_RULE,
+                            bref_preset_of(KINDS_OF_SCHEME[i]));
         BREF_TRY(take_round(s, limits, &other, &gain, err));
     }
     return BREF_OK;
+}
+
+/* Each first tick, with and without each fault of the launch. */
+static void try_first_ticks(selector *s, const bref_candidate *from, double most_cost)
+{
+    static const bref_slots drops[] = {0, BREF_SLOT(SLOT_SPEED), BREF_SLOT(SLOT_ELEVATION),
+                                       BREF_SLOT(SLOT_SPEED) | BREF_SLOT(SLOT_ELEVATION)};
+    const bref_premises *premises = s->fitter->premises;
+    const bref_slots faults = bref_candidate_faults(premises, from) & s->open;
+
+    for (int variant = BREF_FIRST_NORMAL; variant <= BREF_FIRST_NO_DRAG; variant++) {
+        for (size_t i = 0; i < BREF_COUNT(drops); i++) {
+            bref_candidate other = *from;
+            bref_candidate_clear(&other, drops[i] | BREF_SLOT(SLOT_FIRST_TICK));
+            bref_candidate_fill(premises, &other, SLOT_FIRST_TICK, variant);
+            if (!(drops[i] & ~faults) && bref_candidate_cost(premises, &other) <= most_cost) {
+                confirm(s, &other);
+            }
+        }
+    }
+}
+
+/* In positions alone, the launch, the first tick, the scheme and a wind that is left out stand in
+ * for each other. No single change leads from one such reading to the next, so they are tried
+ * together. */
+static void try_other_starts(selector *s, const bref_scored *best)
+{
+    const bref_premises *premises = s->fitter->premises;
+    const bref_slots faults = bref_candidate_faults(premises, &best->candidate);
+    const bref_slots start =
+        BREF_SLOT(SLOT_SPEED) | BREF_SLOT(SLOT_ELEVATION) | BREF_SLOT(SLOT_FIRST_TICK);
+    const bool has_several = faults & (faults - 1);
+    const double most_cost = best->cost + RIVAL_MARGIN;
+    bref_candidate calm = best->candidate;
+
+    if (!isnan(s->fitter->strict.alpha) || !has_several || !(faults & start) ||
+        !(s->open & BREF_SLOT(SLOT_FIRST_TICK))) {
+        return;
+    }
+    for (size_t i = 0; i < BREF_COUNT(KINDS_OF_SCHEME); i++) {
+        bref_candidate other = best->candidate;
+        bref_candidate_clear(&other, BREF_SLOT(SLOT_SUBSTEPS));
+        bref_candidate_fill(premises, &other, SLOT_RULE, bref_preset_of(KINDS_OF_SCHEME[i]));
+        try_first_ticks(s, &other, most_cost);
+    }
+    if (faults & s->open & BREF_SLOT(SLOT_WIND) &&
+        bref_candidate_fill(premises, &calm, SLOT_WIND, 0)) {
+        calm.at[SLOT_WIND].value[0] = calm.at[SLOT_HEADING].value[0] = 0;
+        try_first_ticks(s, &calm, most_cost);
+    }
 }
 
 /* A runner-up may be the cheapest, once it is rid of a term that it does not need. */
@@ -302,6 +368,7 @@ static bref_status refine(selector *s, bref_error *err)
                                                                    best.cost + RIVAL_MARGIN,
                                                                    PROMISING_FORECAST, NULL},
                                              err));
+            try_other_starts(s, &best);
             prune_runners_up(s);
         }
         if (!(bref_candidate_difference(&best.candidate, &s->out->explanations[0].candidate) &

@@ -1,6 +1,7 @@
 /* The launch, and caps on the speed. */
 #include "base/constants.h"
 #include "diagnose/terms/terms.h"
+#include "game/formula.h"
 
 /* A launch that is seen to be further off than this share starts from what is seen. */
 static const double FAR_OFF = 0.1;
@@ -19,6 +20,18 @@ static bool offer_speed(BREF_OFFER_PARAMETERS)
 static void apply_speed(BREF_APPLY_PARAMETERS)
 {
     setup->speed = setting->value[0];
+}
+
+/* Quadratic drag takes two launch speeds to the same speed a tick later. The faster one loses more
+ * than half of itself in that tick. */
+static double cost_of_overshoot(BREF_SETTING_PARAMETERS)
+{
+    const double speed = setting->value[0];
+
+    return speed > 2 * premises->speed &&
+                   bref_muzzle_air_friction(premises->model, speed) * speed * premises->tick > 0.5
+               ? BREF_IMPLAUSIBLE
+               : 0;
 }
 
 static void describe_speed(BREF_DESCRIBE_PARAMETERS)
@@ -252,7 +265,7 @@ static const bref_term ROWS[] = {
      .apply = apply_heading},
     {SLOT_SPEED, CAUSE_SPEED, 1, .values = 1, .scale = 10, .spacing = 10, .negligible = 1e-3,
      .offer = offer_speed, .apply = apply_speed, .describe = describe_speed,
-     .fix = "Launch at the scenario's speed."},
+     .extra_cost = cost_of_overshoot, .fix = "Launch at the scenario's speed."},
     {SLOT_ELEVATION, CAUSE_ELEVATION, 1, .values = 1, .scale = 0.01, .negligible = 1e-6,
      .offer = offer_elevation, .apply = apply_elevation, .describe = describe_elevation,
      .fix = "Launch at the scenario's elevation."},
