@@ -239,6 +239,51 @@ START_TEST(a_first_tick_without_gravity_is_found_from_positions_alone)
 }
 END_TEST
 
+/* Pairs of faults that, in positions alone, another launch or scheme can mimic. */
+static const struct {
+    forged_shot shot;
+    forged_game game;
+    fault faults[2];
+    double values[2];
+} MIMICKED[] = {
+    {{FORGED_QUADRATIC, 1.654e-3, .speed = 378, .elevation = 0.0387, .gravity = 9.80665,
+      .latitude = -0.765, .azimuth = 6.16},
+     {"euler", 50, .ticks = 80, .format = "%.6f"},
+     {FAULT_SPEED, FAULT_FIRST_TICK},
+     {411.634, 2}},
+    {{FORGED_QUADRATIC, 1.0465e-3, .speed = 823.08, .elevation = 0.04565, .gravity = 9.80665,
+      .wind_speed = 6.416, .wind_from = 1.5174},
+     {"rk4", 120, .ticks = 232, .format = "%.9g"},
+     {FAULT_SPEED, FAULT_WIND},
+     {771.4, 0}},
+    {{FORGED_QUADRATIC, 8.002e-4, .speed = 716.865, .elevation = 0.04487, .gravity = 9.80665},
+     {"semi-implicit", 100, .ticks = 168, .float32 = true, .format = "%.17g"},
+     {FAULT_SPEED, FAULT_UNITS},
+     {678.478, 0.01}},
+};
+
+START_TEST(a_pair_of_faults_is_not_taken_for_another_launch)
+{
+    forged_game game = MIMICKED[_i].game;
+    plant(&game, MIMICKED[_i].faults[0], MIMICKED[_i].values[0]);
+    plant(&game, MIMICKED[_i].faults[1], MIMICKED[_i].values[1]);
+    const bref_check *check = check_game(&MIMICKED[_i].shot, &game);
+
+    ck_assert(check->explained && check->finding_count == 2);
+    ck_assert(finding_of(check, FAULT_NAMES[MIMICKED[_i].faults[1]]));
+    assert_near(value_of(check, "speed"), game.value[FAULT_SPEED], 0.01);
+}
+END_TEST
+
+START_TEST(two_rows_show_no_scheme_or_precision)
+{
+    const forged_game game = {"rk4", 50, .ticks = 1, .velocities = true, .format = "%.17g"};
+    const bref_check *check = check_game(&RIFLE, &game);
+
+    ck_assert(check->rule_count == 0 && !check->precision && isnan(check->stepping.size));
+}
+END_TEST
+
 START_TEST(a_fit_down_to_the_last_digit_is_called_explained)
 {
     const forged_shot shot = {FORGED_G7,        0.45,
@@ -327,6 +372,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, rows_several_ticks_apart_are_substeps);
     tcase_add_test(tests, a_fault_is_not_passed_off_as_the_rounding_of_substeps);
     tcase_add_test(tests, a_first_tick_without_gravity_is_found_from_positions_alone);
+    tcase_add_loop_test(tests, a_pair_of_faults_is_not_taken_for_another_launch, 0,
+                        COUNT(MIMICKED));
+    tcase_add_test(tests, two_rows_show_no_scheme_or_precision);
     tcase_add_test(tests, a_fit_down_to_the_last_digit_is_called_explained);
     tcase_add_test(tests, float32_printed_in_another_unit_is_no_fault);
     tcase_add_test(tests, a_long_log_is_diagnosed_over_its_whole_length);

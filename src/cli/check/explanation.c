@@ -147,9 +147,10 @@ void explanation_print_findings(const bref_check *check, bool imperial, FILE *ou
                 spell_length(check->residual, imperial).text, is_float32 ? "float32 " : "",
                 has_own_table(check) ? " and that reading of the table" : "");
     } else if (check->residual > 0 && (!check->is_card || !*check->remainder.text)) {
-        fprintf(out, "Unexplained: %s, which is more than rounding.%s%s\n",
-                spell_length(check->residual, imperial).text, *check->remainder.text ? " " : "",
-                check->remainder.text);
+        fprintf(out, "Unexplained: %s%s, which is more than rounding.%s%s\n",
+                spell_length(check->residual, imperial).text,
+                check->reasons & BREF_REASON_LAG ? " at equal times" : "",
+                *check->remainder.text ? " " : "", check->remainder.text);
     } else if (*check->remainder.text) {
         fprintf(out, "Unexplained: %s\n", check->remainder.text);
     }
@@ -169,6 +170,8 @@ void explanation_print(const bref_check *check, bool imperial, FILE *out)
                        : text_format("the rule's own error");
     if (is_exact(check)) {
         fputs("Your log shows no stepping error.\n", out);
+    } else if (check->rule_count == 0 && check->row_count <= 2) {
+        fputs("Your log has too few rows to show its scheme.\n", out);
     } else {
         print_rule(check, out);
     }

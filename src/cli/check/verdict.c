@@ -43,10 +43,14 @@ static char *span_clause(const bref_check *check, bool imperial)
 {
     const bref_check_row *first = &check->rows[0];
     const bref_check_row *last = &check->rows[check->row_count - 1];
+    double farthest = last->range; /* a flight may turn back */
 
+    for (const bref_check_row *row = first; row < last; row++) {
+        farthest = fabs(row->range) > fabs(farthest) ? row->range : farthest;
+    }
     return text_format("judged from %s to %s, over %s",
                        spell_quantity(first->range, KIND_DISTANCE, imperial).text,
-                       spell_quantity(last->range, KIND_DISTANCE, imperial).text,
+                       spell_quantity(farthest, KIND_DISTANCE, imperial).text,
                        spell_quantity(last->time - first->time, KIND_TIME, imperial).text);
 }
 
@@ -77,9 +81,11 @@ char *check_verdict(const bref_check *check, bool imperial)
         return line.text;
     }
     if (check->reasons & BREF_REASON_LAG) {
-        add_clause(&line, text_format("%s by %.3g %% of its flight (allowed %.3g %%)",
-                                      log->lag > 0 ? "ahead" : "behind", 100 * fabs(log->lag),
-                                      100 * log->lag_allowed));
+        const double percent = 100 * fabs(log->lag);
+        add_clause(&line,
+                   text_format(percent < 100 ? "%s by %.3g %% of its flight (allowed %.3g %%)"
+                                             : "%s by %.0f %% of its flight (allowed %.3g %%)",
+                               log->lag > 0 ? "ahead" : "behind", percent, 100 * log->lag_allowed));
     }
     if (check->reasons & BREF_REASON_COVERAGE) {
         add_clause(&line, text_format("it covers %.3g %% of the flight (90 %% is needed)",

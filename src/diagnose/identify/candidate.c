@@ -62,6 +62,11 @@ bool bref_shows_forces(const bref_premises *premises, bool with_velocities)
     return premises->track->count >= (with_velocities ? LEAST_ROWS : 2 * LEAST_ROWS);
 }
 
+bool bref_shows_scheme(const bref_premises *premises)
+{
+    return premises->track->count >= LEAST_ROWS;
+}
+
 bref_slots bref_open_slots(const bref_premises *premises)
 {
     const bref_track *track = premises->track;

@@ -153,6 +153,9 @@ bref_slots bref_unstated_slots(const bref_premises *premises);
 /* Whether the log has rows enough to tell one force from another. */
 bool bref_shows_forces(const bref_premises *premises, bool with_velocities);
 
+/* Whether it has more than one step, which many a scheme and precision could have made. */
+bool bref_shows_scheme(const bref_premises *premises);
+
 /* The slots that the log can decide. */
 bref_slots bref_open_slots(const bref_premises *premises);
 

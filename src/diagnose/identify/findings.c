@@ -253,7 +253,9 @@ static void list_faults(const bref_premises *premises, const bref_candidate *can
 
     list[0] = '\0';
     for (bref_slot slot = 0; slot < SLOT_COUNT; slot++) {
-        if (faults & BREF_SLOT(slot)) {
+        if (faults & BREF_SLOT(slot) && slot == SLOT_SHOOTER) {
+            bref_append(list, size, "%sanother shooter-velocity", *list ? " with " : "");
+        } else if (faults & BREF_SLOT(slot)) {
             const bref_finding finding = finding_of(premises, candidate, slot);
             bref_append(list, size, "%s%s %s", *list ? " with " : "", finding.cause, finding.words);
             if (!*finding.words) {
@@ -347,9 +349,9 @@ void bref_findings_report(const bref_premises *premises, const bref_conclusion *
         check->stepping =
             miss_less(check->stepping, miss_less(whole, check->rows[check->worst_row].miss));
     }
-    if (!conclusion->explained &&
-        !(check->residual < ANOTHER_FLIGHT * vec3_norm(bref_track_position(
-                                                 premises->track, premises->track->count - 1)))) {
+    const double way = vec3_norm(bref_track_position(premises->track, premises->track->count - 1));
+    if (!bref_shows_scheme(premises) ||
+        (!conclusion->explained && !(check->residual < ANOTHER_FLIGHT * way))) {
         check->stepping = bref_miss_unknown();
         check->midpoint_miss = NAN;
     }

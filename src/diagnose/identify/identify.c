@@ -88,9 +88,13 @@ bref_status bref_diagnosis_identify(bref_inquiry *inquiry, bref_track *track, br
     BREF_TRY(bref_explain_log(&d->premises, &d->fitter, &d->conclusion, err));
     check->explained = d->conclusion.explained;
     check->tick_rate = track->clock.tick > 0 ? 1 / track->clock.tick : 0;
-    BREF_TRY(find_precision(d, &check->precision, err));
-    BREF_TRY(bref_fitter_open(&d->fitter, &d->premises, &d->conclusion.noise, BREF_FEW_ROWS, err));
-    bref_rules_name(&d->fitter, &d->conclusion, check);
+    check->substeps = 1;
+    if (bref_shows_scheme(&d->premises)) {
+        BREF_TRY(find_precision(d, &check->precision, err));
+        BREF_TRY(
+            bref_fitter_open(&d->fitter, &d->premises, &d->conclusion.noise, BREF_FEW_ROWS, err));
+        bref_rules_name(&d->fitter, &d->conclusion, check);
+    }
     BREF_TRY(measure_what_is_left(d, err));
     settle_frame(d, track);
     return d->fitter.out_of_memory ? bref_fail_memory(err) : BREF_OK;
