@@ -58,11 +58,23 @@ static const bref_card_term *term_for(const bref_card_hypothesis *hypothesis, br
     return NULL;
 }
 
+/* A head wind differs from another drag by less than coarse steps may leave. Where an answer needs
+ * those, a wind that the windage has not shown must win by odds of 40 to 1. */
+static const double HEAD_WIND_TIE = 7.4;
+
+static double tie_with(const bref_card_hypothesis *best)
+{
+    const bref_card_term *wind = term_for(best, CAUSE_WIND);
+    return wind && wind->stage != STAGE_WINDAGE && bref_card_is_coarse(best) ? HEAD_WIND_TIE
+                                                                             : BREF_CARD_TIE;
+}
+
 size_t bref_card_count_ties(const bref_card_answers *answers)
 {
+    const double tie = tie_with(&answers->list[0]);
     size_t count = 1;
-    while (count < answers->count && bref_card_score(&answers->list[count]) <
-                                         bref_card_score(&answers->list[0]) + BREF_CARD_TIE) {
+    while (count < answers->count &&
+           bref_card_score(&answers->list[count]) < bref_card_score(&answers->list[0]) + tie) {
         count++;
     }
     return count;

@@ -131,6 +131,8 @@ static const bref_card_cause ROWS[] = {
     {CAUSE(CAUSE_DRAG_SCALE, NULL, "times the scenario's", STAGE_ANY, COST_USUAL),
      FITTED(1, 0.05, -0.01, 30), .has_value = true, .change = scale_drag,
      .describe = describe_drag_scale},
+    {CAUSE(CAUSE_DRAG_SCALE, NULL, "missing: it flies as in a vacuum", STAGE_ANY, COST_RARE), PLAIN,
+     .needs = {HAS_DRAG}, .has_value = true, .change = scale_drag},
     {CAUSE(CAUSE_DRAG_SCALE, "one bc", "the fastest band's holds at every speed", STAGE_ANY,
            COST_USUAL),
      .needs = {HAS_BC_STEPS}, .change = keep_first_bc},

@@ -84,7 +84,7 @@ double bref_card_cell_limit(const bref_card_sample *sample, bref_card_quantity q
     return SLACK * (rounding + OWN_STEPS * size_of(sample, quantity, index));
 }
 
-static bool is_coarse(const bref_card_hypothesis *hypothesis)
+bool bref_card_is_coarse(const bref_card_hypothesis *hypothesis)
 {
     bool coarse = false;
     for (size_t k = 0; k < hypothesis->count; k++) {
@@ -97,7 +97,7 @@ static bool is_coarse(const bref_card_hypothesis *hypothesis)
 static void gather_cells(fitting *fit, bref_card_quantity quantity)
 {
     const bref_card_sample *sample = fit->sample;
-    const bool coarse = is_coarse(fit->hypothesis);
+    const bool coarse = bref_card_is_coarse(fit->hypothesis);
 
     for (size_t i = 0; i < sample->count; i++) {
         const bref_card_cell cell =

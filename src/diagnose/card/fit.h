@@ -14,6 +14,9 @@ unsigned bref_card_stage_of(const bref_card_sample *sample, bref_card_quantity q
 double bref_card_cell_limit(const bref_card_sample *sample, bref_card_quantity quantity,
                             size_t index, double rounding);
 
+/* Whether it allows the calculator coarse steps or digits. */
+bool bref_card_is_coarse(const bref_card_hypothesis *hypothesis);
+
 /* Fits the hypothesis's numbers and conventions to the columns of sample->stages. */
 void bref_card_fit(bref_card_sample *sample, bref_card_hypothesis *hypothesis);
 

@@ -64,9 +64,12 @@ static void describe(const bref_card_sample *whole, const bref_card_series *seri
                 fabs(left.gap) * (is_small ? 1e3 : 1), is_small ? "m" : "", bref_si_unit(dimension),
                 sides[series->quantity][left.gap > 0], left.range);
     const double least_change = 0.005; /* a factor nearer to 1 says nothing */
+    const double near_mirror = 0.1;    /* of a factor to -1 */
     if (fabs(left.factor - 1) > least_change && isfinite(left.factor) &&
         left_of(whole, series, left.factor).excess <= 1) {
         bref_append(text, sizeof remainder->text, " (x %.4g in every row)", left.factor);
+    } else if (series->quantity == CARD_WINDAGE && fabs(left.factor + 1) < near_mirror) {
+        bref_append(text, sizeof remainder->text, " (about as far to the other side)");
     }
 }
 
