@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { CARDS = 32, CARDS_WITH_THEIR_CAUSE = 31 };
+enum { CARDS = 57, CARDS_WITH_THEIR_CAUSE = 54 };
 
 typedef struct truth {
     const char *card, *verdict, *cause, *also_true, *columns;
@@ -93,8 +93,22 @@ START_TEST(the_causes_that_have_a_name_are_named)
 }
 END_TEST
 
+START_TEST(a_mirrored_windage_that_no_cause_meets_is_described)
+{
+    for (int i = 0; i < CARDS; i++) {
+        const truth known = truth_of(i);
+        if (strcmp(known.card, "thorir-crosswind.json") == 0) {
+            assert_contains(check_of(known)->remainder.text, "about as far to the other side");
+            return;
+        }
+    }
+    ck_abort_msg("the card is missing");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_card_gets_its_verdict_and_no_false_cause, 0, CARDS);
     tcase_add_test(tests, the_causes_that_have_a_name_are_named);
+    tcase_add_test(tests, a_mirrored_windage_that_no_cause_meets_is_described);
 }
