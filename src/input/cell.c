@@ -154,6 +154,19 @@ static const char *scan_sign(const char *text, double *sign)
     return bref_skip_blanks(text + direction_at(text, sign));
 }
 
+/* A formatter puts its unit after whatever it prints, as in "NaNMIL" or "inf m". */
+static bool is_not_finite_with_unit(const char *text)
+{
+    static const char *const WORDS[] = {"nan", "inf", "infinity"};
+    bool found = false;
+    for (size_t i = 0; !found && i < BREF_COUNT(WORDS); i++) {
+        const size_t length = strlen(WORDS[i]);
+        found = strncasecmp(text, WORDS[i], length) == 0 &&
+                bref_is_unit(bref_skip_blanks(text + length));
+    }
+    return found;
+}
+
 bref_cell bref_cell_read(const char *text, char mark, const char *usual_unit)
 {
     double sign = 1;
@@ -174,7 +187,7 @@ bref_cell bref_cell_read(const char *text, char mark, const char *usual_unit)
         cell.value *= sign;
         return cell;
     }
-    if (bref_is_not_finite(start)) {
+    if (bref_is_not_finite(start) || is_not_finite_with_unit(start)) {
         return (bref_cell){.kind = BREF_CELL_NUMBER, .value = INFINITY};
     }
     return (bref_cell){.kind = bref_is_placeholder(text) ? BREF_CELL_EMPTY : BREF_CELL_TEXT,
