@@ -234,14 +234,16 @@ START_TEST(no_input_is_replaced_and_no_old_part_survives)
 }
 END_TEST
 
-/* Each thread's stack is larger than the memory allowed, so none can be made. */
+/* Each thread's stack is larger than the memory allowed, so none can be made. The sanitizers
+ * reserve terabytes of addresses, and cannot start under that limit. */
+#ifndef __SANITIZE_ADDRESS__
 START_TEST(threads_that_cannot_be_made_are_an_error_only_if_they_were_asked_for)
 {
     const char *command = "ulimit -s 4000000 && ulimit -v 2000000 && \"$BALLREF\" " SWEEP
                           "--range 99m --vary speed=700m/s:900m/s:5000 --format csv";
 
     if (shell("%s --threads 1", command).status != 0) {
-        return; /* those limits are not ours to set, or a sanitizer needs the address space */
+        return; /* those limits are not ours to set */
     }
     const outcome refused = shell("%s --threads 3", command);
     ck_assert_int_eq(refused.status, 3);
@@ -250,6 +252,7 @@ START_TEST(threads_that_cannot_be_made_are_an_error_only_if_they_were_asked_for)
     ck_assert_str_eq(shell("%s | wc -l", command).out, "5001\n");
 }
 END_TEST
+#endif
 
 START_TEST(a_failed_shot_is_reported_and_the_sweep_goes_on)
 {
@@ -351,7 +354,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, columns_says_what_a_tables_headings_do_not);
     tcase_add_loop_test(tests, a_game_that_aims_itself_gives_its_own_elevation, 0, 2);
     tcase_add_test(tests, no_input_is_replaced_and_no_old_part_survives);
+#ifndef __SANITIZE_ADDRESS__
     tcase_add_test(tests, threads_that_cannot_be_made_are_an_error_only_if_they_were_asked_for);
+#endif
     tcase_add_test(tests, a_failed_shot_is_reported_and_the_sweep_goes_on);
     tcase_add_loop_test(tests, bad_input_is_named_and_prints_no_result, 0, COUNT(REFUSALS));
     tcase_add_test(tests, a_stopped_sweep_leaves_nothing_that_looks_whole);
