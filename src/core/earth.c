@@ -3,7 +3,6 @@
 #include "core/force_kernel.h"
 
 /* WGS 84. The sphere has the radius of NASA's check cases, which is nearly that of equal area. */
-#define SPIN 7.292115e-5
 #define WGS84_RADIUS 6378137.0
 #define WGS84_FLATTENING (1 / 298.257223563)
 #define WGS84_J2 1.08262982e-3
@@ -38,7 +37,7 @@ bref_earth bref_earth_new(const bref_site *site)
 {
     bref_earth earth = {.round = site->shape != BREF_FLAT,
                         .gravity = {0, -site->gravity, 0},
-                        .spin = site->rotates ? SPIN : 0};
+                        .spin = site->rotates ? BREF_EARTH_SPIN : 0};
 
     if (site->rotates || earth.round) {
         const double level = cos(site->latitude);

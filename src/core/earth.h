@@ -4,6 +4,7 @@
 
 #include "base/vec3.h"
 
+#define BREF_EARTH_SPIN 7.292115e-5 /* rad/s, of WGS 84 */
 typedef enum bref_earth_shape { BREF_FLAT, BREF_SPHERE, BREF_WGS84 } bref_earth_shape;
 
 /* Where the shot is fired. */

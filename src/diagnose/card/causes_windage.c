@@ -1,9 +1,8 @@
 /* Causes in the wind, spin, the Earth's rotation and cant. Most show only in a card's windage. */
 #include "diagnose/card/causes.h"
 
+#include "core/earth.h"
 #include "core/spin.h"
-
-#define BREF_EARTH_SPIN 7.292115e-5 /* rad/s */
 
 static void read_to_left(const bref_card_trial *trial, const bref_card_place *place,
                          double values[CARD_QUANTITIES])
